@@ -1,1 +1,34 @@
+//! Turns Perl source into an op tree.
+//!
+//! Invariant: this crate knows no interpreter. It asks a [`World`] about names and pragmas.
 #![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+pub mod tree;
+mod world;
+
+pub use world::{Error, SubInfo, World};
+
+/// Source to parse, and where it stands.
+pub struct Source<'a> {
+    pub text: &'a [u8],
+    /// The text is characters in UTF-8, as that of an `eval` string can be, with or without `use utf8`.
+    pub is_utf8: bool,
+    pub file: &'a [u8],
+    pub package: &'a str,
+    pub kind: SourceKind,
+    /// What an `eval` string can see. Its lexicals have depth 0 and the ids from 0 up.
+    pub outer: &'a [tree::Visible],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SourceKind {
+    /// The main program, where `__END__` opens `main::DATA` too.
+    Program,
+    /// A file loaded by `require` or `do`.
+    File,
+    /// An `eval` string. `in_sub` makes a bare `shift` mean `@_`.
+    Eval { in_sub: bool },
+}

@@ -1,0 +1,81 @@
+//! Perl's extension of UTF-8, which also encodes surrogates and code points beyond Unicode.
+//!
+//! Malformed bytes never fail here: each one reads as the character with its own value.
+
+use alloc::vec::Vec;
+
+/// Appends the encoding of `code`.
+pub fn encode(code: u64, out: &mut Vec<u8>) {
+    let (lead, continuations): (u8, u32) = match code {
+        0..0x80 => return out.push(code as u8),
+        0x80..0x800 => (0xC0, 1),
+        0x800..0x1_0000 => (0xE0, 2),
+        0x1_0000..0x20_0000 => (0xF0, 3),
+        0x20_0000..0x400_0000 => (0xF8, 4),
+        0x400_0000..0x8000_0000 => (0xFC, 5),
+        0x8000_0000..0x10_0000_0000 => (0xFE, 6),
+        _ => (0xFF, 12),
+    };
+    let bits_from = |position: u32| code.checked_shr(6 * position).unwrap_or(0) as u8;
+    out.push(lead | bits_from(continuations));
+    out.extend((0..continuations).rev().map(|position| 0x80 | (bits_from(position) & 0x3F)));
+}
+
+/// The first character of `bytes` and its length, or `None` at the end.
+#[inline]
+pub fn decode(bytes: &[u8]) -> Option<(u64, usize)> {
+    let (&lead, rest) = bytes.split_first()?;
+    if lead < 0xC0 {
+        return Some((lead.into(), 1));
+    }
+    let count = if lead == 0xFF { 12 } else { lead.leading_ones() as usize - 1 };
+    match rest.get(..count) {
+        Some(tail) if tail.iter().all(|&byte| is_continuation(byte)) => {
+            let first = u64::from(lead) & (0x3F >> count);
+            Some((tail.iter().fold(first, |code, &byte| code << 6 | u64::from(byte & 0x3F)), count + 1))
+        }
+        _ => Some((lead.into(), 1)),
+    }
+}
+
+#[inline]
+pub const fn is_continuation(byte: u8) -> bool {
+    byte & 0xC0 == 0x80
+}
+
+/// How many characters start in `bytes`.
+pub fn count(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| !is_continuation(byte)).count()
+}
+
+/// The characters of a string, whichever way it is stored.
+pub fn chars(mut bytes: &[u8], utf8: bool) -> impl Iterator<Item = u64> + Clone {
+    core::iter::from_fn(move || {
+        let (code, length) = if utf8 { decode(bytes)? } else { (u64::from(*bytes.first()?), 1) };
+        bytes = &bytes[length..];
+        Some(code)
+    })
+}
+
+/// Appends Latin-1 characters as UTF-8.
+pub fn upgrade(latin1: &[u8], out: &mut Vec<u8>) {
+    out.reserve(latin1.len());
+    latin1.iter().for_each(|&byte| encode(byte.into(), out));
+}
+
+/// The same characters as Latin-1, unless one is above 255.
+pub fn downgrade(bytes: &[u8]) -> Option<Vec<u8>> {
+    chars(bytes, true).map(|code| u8::try_from(code).ok()).collect()
+}
+
+/// Whether every character is encoded, and in its shortest form.
+pub fn is_well_formed(mut bytes: &[u8]) -> bool {
+    const SMALLEST: [u64; 8] = [0, 0, 0x80, 0x800, 0x1_0000, 0x20_0000, 0x400_0000, 0x8000_0000];
+    while let Some((code, length)) = decode(bytes) {
+        if (length == 1 && code >= 0x80) || code < SMALLEST.get(length).copied().unwrap_or(1 << 36) {
+            return false;
+        }
+        bytes = &bytes[length..];
+    }
+    true
+}

@@ -1,0 +1,71 @@
+//! What the parser asks of its surroundings.
+//!
+//! Perl runs code while it parses, and that code changes how the rest parses. The parser knows no interpreter, so it
+//! reports each declaration here the moment it is complete, and asks here about names and pragmas.
+
+use crate::tree::{ContextId, GlobId, Sub};
+use alloc::{string::String, vec::Vec};
+use prt_bytecode::{Group, Hints, Phase, Sigil};
+
+/// Why parsing stopped.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Error {
+    /// Perl's message, with its file, line and final newline.
+    Message(Vec<u8>),
+    /// Code that the [`World`] ran died or exited, and the world holds the cause.
+    Aborted,
+}
+
+/// What is known about a declared sub.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SubInfo {
+    pub prototype: Option<String>,
+    /// It always returns the same values, as those made by `use constant` do.
+    pub is_constant: bool,
+}
+
+/// Names given to these methods are qualified, as in `main::x` and `main::Foo::` (the glob of a stash).
+/// A control-character name such as `${^GLOBAL_PHASE}` starts with that character.
+pub trait World {
+    /// The pragmas in force. They change only in `special_block` and `leave_scope`.
+    fn hints(&self) -> Hints;
+
+    /// Opens a lexical scope: `leave_scope` undoes the pragmas that were set since.
+    fn enter_scope(&mut self);
+
+    fn leave_scope(&mut self);
+
+    /// Numbers this file name and package together with the pragmas in force. Cheap when nothing has changed.
+    fn context(&mut self, file: &[u8], package: &str) -> ContextId;
+
+    /// The glob that `name` denotes now, made if need be. `sigil` says which of its slots the source names.
+    fn bind_glob(&mut self, name: &str, sigil: Sigil) -> GlobId;
+
+    /// The sub called `name`, if it is declared.
+    fn sub_info(&mut self, name: &str) -> Option<SubInfo>;
+
+    /// Whether another package assigned to this slot of the glob, as `use vars` and imports do. That satisfies
+    /// `strict 'vars'`, and lets a sub override a builtin.
+    fn is_imported(&mut self, name: &str, sigil: Sigil) -> bool;
+
+    /// Whether `name` is a package that holds symbols, for telling `method Class` from `function bareword`.
+    fn is_package(&mut self, name: &str) -> bool;
+
+    /// `sub NAME;`
+    fn declare_sub(&mut self, name: &str, prototype: Option<&str>) -> Result<(), Error>;
+
+    /// `sub NAME { ... }`
+    fn define_sub(&mut self, sub: Sub) -> Result<(), Error>;
+
+    /// A `BEGIN` block, which runs now, or a block to run later. `end_line` is where it closes.
+    fn special_block(&mut self, phase: Phase, sub: Sub, end_line: u32) -> Result<(), Error>;
+
+    /// `use opgroup`, or `no opgroup` if `wanted` is false.
+    fn request_group(&mut self, group: Group, wanted: bool, line: u32);
+
+    /// The source ends with `__DATA__` or `__END__`. The handle `name` is to read on from `offset`.
+    fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error>;
+
+    /// A compile-time warning, with its place and newline, to be given if its category is on.
+    fn warn(&mut self, category: &str, message: &[u8]) -> Result<(), Error>;
+}
