@@ -47,6 +47,12 @@ pub enum Sigil {
 impl Sigil {
     pub const ALL: [Self; 5] = [Self::Scalar, Self::Array, Self::Hash, Self::Code, Self::Glob];
 
+    /// An id that is out of range reads as `Scalar`.
+    #[inline]
+    pub fn from_id(id: u16) -> Self {
+        Self::ALL.get(usize::from(id)).copied().unwrap_or(Self::Scalar)
+    }
+
     pub const fn symbol(self) -> char {
         b"$@%&*"[self as usize] as char
     }

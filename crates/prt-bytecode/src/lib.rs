@@ -10,11 +10,22 @@ mod binary;
 mod constant;
 mod group;
 mod hints;
+pub mod image;
+mod insn;
 mod op;
+mod unit;
 pub mod utf8;
+mod verify;
 
 pub use binary::BinaryOp;
 pub use constant::{Constant, Phase, Sigil, Text};
 pub use group::{Group, GroupSet};
 pub use hints::{Features, HintBits, Hints};
+pub use insn::{
+    Class, Field, HashPart, Insn, LoopJump, MARKED, Missing, Opcode, Operand, SliceAction, Unary, Vivify, Want, flag,
+};
 pub use op::{Op, Param, PatternFlags, Signature, SortFlags, TransFlags, Yields};
+pub use unit::{
+    Body, Capture, CaptureSource, Chunk, EvalBinding, EvalName, Fact, Loop, PoolEntry, Site, Step, SubDef, SubFlags,
+    VariableName,
+};

@@ -1,0 +1,263 @@
+//! How an op group plugs in, and how its ops and subs are called.
+//!
+//! An op finds its arguments on the list stack, as its signature in the op table describes them: a plain value for
+//! `$`, `@` and `*`, a cell for `L`, `M` and `H` (whose glob is already made), and the array, hash or variable itself
+//! for `A`, `%` and `V`. A bareword handle is its glob. The ops with syntax of their own get:
+//!
+//! | Op | Arguments | [`Args::flags`] |
+//! |---|---|---|
+//! | `print`, `say`, `printf`, `system`, `exec` | the indirect object or undef, then the list | 1 if it was written |
+//! | `match` | the target, then the pattern's parts | `PatternFlags` |
+//! | `subst` | the target, the replacement, then the pattern's parts | `PatternFlags` |
+//! | `qr` | the pattern's parts | `PatternFlags` |
+//! | `split` | the subject, the limit (0 if omitted), then the pattern's parts | `PatternFlags` |
+//! | `trans` | the target, then both lists, as inclusive ranges of little-endian `u64` | `TransFlags` |
+//! | `sort` | the block, the sub or undef, then the items, which may be cells | `SortFlags` |
+//! | `substr_alias`, `vec_alias` | as `substr` and `vec`; they return a cell that writes through | |
+//!
+//! A target is a cell if the op may change it or its `pos`, and otherwise may be a plain value.
+
+use crate::{Glob, Group, Interp, Number, Op, Res, Scalar, Str, Value, Want, die, value::Mutable};
+use alloc::vec::Vec;
+use prt_bytecode::GroupSet;
+
+/// An op or a native sub. It returns one value, or pushes any number and returns [`Value::PUSHED`]; outside list
+/// context the last of those counts. It may overwrite or take its own arguments.
+pub type OpFn = fn(&mut Interp, Args) -> Res<Value>;
+
+/// All that the core knows of a group. Each group's crate exports one, as `pub static GROUP`.
+pub struct OpGroup {
+    pub group: Group,
+    pub ops: &'static [(Op, OpFn)],
+    pub modules: &'static [NativeModule],
+    /// Runs when the group is added: sets its [`crate::Services`] and its state.
+    pub install: fn(&mut Interp) -> Res<()>,
+    /// Runs when a glob in `main` is first made whose name is punctuation, a control-character name or in capitals,
+    /// so that special variables cost nothing until a program names them.
+    pub special: fn(&mut Interp, &str, &Glob),
+}
+
+/// The part of a module that is written in Rust. `XSLoader::load(NAME)` defines its subs and runs `boot`.
+pub struct NativeModule {
+    pub name: &'static str,
+    pub subs: &'static [NativeSub],
+    pub boot: fn(&mut Interp) -> Res<()>,
+}
+
+pub struct NativeSub {
+    /// With its package.
+    pub name: &'static str,
+    pub prototype: Option<&'static str>,
+    /// Its arguments arrive as cells, and otherwise as plain values.
+    pub takes_aliases: bool,
+    pub run: OpFn,
+}
+
+impl NativeSub {
+    pub const fn new(name: &'static str, run: OpFn) -> Self {
+        Self { name, prototype: None, takes_aliases: false, run }
+    }
+
+    pub const fn prototype(self, prototype: &'static str) -> Self {
+        Self { prototype: Some(prototype), ..self }
+    }
+
+    pub const fn aliasing(self) -> Self {
+        Self { takes_aliases: true, ..self }
+    }
+}
+
+/// What belongs to one place in the program where an op is called.
+#[derive(Default)]
+pub struct OpSite {
+    pub flags: u32,
+    pub cache: Mutable<Value>,
+}
+
+/// Where an op's arguments are on the list stack.
+#[derive(Clone, Copy)]
+pub struct Args<'a> {
+    pub(crate) base: usize,
+    pub(crate) len: usize,
+    pub(crate) site: &'a OpSite,
+    /// Never [`Want::Inherit`].
+    pub want: Want,
+}
+
+impl<'a> Args<'a> {
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    /// The arguments after the first `count`.
+    #[inline(always)]
+    pub fn skip(self, count: usize) -> Self {
+        let count = count.min(self.len);
+        Self { base: self.base + count, len: self.len - count, ..self }
+    }
+
+    #[inline(always)]
+    pub fn flags(self) -> u32 {
+        self.site.flags
+    }
+
+    /// A value that lasts from one run of this call site to the next, such as a compiled pattern. It starts as undef,
+    /// and an op with a single scalar parameter must not rely on it.
+    #[inline(always)]
+    pub fn cache(self) -> &'a Mutable<Value> {
+        &self.site.cache
+    }
+}
+
+impl Interp {
+    /// Fills the slots of the group's ops.
+    pub fn add_group(&mut self, group: &'static OpGroup) -> Res<()> {
+        for &(op, handler) in group.ops {
+            self.ops[op as usize] = Some(handler);
+        }
+        self.groups.push(group);
+        (group.install)(self)
+    }
+
+    /// The groups that are present.
+    pub fn group_set(&self) -> GroupSet {
+        self.groups.iter().map(|group| group.group).collect()
+    }
+
+    /// A value in which a group keeps its per-interpreter state, by way of [`crate::Native`].
+    #[inline(always)]
+    pub fn group_state(&mut self, group: Group) -> &mut Value {
+        &mut self.group_states[group as usize]
+    }
+
+    /// Borrows the arguments, for reading that runs no Perl.
+    #[inline(always)]
+    pub fn args(&self, args: Args) -> &[Value] {
+        self.stack.get(args.base..args.base + args.len).unwrap_or_default()
+    }
+
+    /// A copy of argument `index`, or undef if there is none.
+    #[inline(always)]
+    pub fn arg(&self, args: Args, index: usize) -> Value {
+        self.args(args).get(index).cloned().unwrap_or_default()
+    }
+
+    /// Moves argument `index` out, leaving undef.
+    #[inline(always)]
+    pub fn take_arg(&mut self, args: Args, index: usize) -> Value {
+        self.stack.get_mut(args.base + index).filter(|_| index < args.len).map_or(Value::UNDEF, Value::take)
+    }
+
+    /// Moves all the arguments out.
+    pub fn take_args(&mut self, args: Args) -> Vec<Value> {
+        let values = self.stack.get_mut(args.base..args.base + args.len).unwrap_or_default();
+        values.iter_mut().map(Value::take).collect()
+    }
+
+    #[inline(always)]
+    pub fn arg_str(&mut self, args: Args, index: usize) -> Res<Str> {
+        Str::try_from(self.arg(args, index)).or_else(|other| self.string_slow(&other))
+    }
+
+    #[inline(always)]
+    pub fn arg_number(&mut self, args: Args, index: usize) -> Res<Number> {
+        self.args(args).get(index).and_then(Value::as_number).map_or_else(|| self.number_slow(&self.arg(args, index)), Ok)
+    }
+
+    /// Argument `index` as a count or an index: clamped, not wrapped.
+    #[inline(always)]
+    pub fn arg_int(&mut self, args: Args, index: usize) -> Res<i64> {
+        self.arg_number(args, index).map(Number::to_clamped)
+    }
+
+    /// The variable that argument `index` is. A plain value gets a cell of its own.
+    #[inline]
+    pub fn arg_cell(&self, args: Args, index: usize) -> Scalar {
+        self.arg(args, index).make_cell()
+    }
+
+    /// Pushes one result of an op, or one argument for [`Self::call_pushed`] or [`Self::call_op`].
+    #[inline(always)]
+    pub fn push(&mut self, value: Value) {
+        self.stack.push(value);
+    }
+
+    /// Pushes `values`, and gives what the op must then return.
+    pub fn push_all(&mut self, values: impl IntoIterator<Item = Value>) -> Value {
+        self.stack.extend(values);
+        Value::PUSHED
+    }
+
+    /// How many values the list stack holds.
+    #[inline(always)]
+    pub fn height(&self) -> usize {
+        self.stack.len()
+    }
+
+    /// The values above `height`.
+    #[inline(always)]
+    pub fn pushed_since(&mut self, height: usize) -> &mut [Value] {
+        self.stack.get_mut(height..).unwrap_or_default()
+    }
+
+    /// Drops the values above `height`.
+    #[inline(always)]
+    pub fn truncate(&mut self, height: usize) {
+        while self.stack.len() > height {
+            self.stack.pop();
+        }
+    }
+
+    /// Runs `handler` on the values above `base`. In list context its results replace them, and it gives `PUSHED`.
+    #[inline(always)]
+    pub(crate) fn run_native(&mut self, handler: OpFn, site: &OpSite, base: usize, want: Want) -> Res<Value> {
+        let end = self.stack.len().max(base);
+        let mut result = handler(self, Args { base, len: end - base, site, want })?;
+        if result.is_absent() {
+            if want == Want::List {
+                self.drop_range(base, end);
+                return Ok(Value::PUSHED);
+            }
+            result = self.pushed_since(end).last_mut().map_or(Value::UNDEF, Value::take);
+        }
+        self.truncate(base);
+        if want == Want::List {
+            self.stack.push(result);
+            return Ok(Value::PUSHED);
+        }
+        Ok(result)
+    }
+
+    /// Drops the values from `start` to `end`, and moves those above them down.
+    #[inline(never)]
+    pub(crate) fn drop_range(&mut self, start: usize, end: usize) {
+        let end = end.min(self.stack.len());
+        self.stack.drain(start.min(end)..end);
+    }
+}
+
+pub(crate) fn call_op(ip: &mut Interp, op: Op, site: &OpSite, base: usize, want: Want) -> Res<Value> {
+    match ip.ops[op as usize] {
+        Some(handler) => ip.run_native(handler, site, base, want),
+        None if ip.group_set().has(op.group()) => die!(ip, "The {} function is not supported yet", op.description()),
+        None => Err(missing_group(ip, op.group(), op.description())),
+    }
+}
+
+pub(crate) fn missing_group(ip: &mut Interp, group: Group, user: &str) -> crate::Unwind {
+    let name = group.name();
+    if ip.excluded.has(group) {
+        return ip.die(format_args!("{user} needs the op group '{name}', which was left out of this program"));
+    }
+    // Nobody foresaw this, so an `eval` must not be able to turn it into a silently wrong result.
+    let place = ip.place();
+    let advice = format_args!("Add \"use opgroup '{name}';\" to the program and build it again.");
+    ip.write_error(&format_args!("{user} needs the op group '{name}', which this program lacks{place}{advice}\n").into());
+    ip.exit(255)
+}

@@ -1,0 +1,177 @@
+//! The state of one interpreter.
+
+use crate::{
+    Array, Class, Glob, Group, Hash, Mailbox, Op, OpFn, OpGroup, Pragmas, Services, Str, Value, builtins,
+    call::{Frame, RegisterStack},
+    entries::{ENTRIES, Entries},
+    error::{Pending, Try},
+    lifecycle::Schedule,
+    scope::Save,
+    vm::{Cursor, Operands},
+};
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
+use prt_bytecode::{GroupSet, image};
+
+/// What the program that embeds an interpreter provides.
+#[derive(Clone, Copy)]
+pub struct Host {
+    /// Where errors go when the `io` group is absent.
+    pub write_error: fn(&[u8]),
+    /// How much of the thread's stack, from the call of [`Interp::new`], may be used before deep recursion dies.
+    pub stack_bytes: usize,
+}
+
+/// The last successful match in the dynamic scope, which `$1` and its kin read.
+#[derive(Clone, Default)]
+pub struct LastMatch {
+    pub subject: Str,
+    /// The start and end in bytes of the match and then of each group; `usize::MAX` for a group that took no part.
+    pub offsets: Vec<usize>,
+    /// The group that closed last, for `$^N`.
+    pub last_closed: usize,
+    /// The `regex` group's compiled pattern.
+    pub pattern: Value,
+}
+
+impl LastMatch {
+    #[inline]
+    pub fn group(&self, number: usize) -> Value {
+        match self.offsets.get(2 * number..2 * number + 2) {
+            Some(&[start, end]) if start != usize::MAX && end != usize::MAX => self.subject.slice(start..end).into(),
+            _ => Value::UNDEF,
+        }
+    }
+}
+
+/// A Perl interpreter. It belongs to one thread, and shares nothing with any other.
+pub struct Interp {
+    pub(crate) operands: Operands,
+    /// The instruction after the running one. The dispatch loop updates it before each slow path.
+    pub(crate) cursor: Cursor,
+    pub(crate) mailbox: &'static Mailbox,
+    pub(crate) stack: Vec<Value>,
+    pub(crate) marks: Vec<usize>,
+    pub(crate) frames: Vec<Frame>,
+    pub(crate) registers: RegisterStack,
+    pub(crate) saves: Vec<Save>,
+    pub(crate) tries: Vec<Try>,
+    /// What lives until its statement ends. Those below the floor belong to enclosing statements.
+    pub(crate) temporaries: Vec<Value>,
+    pub(crate) temporaries_floor: usize,
+    /// Why the stack is unwinding.
+    pub(crate) pending: Pending,
+    /// Whether any class overloads dereferencing, so that blessed containers need a closer look.
+    pub(crate) overloads_deref: bool,
+    pub last_match: Option<Rc<LastMatch>>,
+    /// `$^W`
+    pub warn_everywhere: bool,
+    /// `$!`
+    pub errno: i32,
+    /// The pragmas of the scope that is being compiled.
+    pub compiling: Pragmas,
+    pub services: Services,
+
+    pub(crate) entries: &'static Entries,
+    pub(crate) host: Host,
+    pub(crate) stack_limit: usize,
+    pub(crate) ops: [Option<OpFn>; Op::ALL.len()],
+    pub(crate) groups: Vec<&'static OpGroup>,
+    pub(crate) group_states: [Value; Group::ALL.len()],
+    pub(crate) excluded: GroupSet,
+
+    pub(crate) main: &'static Class,
+    /// Maps a class's name to its position in `classes`.
+    pub(crate) class_names: Hash,
+    pub(crate) classes: Vec<&'static Class>,
+    /// `*_`
+    pub(crate) topic: Glob,
+    /// `*@`
+    pub(crate) error: Glob,
+    /// `@_` outside any sub.
+    pub(crate) outer_args: Array,
+    /// The `__WARN__` and `__DIE__` hooks that are running, which must not be entered again.
+    pub(crate) running_hooks: Vec<crate::Code>,
+    pub(crate) schedule: Schedule,
+    /// The modules of the image that is running.
+    pub(crate) bundled: Vec<image::Unit>,
+    /// The main program's file-level variables, which last until global destruction.
+    pub(crate) survivors: Vec<Value>,
+    pub(crate) evals_compiled: usize,
+    pub(crate) random_state: Option<u64>,
+}
+
+impl Interp {
+    /// An interpreter with the core's ops only. Add groups before running anything.
+    pub fn new(host: Host) -> Box<Self> {
+        let mailbox = Mailbox::leak();
+        let main = Class::leak("main".into(), mailbox);
+        let mut ip = Box::new(Self {
+            operands: Operands::NONE,
+            cursor: Cursor::NOWHERE,
+            mailbox,
+            stack: Vec::with_capacity(256),
+            marks: Vec::new(),
+            frames: Vec::new(),
+            registers: RegisterStack::default(),
+            saves: Vec::new(),
+            tries: Vec::new(),
+            temporaries: Vec::new(),
+            temporaries_floor: 0,
+            pending: Pending::Nothing,
+            overloads_deref: false,
+            last_match: None,
+            warn_everywhere: false,
+            errno: 0,
+            compiling: Pragmas::default(),
+            services: Services::default(),
+            entries: &ENTRIES,
+            host,
+            stack_limit: stack_position().saturating_sub(host.stack_bytes),
+            ops: [None; Op::ALL.len()],
+            groups: Vec::new(),
+            group_states: Default::default(),
+            excluded: GroupSet::empty(),
+            main,
+            class_names: Hash::new(),
+            classes: Vec::new(),
+            topic: Glob::new(main, "_".into()),
+            error: Glob::new(main, "@".into()),
+            outer_args: Array::new(),
+            running_hooks: Vec::new(),
+            schedule: Schedule::default(),
+            bundled: Vec::new(),
+            survivors: Vec::new(),
+            evals_compiled: 0,
+            random_state: None,
+        });
+        crate::symbols::plant_main(&mut ip);
+        // The core's own `install` cannot fail.
+        let _ = ip.add_group(&builtins::GROUP);
+        ip
+    }
+
+    /// `*_`
+    #[inline]
+    pub fn topic(&self) -> &Glob {
+        &self.topic
+    }
+
+    pub fn mailbox(&self) -> &'static Mailbox {
+        self.mailbox
+    }
+
+    /// Dies if the Rust stack is nearly used up. Whatever recurses on a program's behalf calls this.
+    #[inline]
+    pub fn check_depth(&mut self) -> crate::Res<()> {
+        if stack_position() < self.stack_limit {
+            crate::die!(self, "Deep recursion limit exceeded: too many nested callbacks");
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    (&raw const marker).addr()
+}

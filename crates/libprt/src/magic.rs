@@ -1,0 +1,83 @@
+//! The vtables behind tied, special and native variables.
+
+use crate::{Interp, Op, Res, Scalar, Value, Want, die};
+use alloc::vec::Vec;
+
+/// A scalar whose reads and writes run code. Values that pass through here are plain.
+pub trait ScalarMagic {
+    fn get(&self, ip: &mut Interp) -> Res<Value>;
+
+    fn set(&self, ip: &mut Interp, value: Value) -> Res<()>;
+
+    /// `local`: gives what `restore` is to get at the scope's end. The variable keeps its magic meanwhile.
+    fn localize(&self, ip: &mut Interp) -> Res<Value> {
+        self.get(ip)
+    }
+
+    fn restore(&self, ip: &mut Interp, saved: Value) -> Res<()> {
+        self.set(ip, saved)
+    }
+
+    /// The real variable, for one that only stands in for it until `\` asks.
+    fn realize(&self, _ip: &mut Interp) -> Res<Option<Scalar>> {
+        Ok(None)
+    }
+
+    /// What `tied` gives.
+    fn tied_object(&self) -> Option<Value> {
+        None
+    }
+
+    /// What `ref` calls a reference to it.
+    fn type_name(&self) -> &'static str {
+        "SCALAR"
+    }
+}
+
+/// An array or a hash whose elements are kept by code. An array's keys are integers from 0.
+pub trait ContainerMagic {
+    fn fetch(&self, ip: &mut Interp, key: &Value) -> Res<Value>;
+
+    fn exists(&self, ip: &mut Interp, key: &Value) -> Res<bool>;
+
+    /// The number of elements; for a hash, what it gives in scalar context.
+    fn size(&self, ip: &mut Interp) -> Res<Value>;
+
+    /// Hashes only: the key after `previous`, or the first; undef after the last.
+    fn next_key(&self, _ip: &mut Interp, _previous: Option<&Value>) -> Res<Value> {
+        Ok(Value::UNDEF)
+    }
+
+    fn store(&self, ip: &mut Interp, _key: &Value, _value: Value) -> Res<()> {
+        read_only(ip)
+    }
+
+    fn delete(&self, ip: &mut Interp, _key: &Value) -> Res<Value> {
+        read_only(ip)
+    }
+
+    /// Empties it, ahead of `expected` new elements of an array.
+    fn clear(&self, ip: &mut Interp, _expected: usize) -> Res<()> {
+        read_only(ip)
+    }
+
+    /// Arrays only.
+    fn resize(&self, ip: &mut Interp, _len: usize) -> Res<()> {
+        read_only(ip)
+    }
+
+    /// Arrays only: `push`, `pop`, `shift`, `unshift` or `splice`, with the arguments after the array.
+    fn edit(&self, ip: &mut Interp, _op: Op, _args: Vec<Value>, _want: Want) -> Res<Vec<Value>> {
+        read_only(ip)
+    }
+
+    /// What `tied` gives.
+    fn tied_object(&self) -> Option<Value> {
+        None
+    }
+}
+
+#[cold]
+pub(crate) fn read_only<T>(ip: &mut Interp) -> Res<T> {
+    die!(ip, "Modification of a read-only value attempted")
+}

@@ -1,0 +1,92 @@
+//! What happens behind the interpreter's back: objects that die inside `Drop`, and signals.
+//!
+//! Both are posted here, outside the interpreter, and dealt with when the dispatch loop next polls.
+
+use crate::{Flags, Interp, Res, Value, Want, Warning, call, class, value::Mutable};
+use alloc::{boxed::Box, vec::Vec};
+use core::{
+    cell::Cell,
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+};
+
+/// One interpreter's mail. Objects can outlive their interpreter, so it is never freed.
+#[derive(Default)]
+pub struct Mailbox {
+    has_mail: AtomicBool,
+    signals: AtomicU64,
+    dying: Mutable<Vec<Value>>,
+    /// Counts the changes that could alter what a method call resolves to.
+    generation: Cell<u64>,
+}
+
+impl Mailbox {
+    pub(crate) fn leak() -> &'static Self {
+        Box::leak(Box::new(Self { generation: Cell::new(1), ..Self::default() }))
+    }
+
+    #[inline(always)]
+    pub fn has_mail(&self) -> bool {
+        self.has_mail.load(Relaxed)
+    }
+
+    /// Notes that signal `number` arrived. Safe to call from a signal handler.
+    pub fn post_signal(&self, number: u32) {
+        self.signals.fetch_or(1 << (number.wrapping_sub(1) % 64), Relaxed);
+        self.has_mail.store(true, Relaxed);
+    }
+
+    pub(crate) fn post_dying(&self, object: Value) {
+        self.dying.edit().push(object);
+        self.has_mail.store(true, Relaxed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn generation(&self) -> u64 {
+        self.generation.get()
+    }
+
+    pub fn invalidate_methods(&self) {
+        self.generation.set(self.generation.get() + 1);
+    }
+}
+
+pub(crate) fn poll(ip: &mut Interp) -> Res<()> {
+    let mailbox = ip.mailbox;
+    mailbox.has_mail.store(false, Relaxed);
+    // A stack, so that what an object owns dies before the object's next sibling does.
+    let mut doomed = mailbox.dying.replace(Vec::new());
+    doomed.reverse();
+    while let Some(object) = doomed.pop() {
+        destroy(ip, object)?;
+        doomed.extend(mailbox.dying.edit().drain(..).rev());
+    }
+    mailbox.dying.set(doomed);
+    match (mailbox.signals.load(Relaxed), ip.services.sys) {
+        (1.., Some(sys)) => (sys.deliver_signals)(ip, mailbox.signals.swap(0, Relaxed)),
+        _ => Ok(()),
+    }
+}
+
+/// Calls the object's `DESTROY`, and then lets go of it.
+pub(crate) fn destroy(ip: &mut Interp, object: Value) -> Res<()> {
+    let Some(header) = object.header() else { return Ok(()) };
+    let (Some(class), owners) = (header.class(), header.count()) else { return Ok(()) };
+    header.set_flag(Flags::DESTROYED, true);
+    let error = ip.catch(&mut |ip| {
+        let Some(destructor) = class::destructor(ip, class)? else { return Ok(()) };
+        let base = ip.height();
+        ip.push(object.clone().into_reference());
+        ip.with_own_temporaries(|ip| call::call_pushed(ip, &destructor, base, Want::Void)).map(drop)
+    })?;
+    if header.count() > owners {
+        // `DESTROY` stored a reference, so the object lives on and will die again.
+        header.set_flag(Flags::DESTROYED, false);
+    }
+    match error {
+        Some(error) => {
+            let text = ip.string(&error)?;
+            ip.catch(&mut |ip| ip.warn(Warning::Misc, format_args!("\t(in cleanup) {text}"))).map(drop)
+        }
+        None => Ok(()),
+    }
+}

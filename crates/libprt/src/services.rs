@@ -1,0 +1,55 @@
+//! What one group does for the core or for another group. Groups never depend on each other's crates.
+
+use crate::{Code, Context, Glob, Interp, Res, Str, Value};
+use alloc::{rc::Rc, vec::Vec};
+use prt_bytecode::EvalName;
+
+/// Each is `None` until its group is added.
+#[derive(Clone, Copy, Default)]
+pub struct Services {
+    pub io: Option<&'static IoService>,
+    pub sys: Option<&'static SysService>,
+    pub compiler: Option<&'static CompilerService>,
+}
+
+pub struct IoService {
+    /// Prints a warning or an error to the `STDERR` handle.
+    pub write_error: fn(&mut Interp, &Str) -> Res<()>,
+    /// What messages say of the handle that was read last, as in `, <$fh> line 3`.
+    pub input_position: fn(&mut Interp) -> Option<Str>,
+    /// Opens the glob's handle on the text after `__DATA__`.
+    pub open_data: fn(&mut Interp, &Glob, &[u8]) -> Res<()>,
+    /// Writes out every buffer, before `fork` and `exec`.
+    pub flush_all: fn(&mut Interp),
+    /// The same as the program ends. False if standard output could not be written.
+    pub finish: fn(&mut Interp) -> bool,
+    /// Opens the glob's handle on a descriptor, which it then owns, for reading and writing.
+    pub adopt_socket: fn(&mut Interp, &Glob, i32) -> Res<()>,
+    /// The descriptor of a handle, if it is open on one.
+    pub descriptor: fn(&mut Interp, &Value) -> Res<Option<i32>>,
+}
+
+pub struct SysService {
+    /// Runs the `%SIG` handlers of the signals in the mask, whose bit 0 is signal 1.
+    pub deliver_signals: fn(&mut Interp, u64) -> Res<()>,
+    /// Starts a command for a piped `open`, reading from it or, if the flag is set, writing to it. With no words it
+    /// only forks. Gives the child's id (0 in the child) and our end of the pipe, or `None` after setting `$!`.
+    pub open_pipe: fn(&mut Interp, &[Str], bool) -> Res<Option<(i32, i32)>>,
+}
+
+pub struct CompilerService {
+    /// Finds what `require` or `do` names and compiles it. Gives its path and its code, or `None` after setting `$!`.
+    pub compile_file: fn(&mut Interp, &Str) -> Res<Option<(Str, Code)>>,
+    pub compile_eval: fn(&mut Interp, EvalRequest) -> Res<Code>,
+}
+
+/// A string to compile, and the scope in which it was found.
+pub struct EvalRequest {
+    pub source: Str,
+    /// What messages call it: `(eval 7)`.
+    pub file: Str,
+    pub context: Rc<Context>,
+    pub in_sub: bool,
+    /// Each lexical comes with its variable, or with undef if that is gone.
+    pub visible: Vec<(EvalName, Value)>,
+}

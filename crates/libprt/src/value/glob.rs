@@ -1,0 +1,174 @@
+//! Globs: a name, and a set of slots that several globs may share.
+
+use super::{Array, Code, Hash, Io, Kind, Mutable, Scalar, Shared, Str, Value, tag};
+use crate::Class;
+use alloc::rc::Rc;
+use core::cell::Cell;
+use prt_bytecode::Sigil;
+
+pub type Glob = Shared<Body>;
+
+pub struct Body {
+    slots: Mutable<Rc<Slots>>,
+    package: &'static Class,
+    name: Str,
+    /// One bit for each sigil whose slot was assigned from another package.
+    imported: Cell<u8>,
+}
+
+impl Kind for Body {
+    const TAG: u8 = tag::GLOB;
+}
+
+pub(crate) struct Slots {
+    pub scalar: Mutable<Scalar>,
+    pub array: Mutable<Option<Array>>,
+    pub hash: Mutable<Option<Hash>>,
+    pub code: Mutable<Option<Code>>,
+    pub io: Mutable<Option<Io>>,
+}
+
+impl Slots {
+    pub fn empty() -> Rc<Self> {
+        let (array, hash, code, io) = Default::default();
+        Rc::new(Self { scalar: Mutable::new(Scalar::new(Value::UNDEF)), array, hash, code, io })
+    }
+}
+
+impl Glob {
+    /// A glob that is in no stash.
+    pub fn new(package: &'static Class, name: Str) -> Self {
+        Self::allocate(Body { slots: Mutable::new(Slots::empty()), package, name, imported: Cell::new(0) })
+    }
+
+    /// What `*name` gives as a value: another glob with the same name and slots.
+    pub fn copy(&self) -> Self {
+        let Body { slots, package, name, .. } = self.body();
+        Self::allocate(Body { slots: Mutable::new(slots.get()), package, name: name.clone(), imported: Cell::new(0) })
+    }
+
+    pub fn package(&self) -> &'static Class {
+        self.body().package
+    }
+
+    pub fn name(&self) -> &Str {
+        &self.body().name
+    }
+
+    /// `package::name`
+    pub fn full_name(&self) -> Str {
+        let mut name = self.package().name().clone();
+        name.push_bytes(b"::");
+        name.push_str(self.name());
+        name
+    }
+
+    #[inline(always)]
+    pub(crate) fn slots(&self) -> &Slots {
+        self.body().slots.view()
+    }
+
+    pub(crate) fn share_slots(&self) -> Rc<Slots> {
+        self.body().slots.get()
+    }
+
+    pub(crate) fn replace_slots(&self, slots: Rc<Slots>) -> Rc<Slots> {
+        let holds_symbols = |slots: &Slots| slots.code.view().is_some() || self.shapes_classes();
+        if holds_symbols(&slots) || holds_symbols(self.slots()) {
+            self.package().mailbox().invalidate_methods();
+        }
+        self.body().slots.replace(slots)
+    }
+
+    /// Whether it is an `ISA` or a stash's glob.
+    pub(crate) fn shapes_classes(&self) -> bool {
+        self.name().bytes() == b"ISA" || self.name().bytes().ends_with(b"::")
+    }
+
+    #[inline(always)]
+    pub fn scalar(&self) -> Scalar {
+        self.slots().scalar.get()
+    }
+
+    /// Makes the glob's scalar another name for `cell`, and returns the old one.
+    #[inline(always)]
+    pub fn replace_scalar(&self, cell: Scalar) -> Scalar {
+        self.slots().scalar.replace(cell)
+    }
+
+    /// Makes the glob's scalar stand for `item`, as `$_` or `$a` does for a block: an alias of a cell, and otherwise a
+    /// variable that holds the value. Call [`crate::Interp::save_scalar`] first.
+    #[inline(always)]
+    pub fn bind_scalar(&self, item: &Value) {
+        let scalar = &self.slots().scalar;
+        match item.as_cell() {
+            Some(cell) => scalar.set(cell.clone()),
+            None if scalar.view().is_disposable(1) => scalar.view().content().set(item.clone()),
+            None => scalar.set(Scalar::new(item.clone())),
+        }
+    }
+
+    /// Its array, made if need be.
+    pub fn array(&self) -> Array {
+        self.slots().array.get().unwrap_or_else(|| {
+            let array = Array::new();
+            self.replace_array(Some(array.clone()));
+            array
+        })
+    }
+
+    pub(crate) fn replace_array(&self, array: Option<Array>) -> Option<Array> {
+        self.watch(array.as_deref());
+        self.slots().array.replace(array)
+    }
+
+    /// Its hash, made if need be.
+    pub fn hash(&self) -> Hash {
+        self.slots().hash.get().unwrap_or_else(|| {
+            let hash = Hash::new();
+            self.replace_hash(Some(hash.clone()));
+            hash
+        })
+    }
+
+    pub(crate) fn replace_hash(&self, hash: Option<Hash>) -> Option<Hash> {
+        self.watch(hash.as_deref());
+        self.slots().hash.replace(hash)
+    }
+
+    fn watch(&self, container: Option<&super::Header>) {
+        if self.shapes_classes() {
+            container.inspect(|header| header.set_flag(super::Flags::WATCHED, true));
+            self.package().mailbox().invalidate_methods();
+        }
+    }
+
+    #[inline]
+    pub fn code(&self) -> Option<Code> {
+        self.slots().code.get()
+    }
+
+    pub fn set_code(&self, code: Option<Code>) {
+        self.package().mailbox().invalidate_methods();
+        self.slots().code.set(code);
+    }
+
+    #[inline]
+    pub fn io(&self) -> Option<Io> {
+        self.slots().io.get()
+    }
+
+    pub fn set_io(&self, io: Option<Io>) {
+        self.package().mailbox().invalidate_methods();
+        self.slots().io.set(io);
+    }
+
+    pub fn is_imported(&self, sigil: Sigil) -> bool {
+        self.body().imported.get() & 1 << sigil as u8 != 0
+    }
+
+    pub(crate) fn mark_imported(&self, sigil: Sigil) {
+        let bits = if sigil == Sigil::Glob { u8::MAX } else { 1 << sigil as u8 };
+        self.body().imported.set(self.body().imported.get() | bits);
+    }
+}

@@ -1,0 +1,279 @@
+//! Hashes, as storage: entries in insertion order, searched linearly while few and through a seeded index when many.
+
+use super::{Flags, Kind, Mutable, Shared, Str, Value, shared::Reaper, tag};
+use crate::{ContainerMagic, clib};
+use alloc::{boxed::Box, rc::Rc, vec, vec::Vec};
+use core::{mem, ptr};
+
+/// A string in the one form that equal strings share: Latin-1 if it can be, and inline if it fits.
+#[derive(Clone)]
+#[repr(transparent)]
+pub struct Key(Value);
+
+impl Key {
+    /// `value` as a key, if it is already in that form.
+    #[inline(always)]
+    pub fn view(value: &Value) -> Option<&Self> {
+        let is_canonical = value.tag() & 0xF0 == tag::INLINE
+            || (value.tag() == tag::STRING && value.as_str().is_some_and(|text| text.len() > 15));
+        // SAFETY: `Key` is a transparent wrapper.
+        is_canonical.then(|| unsafe { &*ptr::from_ref(value).cast() })
+    }
+
+    #[inline(always)]
+    pub fn as_value(&self) -> &Value {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn equals(&self, stored: &Value) -> bool {
+        self.0.is_identical(stored) || (self.0.is_counted() && self.has_text_of(stored))
+    }
+
+    #[inline(never)]
+    fn has_text_of(&self, stored: &Value) -> bool {
+        self.0.tag() == stored.tag() && self.0.as_str().map(Str::bytes) == stored.as_str().map(Str::bytes)
+    }
+}
+
+impl From<Str> for Key {
+    fn from(mut text: Str) -> Self {
+        text.downgrade();
+        Self(if text.len() <= 15 { text.slice(0..15) } else { text }.into())
+    }
+}
+
+impl From<&str> for Key {
+    fn from(text: &str) -> Self {
+        Str::from(text).into()
+    }
+}
+
+#[inline(always)]
+fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline(always)]
+fn hash_of(key: &Value) -> u32 {
+    let seed = clib::hash_seed();
+    let absorb = move |state: u64, low: u64, high: u64| mix(low ^ state, high ^ seed.rotate_left(29));
+    let finish = |state: u64| (state.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
+    if !key.is_counted() {
+        return finish(absorb(seed, key.head.get(), key.body));
+    }
+    let of_bytes = move |bytes: &[u8]| {
+        let blocks = bytes.as_chunks::<16>().0.iter().chain(bytes.last_chunk()).map(|block| u128::from_le_bytes(*block));
+        finish(blocks.fold(seed ^ bytes.len() as u64, |state, block| absorb(state, block as u64, (block >> 64) as u64)))
+    };
+    key.as_str().and_then(|text| text.cached_hash(of_bytes)).unwrap_or(0)
+}
+
+/// A deleted entry has an absent key. A value is plain or a cell.
+pub(crate) struct Entry {
+    pub key: Value,
+    pub value: Value,
+}
+
+#[derive(Default)]
+pub(crate) struct Table {
+    entries: Vec<Entry>,
+    /// Open addressing, at most half full. A slot is zero, or an entry's position plus one below the hash's high bits.
+    index: Box<[u32]>,
+    live: u32,
+    /// The entries before this are all deleted.
+    first: u32,
+    /// Where `each` goes on.
+    pub cursor: u32,
+}
+
+impl Table {
+    const MAX_UNINDEXED: usize = 8;
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.live as usize
+    }
+
+    #[inline(always)]
+    fn position(&self, key: &Key) -> Option<usize> {
+        if self.index.is_empty() && !key.0.is_counted() {
+            self.entries.iter().position(|entry| key.0.is_identical(&entry.key))
+        } else {
+            self.search(key)
+        }
+    }
+
+    #[inline(never)]
+    fn search(&self, key: &Key) -> Option<usize> {
+        if self.index.is_empty() {
+            return self.entries.iter().position(|entry| key.equals(&entry.key));
+        }
+        let (hash, mask) = (hash_of(&key.0), self.index.len() as u32 - 1);
+        let mut at = hash;
+        loop {
+            let slot = *self.index.get((at & mask) as usize).filter(|&&slot| slot != 0)?;
+            let position = (slot & mask) as usize - 1;
+            if (slot ^ hash) & !mask == 0 && key.equals(&self.entries.get(position)?.key) {
+                return Some(position);
+            }
+            at = at.wrapping_add(1);
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, key: &Key) -> Option<&mut Value> {
+        let position = self.position(key)?;
+        Some(&mut self.entries.get_mut(position)?.value)
+    }
+
+    /// The value under `key`, which is added as undef if it is missing.
+    #[inline(always)]
+    pub fn entry(&mut self, key: &Key) -> &mut Value {
+        let position = self.position(key).unwrap_or_else(|| self.add(key));
+        &mut self.entries[position].value
+    }
+
+    #[inline(never)]
+    fn add(&mut self, key: &Key) -> usize {
+        if self.entries.len() == self.entries.capacity() {
+            self.reserve(self.len().max(4));
+        }
+        let position = self.entries.len();
+        Self::enter(&mut self.index, &key.0, position);
+        self.entries.push(Entry { key: key.0.clone(), value: Value::UNDEF });
+        self.live += 1;
+        position
+    }
+
+    #[inline(always)]
+    fn enter(index: &mut [u32], key: &Value, position: usize) {
+        let Some(mask) = index.len().checked_sub(1) else { return };
+        let hash = hash_of(key);
+        let mut at = hash as usize & mask;
+        while index[at] != 0 {
+            at = (at + 1) & mask;
+        }
+        index[at] = hash & !(mask as u32) | (position as u32 + 1);
+    }
+
+    /// Makes room for `extra` more entries, and drops the deleted ones.
+    #[inline(never)]
+    pub fn reserve(&mut self, extra: usize) {
+        if self.entries.capacity() - self.entries.len() >= extra {
+            return;
+        }
+        if self.len() < self.entries.len() {
+            let passed = self.entries.iter().take(self.cursor as usize);
+            self.cursor = passed.filter(|entry| !entry.key.is_absent()).count() as u32;
+            self.entries.retain(|entry| !entry.key.is_absent());
+            self.first = 0;
+        }
+        self.entries.reserve_exact(extra);
+        if self.entries.capacity() > Self::MAX_UNINDEXED {
+            self.index = Box::default();
+            self.index = vec![0; (self.entries.capacity() * 2).next_power_of_two()].into();
+            self.entries.iter().enumerate().for_each(|(at, entry)| Self::enter(&mut self.index, &entry.key, at));
+        }
+    }
+
+    pub fn remove(&mut self, key: &Key) -> Option<Value> {
+        let position = self.position(key)?;
+        let old = mem::replace(&mut self.entries[position], Entry { key: Value::ABSENT, value: Value::UNDEF });
+        self.live -= 1;
+        while self.entries.get(self.first as usize).is_some_and(|entry| entry.key.is_absent()) {
+            self.first += 1;
+        }
+        Some(old.value)
+    }
+
+    #[inline]
+    pub fn iter(&mut self) -> impl Iterator<Item = &mut Entry> {
+        self.entries.iter_mut().skip(self.first as usize).filter(|entry| !entry.key.is_absent())
+    }
+
+    /// The entry at the cursor, which moves on; after the last, it starts again.
+    pub fn next(&mut self) -> Option<&Entry> {
+        let from = self.cursor.max(self.first) as usize;
+        let found = self.entries.iter().enumerate().skip(from).find(|(_, entry)| !entry.key.is_absent());
+        self.cursor = found.map_or(0, |(at, _)| at as u32 + 1);
+        found.map(|(_, entry)| entry)
+    }
+}
+
+pub type Hash = Shared<Body>;
+
+pub struct Body {
+    table: Mutable<Table>,
+    magic: Mutable<Option<Box<Magic>>>,
+}
+
+struct Magic {
+    vtable: Rc<dyn ContainerMagic>,
+    /// The key that `each` gave last.
+    previous_key: Option<Value>,
+}
+
+impl Kind for Body {
+    const TAG: u8 = tag::HASH;
+
+    fn dispose(self, reaper: &mut Reaper) {
+        self.table.into_inner().entries.into_iter().for_each(|entry| reaper.take(entry.value));
+    }
+}
+
+impl Hash {
+    #[inline]
+    pub fn new() -> Self {
+        Self::allocate(Body { table: Mutable::default(), magic: Mutable::default() })
+    }
+
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "the rule of `Mutable::edit` applies")]
+    pub(crate) fn table(&self) -> &mut Table {
+        self.body().table.edit()
+    }
+
+    /// What is stored under `key`, which may be a cell. Magic is ignored, so this is for hashes of one's own.
+    pub fn stored(&self, key: &Key) -> Option<Value> {
+        self.table().get(key).cloned()
+    }
+
+    /// Replaces what is stored under `key`. Magic is ignored, so this is for hashes of one's own.
+    #[inline(never)]
+    pub fn insert(&self, key: &Key, value: Value) {
+        *self.table().entry(key) = value;
+    }
+
+    /// A hash with the same values, and with no magic or aliases.
+    pub(crate) fn snapshot(&self) -> Self {
+        let copy = Self::new();
+        for entry in self.table().iter() {
+            copy.insert(&Key(entry.key.clone()), entry.value.peek().clone());
+        }
+        copy
+    }
+
+    pub fn magic(&self) -> Option<Rc<dyn ContainerMagic>> {
+        self.body().magic.view().as_ref().map(|magic| magic.vtable.clone())
+    }
+
+    /// Hands the hash over to `magic`, dropping its entries so that every fast path misses.
+    pub fn set_magic(&self, magic: Option<Rc<dyn ContainerMagic>>) {
+        self.set_flag(Flags::MAGIC, magic.is_some());
+        self.body().table.set(Table::default());
+        self.body().magic.set(magic.map(|vtable| Box::new(Magic { vtable, previous_key: None })));
+    }
+
+    /// Notes how far `each` has gone in a magical hash, and returns the last note.
+    pub(crate) fn replace_previous_key(&self, key: Option<Value>) -> Option<Value> {
+        mem::replace(&mut self.body().magic.edit().as_mut()?.previous_key, key)
+    }
+}
+
+impl Default for Hash {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,469 @@
+//! Perl's values, and the counted objects that they point to.
+//!
+//! Invariants:
+//! - A [`Value`] whose tag is counted owns one count of the object at its `body`, and the tag names that object's type.
+//! - Nothing in this module runs Perl code or touches the interpreter, `Drop` included.
+
+mod array;
+mod code;
+mod glob;
+mod hash;
+mod mutable;
+mod number;
+mod opaque;
+mod scalar;
+mod shared;
+mod string;
+
+pub use array::Array;
+pub use code::Code;
+pub(crate) use code::Implementation;
+pub use glob::Glob;
+pub(crate) use glob::Slots;
+pub use hash::{Hash, Key};
+pub use mutable::Mutable;
+pub use number::{Number, Numeral};
+pub use opaque::{Dual, Io, Native, Pattern};
+pub use scalar::{Position, Scalar};
+pub use shared::{Flags, Header, Kind, Shared};
+pub use string::Str;
+
+use core::{marker::PhantomData, mem, num::NonZeroU64};
+
+/// The low byte of a value's first word.
+pub(crate) mod tag {
+    /// A hole in an array, or a deleted hash entry.
+    pub const ABSENT: u8 = 1;
+    /// On the list stack only: the address of a register that is yet to be read or aliased.
+    pub const REGISTER: u8 = 2;
+    /// On the list stack only: the address of a literal, whose alias is read-only.
+    pub const LITERAL: u8 = 3;
+    pub const UNDEF: u8 = 4;
+    pub const BOOL: u8 = 5;
+    pub const INT: u8 = 6;
+    pub const UINT: u8 = 7;
+    pub const FLOAT: u8 = 8;
+    /// Plus the length, and `UTF8`. The other 15 bytes of the value are the text, padded with zeros.
+    pub const INLINE: u8 = 0x40;
+    pub const UTF8: u8 = 0x10;
+    /// This tag and all above it are counted.
+    pub const STRING: u8 = 0x80;
+    pub const DUAL: u8 = 0x81;
+    pub const NATIVE: u8 = 0x82;
+    /// From here to `CELL`, an odd tag is the object itself and the even one below is a reference to it.
+    pub const FIRST_REFERENCE: u8 = 0xF0;
+    pub const PATTERN: u8 = 0xF1;
+    pub const IO: u8 = 0xF3;
+    pub const GLOB: u8 = 0xF5;
+    pub const CODE: u8 = 0xF7;
+    pub const HASH: u8 = 0xF9;
+    pub const ARRAY: u8 = 0xFB;
+    pub const CELL: u8 = 0xFD;
+    /// Inside a cell, or among a closure's captures.
+    pub const WEAK: u8 = 0xFE;
+    /// Inside a cell only.
+    pub const MAGIC: u8 = 0xFF;
+}
+
+/// A scalar value in two machine words.
+///
+/// A value is *plain* unless it stands for a variable (a cell) or is [`Value::ABSENT`]. Containers and the list stack
+/// may hold values that are not plain; [`crate::Interp::load`] turns any value into a plain one.
+#[repr(C)]
+pub struct Value {
+    /// Never zero, so that `Option<Value>` and `Res<Value>` are two words as well.
+    head: NonZeroU64,
+    body: u64,
+    single_threaded: PhantomData<*const ()>,
+}
+
+const _: () = assert!(size_of::<Option<Value>>() == 16 && cfg!(target_endian = "little"));
+
+impl Value {
+    pub const ABSENT: Self = Self::immediate(tag::ABSENT, 0);
+    pub const UNDEF: Self = Self::immediate(tag::UNDEF, 0);
+    pub const TRUE: Self = Self::immediate(tag::BOOL, 1);
+    pub const FALSE: Self = Self::immediate(tag::BOOL, 0);
+    /// What an op returns after it has pushed its results.
+    pub const PUSHED: Self = Self::ABSENT;
+
+    #[inline(always)]
+    const fn immediate(tag: u8, body: u64) -> Self {
+        Self::from_words(tag as u64, body)
+    }
+
+    #[inline(always)]
+    const fn from_words(head: u64, body: u64) -> Self {
+        // SAFETY: every caller puts a tag in the low byte, and no tag is zero.
+        Self { head: unsafe { NonZeroU64::new_unchecked(head) }, body, single_threaded: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn tag(&self) -> u8 {
+        self.head.get() as u8
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_counted(&self) -> bool {
+        self.tag() >= tag::STRING
+    }
+
+    /// Whether copying it is all that reading it takes. The tags that are not plain wrap around zero.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.tag().wrapping_sub(tag::UNDEF) < tag::CELL - tag::UNDEF
+    }
+
+    #[inline(always)]
+    pub fn is_absent(&self) -> bool {
+        self.tag() == tag::ABSENT
+    }
+
+    /// Whether a plain value is undef.
+    #[inline(always)]
+    pub fn is_undef(&self) -> bool {
+        self.tag() <= tag::UNDEF
+    }
+
+    #[inline(always)]
+    pub fn as_int(&self) -> Option<i64> {
+        (self.tag() == tag::INT).then_some(self.body as i64)
+    }
+
+    #[inline(always)]
+    pub fn as_float(&self) -> Option<f64> {
+        (self.tag() == tag::FLOAT).then_some(f64::from_bits(self.body))
+    }
+
+    #[inline]
+    pub fn as_bool(&self) -> Option<bool> {
+        (self.tag() == tag::BOOL).then_some(self.body != 0)
+    }
+
+    /// The number, if it was made as one.
+    #[inline(always)]
+    pub fn as_number(&self) -> Option<Number> {
+        match self.tag() {
+            tag::INT => Some(Number::Int(self.body as i64)),
+            tag::FLOAT => Some(Number::Float(f64::from_bits(self.body))),
+            tag::UINT => Some(Number::Uint(self.body)),
+            _ => None,
+        }
+    }
+
+    /// The string, if it was made as one.
+    #[inline(always)]
+    pub fn as_str(&self) -> Option<&Str> {
+        Str::view(self)
+    }
+
+    /// Its truth, unless that takes loading it or calling an overload.
+    #[inline(always)]
+    pub fn truth(&self) -> Option<bool> {
+        match self.tag() {
+            tag::BOOL | tag::INT | tag::UINT => Some(self.body != 0),
+            tag::UNDEF => Some(false),
+            tag::FLOAT => Some(f64::from_bits(self.body) != 0.0),
+            _ => match self.as_str() {
+                Some(text) => Some(text.is_true()),
+                None => self.referent().is_some_and(|header| !header.may_overload()).then_some(true),
+            },
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_reference(&self) -> bool {
+        self.tag() >= tag::FIRST_REFERENCE && self.tag() < tag::CELL && self.tag() & 1 == 0
+    }
+
+    /// The header of what it refers to.
+    #[inline(always)]
+    pub fn referent(&self) -> Option<&Header> {
+        self.header().filter(|_| self.is_reference())
+    }
+
+    /// The header of the variable or other object that it is or refers to.
+    #[inline(always)]
+    pub fn header(&self) -> Option<&Header> {
+        // SAFETY: each of these tags counts an object that starts with a header.
+        (tag::FIRST_REFERENCE..=tag::CELL).contains(&self.tag()).then(|| unsafe { &*self.address::<Header>() })
+    }
+
+    /// The object, if this is the object itself: a cell for a [`Scalar`], `*name` for a [`Glob`].
+    #[inline(always)]
+    pub fn as_thing<T: Kind>(&self) -> Option<&Shared<T>> {
+        Shared::view(self, self.tag() == T::TAG)
+    }
+
+    /// The object, if this is a reference to it. No overloading is consulted.
+    #[inline(always)]
+    pub fn as_ref<T: Kind>(&self) -> Option<&Shared<T>> {
+        Shared::view(self, T::TAG > tag::FIRST_REFERENCE && self.tag() == T::TAG - 1)
+    }
+
+    /// The object, if this is either it or a reference to it.
+    #[inline(always)]
+    pub fn as_either<T: Kind>(&self) -> Option<&Shared<T>> {
+        Shared::view(self, T::TAG > tag::FIRST_REFERENCE && self.tag() | 1 == T::TAG)
+    }
+
+    #[inline(always)]
+    pub fn as_cell(&self) -> Option<&Scalar> {
+        self.as_thing()
+    }
+
+    #[inline(always)]
+    pub fn as_array(&self) -> Option<&Array> {
+        self.as_either()
+    }
+
+    #[inline(always)]
+    pub fn as_hash(&self) -> Option<&Hash> {
+        self.as_either()
+    }
+
+    #[inline(always)]
+    pub fn as_code(&self) -> Option<&Code> {
+        self.as_either()
+    }
+
+    #[inline(always)]
+    pub fn as_glob(&self) -> Option<&Glob> {
+        self.as_either()
+    }
+
+    #[inline]
+    pub fn as_io(&self) -> Option<&Io> {
+        self.as_either()
+    }
+
+    #[inline]
+    pub fn as_pattern(&self) -> Option<&Pattern> {
+        self.as_either()
+    }
+
+    #[inline]
+    pub fn as_dual(&self) -> Option<&Dual> {
+        self.as_thing()
+    }
+
+    /// The Rust value inside, if [`Native::wrap`] was given a `T`.
+    #[inline]
+    pub fn as_native<T: 'static>(&self) -> Option<&T> {
+        Native::downcast(self.as_thing()?)
+    }
+
+    /// A reference to the object that this is. Other values stay as they are.
+    #[inline]
+    pub fn into_reference(self) -> Self {
+        let tag = self.tag();
+        if self.header().is_some() { self.retagged(tag & !1) } else { self }
+    }
+
+    /// The object that this refers to. Other values stay as they are.
+    #[inline]
+    pub fn into_thing(self) -> Self {
+        let tag = self.tag();
+        if self.header().is_some() { self.retagged(tag | 1) } else { self }
+    }
+
+    /// What `reftype` calls the object that this is or refers to.
+    pub fn type_name(&self) -> Option<&'static str> {
+        self.header()?;
+        Some(match self.tag() | 1 {
+            tag::ARRAY => "ARRAY",
+            tag::HASH => "HASH",
+            tag::CODE => "CODE",
+            tag::GLOB => "GLOB",
+            tag::IO => "IO",
+            tag::PATTERN => "REGEXP",
+            _ => Scalar::type_name(self.as_either()?),
+        })
+    }
+
+    /// Whether both are the same bits: the same number, the same short string, or the same object.
+    #[inline(always)]
+    pub fn is_identical(&self, other: &Self) -> bool {
+        self.head == other.head && self.body == other.body
+    }
+
+    /// Moves the value out, leaving undef.
+    #[inline(always)]
+    pub fn take(&mut self) -> Self {
+        mem::replace(self, Self::UNDEF)
+    }
+
+    /// Looks through a cell at what it holds, which may itself not be plain.
+    ///
+    /// The result must be dropped before anything could assign to the cell.
+    #[inline(always)]
+    pub(crate) fn peek(&self) -> &Self {
+        match self.as_cell() {
+            Some(cell) => cell.stored(),
+            None => self,
+        }
+    }
+
+    /// A stand-in for a register, or for a literal, that the list stack can hold without reading it yet.
+    ///
+    /// # Safety
+    /// `place` must stay valid for as long as the result or a copy of it exists.
+    #[inline(always)]
+    pub(crate) unsafe fn pointing_at(place: *mut Self, is_literal: bool) -> Self {
+        Self::immediate(tag::REGISTER + u8::from(is_literal), place.expose_provenance() as u64)
+    }
+
+    /// The place that [`Self::pointing_at`] was given.
+    #[inline(always)]
+    pub(crate) fn pointee(&self) -> Option<*mut Self> {
+        (self.tag() | 1 == tag::LITERAL).then(|| self.address())
+    }
+
+    /// The register or literal that this stands in for, or else itself.
+    #[inline(always)]
+    pub(crate) fn place(&self) -> &Self {
+        // SAFETY: `pointing_at` requires the place to outlive this value.
+        self.pointee().map_or(self, |place| unsafe { &*place })
+    }
+
+    /// Like `peek`, for a value on the list stack.
+    #[inline(always)]
+    pub(crate) fn peek_place(&self) -> &Self {
+        self.place().peek()
+    }
+
+    /// A cell for the variable that a value on the list stack is or stands in for.
+    pub(crate) fn place_cell(&mut self) -> Scalar {
+        match self.pointee() {
+            Some(_) if self.tag() == tag::LITERAL => Scalar::read_only(self.place().clone()),
+            // SAFETY: `pointing_at` requires the place to outlive this value, and no borrow of a register is held
+            // while the list stack is worked on.
+            Some(register) => unsafe { (*register).make_cell() },
+            None => self.make_cell(),
+        }
+    }
+
+    #[inline(always)]
+    fn retagged(self, tag: u8) -> Self {
+        Self::immediate(tag, mem::ManuallyDrop::new(self).body)
+    }
+
+    #[inline(always)]
+    fn address<T>(&self) -> *mut T {
+        core::ptr::with_exposed_provenance_mut(self.body as usize)
+    }
+
+    /// The count of a value that is counted.
+    #[inline(always)]
+    fn count(&self) -> &core::cell::Cell<u32> {
+        debug_assert!(self.is_counted());
+        // SAFETY: callers have checked the tag, and every counted object starts with its count.
+        unsafe { &*self.address() }
+    }
+}
+
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        if self.is_counted() {
+            self.count().set(self.count().get() + 1);
+        }
+        Self::from_words(self.head.get(), self.body)
+    }
+}
+
+impl Drop for Value {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.is_counted() {
+            match self.count().get() {
+                // SAFETY: this value owns the last count, and is never used again.
+                1 => unsafe { shared::release(self.tag(), self.body) },
+                count => self.count().set(count - 1),
+            }
+        }
+    }
+}
+
+impl Default for Value {
+    fn default() -> Self {
+        Self::UNDEF
+    }
+}
+
+impl From<bool> for Value {
+    #[inline(always)]
+    fn from(truth: bool) -> Self {
+        Self::immediate(tag::BOOL, truth.into())
+    }
+}
+
+impl From<f64> for Value {
+    #[inline(always)]
+    fn from(number: f64) -> Self {
+        Self::immediate(tag::FLOAT, number.to_bits())
+    }
+}
+
+impl From<u64> for Value {
+    #[inline(always)]
+    fn from(number: u64) -> Self {
+        Self::immediate(tag::INT + (number >> 63) as u8, number)
+    }
+}
+
+impl From<usize> for Value {
+    #[inline(always)]
+    fn from(number: usize) -> Self {
+        (number as u64).into()
+    }
+}
+
+macro_rules! from_signed {
+    ($($type:ty),*) => {$(
+        impl From<$type> for Value {
+            #[inline(always)]
+            fn from(number: $type) -> Self {
+                Self::immediate(tag::INT, i64::from(number) as u64)
+            }
+        }
+    )*};
+}
+from_signed!(i64, i32, u32);
+
+impl From<&str> for Value {
+    #[inline]
+    fn from(text: &str) -> Self {
+        Str::from(text).into()
+    }
+}
+
+impl From<&[u8]> for Value {
+    #[inline]
+    fn from(bytes: &[u8]) -> Self {
+        Str::new(bytes, false).into()
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Value {
+    #[inline]
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::UNDEF, Into::into)
+    }
+}
+
+impl From<&prt_bytecode::Constant> for Value {
+    fn from(constant: &prt_bytecode::Constant) -> Self {
+        use prt_bytecode::{Constant, Text};
+        let text = |text: &Text| Str::new(&text.bytes, text.utf8);
+        match constant {
+            Constant::Undef => Self::UNDEF,
+            Constant::Bool(truth) => (*truth).into(),
+            Constant::Int(number) => (*number).into(),
+            Constant::Uint(number) => (*number).into(),
+            Constant::Float(number) => (*number).into(),
+            Constant::Str(string) => text(string).into(),
+            Constant::VString { value, literal } => Dual::version_string(text(value), text(literal)),
+        }
+    }
+}
