@@ -6,9 +6,41 @@
 
 extern crate alloc;
 
+mod builtin;
+mod control;
+mod cursor;
+mod declaration;
+mod diagnostics;
+mod escape;
+mod expression;
+mod heredoc;
+mod interpolate;
+mod keyword;
+mod list_op;
+mod lvalue;
+mod modules;
+mod names;
+mod nodes;
+mod number;
+mod operator;
+mod parser;
+mod pattern;
+pub mod print;
+mod prototype;
+mod quote;
+mod scope;
+mod special_form;
+mod statement;
+mod subs;
+mod subscript;
+mod term;
+mod text;
 pub mod tree;
+mod variable;
+mod word;
 mod world;
 
+pub use parser::{MAX_CHAIN, MAX_NESTING, parse};
 pub use world::{Error, SubInfo, World};
 
 /// Source to parse, and where it stands.

@@ -1,0 +1,173 @@
+//! `m//`, `qr//`, `s///` and `tr///` (perlop, "Regexp Quote-Like Operators").
+
+use crate::interpolate::Quoting;
+use crate::parser::{Parsed, Parser};
+use crate::quote::{Quoted, closer};
+use crate::tree::{Expr, Pattern, PatternPart};
+use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
+use prt_bytecode::{Constant, Features, PatternFlags, TransFlags};
+
+impl<'a> Parser<'a> {
+    fn default_charset(&self) -> PatternFlags {
+        if self.feature(Features::UNICODE_STRINGS) { PatternFlags::UNICODE } else { PatternFlags::empty() }
+    }
+
+    /// The pattern that the value of `expr` is.
+    pub fn expression_pattern(&self, expr: Expr, flags: PatternFlags) -> Pattern {
+        let part = match expr {
+            Expr::Const(Constant::Str(text)) => PatternPart::Literal(text),
+            _ if crate::nodes::is_list_target(&expr) => {
+                PatternPart::Interpolated(crate::nodes::unary(crate::tree::UnaryOp::Scalar, expr))
+            }
+            _ => PatternPart::Interpolated(expr),
+        };
+        Pattern { parts: vec![part], flags: flags | self.default_charset() }
+    }
+
+    /// The modifiers here, and how many of them are `e`. Those in `extra` are allowed beside the ones of `qr`.
+    fn modifiers(&mut self, extra: &[u8]) -> Parsed<(PatternFlags, usize)> {
+        let letters = self.src.take_while(|byte| byte.is_ascii_alphabetic());
+        let mut flags = PatternFlags::empty();
+        for &letter in letters {
+            let flag = match letter {
+                b'm' => PatternFlags::MULTILINE,
+                b's' => PatternFlags::DOT_ALL,
+                b'i' => PatternFlags::IGNORE_CASE,
+                b'x' if flags.contains(PatternFlags::EXTENDED) => PatternFlags::EXTENDED_MORE,
+                b'x' => PatternFlags::EXTENDED,
+                b'n' => PatternFlags::NO_CAPTURE,
+                b'a' if flags.contains(PatternFlags::ASCII) => PatternFlags::ASCII_STRICT,
+                b'a' => PatternFlags::ASCII,
+                b'u' => PatternFlags::UNICODE,
+                b'l' => PatternFlags::LOCALE,
+                b'o' => PatternFlags::COMPILE_ONCE,
+                b'd' | b'p' => continue,
+                _ if !extra.contains(&letter) => {
+                    self.complain_in_line(&format!("Unknown regexp modifier \"/{}\"", char::from(letter)))?;
+                    continue;
+                }
+                b'g' => PatternFlags::GLOBAL,
+                b'c' => PatternFlags::KEEP_POS,
+                b'r' => PatternFlags::RETURN_COPY,
+                _ => continue,
+            };
+            flags |= flag;
+        }
+        let mut charsets = letters.iter().filter(|letter| b"adlu".contains(letter)).map(|&letter| char::from(letter));
+        if let Some(first) = charsets.next() {
+            if let Some(other) = charsets.find(|&other| other != first) {
+                self.complain_near(&format!("Regexp modifiers \"/{first}\" and \"/{other}\" are mutually exclusive"))?;
+            }
+        } else {
+            flags |= self.default_charset();
+        }
+        Ok((flags, letters.iter().filter(|&&letter| letter == b'e').count()))
+    }
+
+    fn pattern(&mut self, quoted: Quoted, flags: PatternFlags) -> Parsed<Pattern> {
+        let line = self.src.line_at(quoted.start);
+        let quoting =
+            Quoting::Pattern { extended: flags.contains(PatternFlags::EXTENDED), interpolates: quoted.open != b'\'' };
+        // A bracket keeps its backslash, which makes it a literal to the regex engine too.
+        let text = if closer(quoted.open) == quoted.open { quoted.unprotected() } else { quoted.text };
+        let mut parts = self.inside(&text, line, |parser| parser.parts(quoting))?;
+        if parts.is_empty() {
+            parts.push(PatternPart::Literal("".into()));
+        }
+        Ok(Pattern { parts, flags })
+    }
+
+    #[inline(never)]
+    pub fn match_or_quote(&mut self, is_quote: bool) -> Parsed<Expr> {
+        let quoted = self.quoted(Some("Search pattern not terminated"))?;
+        let (mut flags, _) = self.modifiers(if is_quote { b"" } else { b"gc" })?;
+        flags.set(PatternFlags::MATCH_ONCE, quoted.open == b'?' && !is_quote);
+        let pattern = self.pattern(quoted, flags)?;
+        Ok(if is_quote { Expr::QuotePattern(pattern) } else { Expr::Match { target: Box::new(self.topic()), pattern } })
+    }
+
+    /// Both halves of `s///` or `tr///`, which messages call `operation`.
+    fn halves(&mut self, operation: &str) -> Parsed<(Quoted<'a>, Quoted<'a>)> {
+        let unterminated = |half| [operation, half, "not terminated"].join(" ");
+        let first = self.quoted(Some(&unterminated("pattern")))?;
+        if closer(first.open) == first.open {
+            self.src.pos -= 1;
+        } else {
+            self.src.skip_to_delimiter();
+        }
+        Ok((first, self.quoted(Some(&unterminated("replacement")))?))
+    }
+
+    #[inline(never)]
+    pub fn substitution(&mut self) -> Parsed<Expr> {
+        let (search, replacement) = self.halves("Substitution")?;
+        let (flags, evaluations) = self.modifiers(b"gcer")?;
+        let pattern = self.pattern(search, flags)?;
+        let line = self.src.line_at(replacement.start);
+        let mut replacement = if evaluations > 0 {
+            let code = replacement.unprotected();
+            Expr::Do(self.inside(&code, line, |parser| parser.scoped(Parser::statements_to_end))?)
+        } else if replacement.open == b'\'' {
+            self.plain_string(&replacement.verbatim())
+        } else {
+            self.interpolated_as(Quoting::Replacement, &replacement.unprotected(), line)?
+        };
+        for _ in 1..evaluations {
+            self.lengthen_chain()?;
+            let visible = self.state.scopes.visible();
+            replacement = Expr::EvalString { source: Box::new(replacement), visible, bytes: false };
+        }
+        Ok(Expr::Substitute { target: Box::new(self.topic()), pattern, replacement: Box::new(replacement) })
+    }
+
+    #[inline(never)]
+    pub fn transliteration(&mut self) -> Parsed<Expr> {
+        let (search, replacement) = self.halves("Transliteration")?;
+        let flag = |letter| match letter {
+            b'c' => TransFlags::COMPLEMENT,
+            b'd' => TransFlags::DELETE,
+            b's' => TransFlags::SQUEEZE,
+            _ => TransFlags::RETURN_COPY,
+        };
+        let flags = self.src.take_while(|letter| b"cdsr".contains(&letter)).iter().copied().map(flag).collect();
+        let (search, replacement) = (self.character_list(search)?, self.character_list(replacement)?);
+        Ok(Expr::Transliterate { target: Box::new(self.topic()), search, replacement, flags })
+    }
+
+    fn character_list(&mut self, quoted: Quoted) -> Parsed<Vec<(u64, u64)>> {
+        let line = self.src.line_at(quoted.start);
+        if quoted.open == b'\'' {
+            let (text, is_utf8) = (quoted.verbatim(), self.src.utf8);
+            return Ok(prt_bytecode::utf8::chars(&text, is_utf8).map(|code| (code, code)).collect());
+        }
+        self.inside(&quoted.unprotected(), line, |parser| parser.character_ranges())
+    }
+
+    fn character_ranges(&mut self) -> Parsed<Vec<(u64, u64)>> {
+        let mut ranges = Vec::new();
+        while !self.src.at_end() {
+            let first = self.listed_character()?;
+            let is_range = self.src.rest().len() > 1 && self.src.take("-");
+            let last = if is_range { self.listed_character()? } else { first };
+            if last < first {
+                let (first, last) = (shown(first), shown(last));
+                return Err(self.fatal(&format!("Invalid range \"{first}-{last}\" in transliteration operator")));
+            } else if is_range && self.src.rest().len() > 1 && self.src.peek() == b'-' {
+                return Err(self.fatal("Ambiguous range in transliteration operator"));
+            }
+            ranges.push((first, last));
+        }
+        Ok(ranges)
+    }
+
+    fn listed_character(&mut self) -> Parsed<u64> {
+        Ok(if self.src.peek() == b'\\' { self.escape()? } else { self.source_character() }.code)
+    }
+}
+
+fn shown(code: u64) -> String {
+    match u8::try_from(code) {
+        Ok(byte @ b' '..=b'~') => char::from(byte).into(),
+        _ => format!("\\x{{{code:04X}}}"),
+    }
+}
