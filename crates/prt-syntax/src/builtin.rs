@@ -61,6 +61,13 @@ impl Parser<'_> {
     #[inline(never)]
     fn complete(&mut self, op: Op, mut args: Vec<Expr>) -> Parsed<Expr> {
         let op = if op == Op::Select && args.len() > 1 { Op::SelectReady } else { op };
+        // `pipe my ($reader, $writer)`
+        if let [Expr::List(items)] = &mut args[..]
+            && matches!(items[..], [Expr::Declare(_), _, ..])
+            && op.signature().required() > 1
+        {
+            args = core::mem::take(items);
+        }
         let signature = op.signature();
         if args.len() < signature.required() {
             self.complain_near(&format!("Not enough arguments for {}", op.description()))?;
@@ -124,7 +131,15 @@ impl Parser<'_> {
             let second = Box::new(Expr::Builtin(op, vec![self.global(Sigil::Glob, "_")]));
             return Ok(Expr::Logical(LogicalOp::And, first, second));
         }
-        let args = self.unary_arguments(handle_places(op), true)?;
+        let args = self.file_test_arguments(handle_places(op))?;
         self.complete(op, args)
+    }
+
+    /// Unlike a function, a file test reads on past its parentheses: `-f($name) . ".bak"` tests the backup.
+    fn file_test_arguments(&mut self, handles: HandlePlaces) -> Parsed<Vec<Expr>> {
+        let start = self.src.pos;
+        let has_operand = self.src.take("(") && self.bareword_handle().is_none() && self.starts_term();
+        self.src.pos = start;
+        if has_operand { Ok(vec![self.operators(Level::Shift)?]) } else { self.unary_arguments(handles, true) }
     }
 }

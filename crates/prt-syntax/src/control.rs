@@ -2,7 +2,7 @@
 
 use crate::declaration::Declarator;
 use crate::keyword::Keyword;
-use crate::nodes::{assign, is_list_target, reference, unary};
+use crate::nodes::{assign, is_list_target, reference, unary, unparenthesized};
 use crate::parser::{Parsed, Parser};
 use crate::tree::{Block, Branch, Expr, StatementKind, UnaryOp};
 use alloc::{boxed::Box, vec, vec::Vec};
@@ -19,11 +19,9 @@ pub fn loop_condition(parser: &mut Parser, condition: Expr) -> Expr {
     }
     match inner {
         Expr::Assign { target, value } if iterates(value) && !is_list_target(target) => {
-            Expr::Defined(Box::new(crate::nodes::unparenthesized(condition)))
+            Expr::Defined(Box::new(unparenthesized(condition)))
         }
-        _ if iterates(inner) => {
-            Expr::Defined(Box::new(assign(parser.topic(), crate::nodes::unparenthesized(condition))))
-        }
+        _ if iterates(inner) => Expr::Defined(Box::new(assign(parser.topic(), unparenthesized(condition)))),
         _ => condition,
     }
 }
@@ -163,10 +161,7 @@ impl Parser<'_> {
                 Ok((variable, parser.block()?))
             })
         });
-        let (catch, finally) = (catch.transpose()?, self.clause("finally")?);
-        if catch.is_none() && finally.is_none() {
-            return Err(self.syntax_error());
-        }
-        Ok(StatementKind::Try { body, catch, finally })
+        let catch = catch.unwrap_or_else(|| Err(self.syntax_error()))?;
+        Ok(StatementKind::Try { body, catch: Some(catch), finally: self.clause("finally")? })
     }
 }

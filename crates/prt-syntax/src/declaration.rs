@@ -6,7 +6,7 @@ use crate::operator::Level;
 use crate::parser::{Parsed, Parser};
 use crate::tree::{Expr, Var, Visible};
 use alloc::{boxed::Box, format, vec::Vec};
-use prt_bytecode::{Features, Sigil};
+use prt_bytecode::{Constant, Features, Sigil};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Declarator {
@@ -27,7 +27,7 @@ impl Parser<'_> {
         self.src.next();
         if self.src.name_starts() {
             let class = self.src.name();
-            if class != "__PACKAGE__" && !self.world.is_package(class) && self.find_sub(class).is_none() {
+            if class != "__PACKAGE__" && !self.is_class(class) && self.find_sub(class).is_none() {
                 self.complain_near(&format!("No such class {class}"))?;
             }
         }
@@ -131,6 +131,7 @@ impl Parser<'_> {
                 variable.sigil.symbol(),
                 variable.name
             ))),
+            Expr::Const(Constant::Undef) => Ok(()),
             Expr::List(items) => items.iter().try_for_each(|item| self.check_localizable(item)),
             _ => self.check_assignable(expr, "local"),
         }

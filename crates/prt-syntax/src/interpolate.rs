@@ -15,7 +15,7 @@ pub enum Quoting {
     String,
     /// The right side of `s///`, where `\1` means `$1`.
     Replacement,
-    /// Backslashes stay for the regex engine. With `extended`, `#` starts a comment. Between `'`, nothing `interpolates`.
+    /// Backslashes stay for the regex engine. With `extended`, `#` starts a comment.
     Pattern {
         extended: bool,
         interpolates: bool,
@@ -205,8 +205,8 @@ impl Parser<'_> {
         Ok(match (self.src.peek(), place) {
             (b'@', _) => {
                 let is_match_offsets = matches!(second, b'+' | b'-') && place == Place::String;
-                let is_named = is_word_byte(second) || self.src.word_starts(1) || self.src.looking_at("@::");
-                is_named || matches!(second, b'{' | b'$') || is_match_offsets
+                let is_named = is_word_byte(second) || self.src.word_starts(1);
+                is_named || matches!(second, b'{' | b'$' | b':' | b'\'') || is_match_offsets
             }
             (_, Place::Pattern) if is_last || is_space(second) || matches!(second, b'(' | b')' | b'|') => false,
             _ if is_last => return Err(self.fatal("Final $ should be \\$ or $name")),
@@ -219,7 +219,7 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn interpolated_variable(&mut self, place: Place) -> Parsed<Expr> {
-        let mut variable = self.variable(place)?;
+        let mut variable = self.own_chain(|parser| parser.variable(place))?;
         if matches!(variable, Expr::Slice { .. }) || sigil_of(&variable) == Some(Sigil::Array) {
             variable = Expr::Builtin(Op::Join, vec![self.global(Sigil::Scalar, "\""), variable]);
         }

@@ -45,10 +45,10 @@ pub enum Keyword {
 }
 
 impl Keyword {
-    /// Whether an imported sub may take its place. `do`, `require` and `glob` see to that themselves.
+    /// Whether an imported sub may take its place. `do` and `require` see to that themselves.
     pub fn is_overridable(self) -> bool {
-        use Op::{Glob, Pos, Print, Printf, Prototype, Say, Sort, Split, Study};
-        matches!(self, Self::Op(op) if !matches!(op, Glob | Pos | Print | Printf | Prototype | Say | Sort | Split | Study))
+        use Op::{Pos, Print, Printf, Prototype, Say, Sort, Split, Study};
+        matches!(self, Self::Op(op) if !matches!(op, Pos | Print | Printf | Prototype | Say | Sort | Split | Study))
     }
 
     pub fn starts_term(self) -> bool {
@@ -97,6 +97,7 @@ fn lookup(word: &str) -> Option<(Keyword, Features)> {
         "__LINE__" => Keyword::Line,
         "__PACKAGE__" => Keyword::CurrentPackage,
         "state" => return Some((Keyword::Declare(Declarator::State), Features::STATE)),
+        "isa" => return Some((Keyword::Connective, Features::ISA)),
         "try" => return Some((Keyword::Try, Features::TRY)),
         "defer" => return Some((Keyword::Defer, Features::DEFER)),
         "evalbytes" => return Some((Keyword::EvalBytes, Features::EVALBYTES)),

@@ -62,10 +62,7 @@ impl Parser<'_> {
         // In `print new Class`, the word is a method.
         let mut ahead = self.src;
         let class = if ahead.name_starts() { ahead.name() } else { "" };
-        if name.starts_with(char::is_lowercase)
-            && !class.is_empty()
-            && !ahead.followed_by("->")
-            && self.world.is_package(class)
+        if name.starts_with(char::is_lowercase) && !class.is_empty() && !ahead.followed_by("->") && self.is_class(class)
         {
             self.src.pos = start;
             return Ok(None);

@@ -124,6 +124,11 @@ impl Parser<'_> {
 
     /// Checks the target of an operator that changes one scalar.
     pub fn check_modifiable(&mut self, target: &Expr, operation: &str) -> Parsed<()> {
+        if let Expr::List(items) = target
+            && let [_, .., last] = &items[..]
+        {
+            return self.check_assignable(last, operation);
+        }
         match sigil_of(target) {
             Some(Sigil::Array) if operation == BinaryOp::Repeat.description() => Ok(()),
             Some(Sigil::Array | Sigil::Hash) => self.cannot_modify(target, operation),

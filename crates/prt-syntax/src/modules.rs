@@ -132,13 +132,13 @@ impl Parser<'_> {
         if !self.version_follows() && self.src.name_starts() {
             let name = self.bare_name();
             let is_call = self.src.next() == b'(' || self.src.looking_at("->");
-            let is_builtin = self.keyword(name).is_some_and(|keyword| !keyword.is_overridable());
-            if !is_call && !is_builtin && (!parenthesized || self.src.eat(")")) {
+            if !is_call && self.keyword(name).is_none() && (!parenthesized || self.src.eat(")")) {
                 if name.starts_with("::") {
                     return Err(
                         self.fatal(&format!("Bareword in require must not start with a double-colon: \"{name}\""))
                     );
                 }
+                self.state.required.insert(name.into());
                 return Ok(module_file(name));
             }
         }

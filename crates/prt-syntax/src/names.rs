@@ -75,6 +75,9 @@ impl Parser<'_> {
         match (sigil, name.as_bytes()) {
             (Sigil::Scalar, b"&") => return Ok(Expr::Capture(0)),
             (Sigil::Scalar, [b'1'..=b'9', ..]) => return Ok(Expr::Capture(name.parse().unwrap_or(u32::MAX))),
+            (Sigil::Scalar, b"#" | b"*") => {
+                return Err(self.fatal(&format!("${name} is no longer supported as of Perl 5.30")));
+            }
             (Sigil::Code | Sigil::Glob, _) | (Sigil::Scalar, b"a" | b"b") => {}
             _ if self.hint(HintBits::STRICT_VARS) => self.check_declared(sigil, name)?,
             _ => {}
@@ -94,6 +97,10 @@ impl Parser<'_> {
         self.complain(&format!(
             "Global symbol \"{variable}\" requires explicit package name (did you forget to declare \"my {variable}\"?)"
         ))
+    }
+
+    pub fn is_class(&mut self, name: &str) -> bool {
+        name.ends_with("::") || self.state.required.contains(name) || self.world.is_package(name)
     }
 
     /// The sub that `name` means here, if it is declared.
@@ -116,7 +123,8 @@ impl Parser<'_> {
         for package in [&*self.state.package, "CORE::GLOBAL"] {
             name.clear();
             name.extend([package, "::", keyword]);
-            if self.world.is_imported(name, Sigil::Code) && self.world.sub_info(name).is_some() {
+            // `lock` came late to Perl, so it yields to any sub of that name.
+            if (keyword == "lock" || self.world.is_imported(name, Sigil::Code)) && self.world.sub_info(name).is_some() {
                 return Some(name.clone());
             }
         }

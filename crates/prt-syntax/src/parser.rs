@@ -5,6 +5,7 @@ use crate::scope::Scopes;
 use crate::tree::{Block, Site, Sub};
 use crate::{Error, Source, SourceKind, World};
 use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
+use hashbrown::HashSet;
 use prt_bytecode::{Features, HintBits, Hints};
 
 /// How deeply blocks and expressions may nest. The parser recurses this far and no further.
@@ -37,6 +38,8 @@ pub struct State {
     pub in_sub: bool,
     /// Messages of the errors that did not stop the parse.
     pub complaints: Vec<Vec<u8>>,
+    /// The modules that `require` has named. They count as classes before they are loaded.
+    pub required: HashSet<String>,
     /// Reused for qualified names.
     pub scratch: String,
     hints: Hints,
@@ -56,6 +59,7 @@ pub fn parse(source: &Source, world: &mut dyn World) -> Result<Sub, Error> {
         depth: 1,
         in_sub: source.kind == SourceKind::Eval { in_sub: true },
         complaints: Vec::new(),
+        required: HashSet::new(),
         scratch: String::new(),
         hints: Hints::default(),
         is_utf8: source.is_utf8,

@@ -89,9 +89,10 @@ impl<'a> Parser<'a> {
     /// Both halves of `s///` or `tr///`, which messages call `operation`.
     fn halves(&mut self, operation: &str) -> Parsed<(Quoted<'a>, Quoted<'a>)> {
         let unterminated = |half| [operation, half, "not terminated"].join(" ");
+        let width = self.src.delimiter_width();
         let first = self.quoted(Some(&unterminated("pattern")))?;
         if closer(first.open) == first.open {
-            self.src.pos -= 1;
+            self.src.pos -= width;
         } else {
             self.src.skip_to_delimiter();
         }

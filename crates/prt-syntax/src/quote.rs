@@ -7,7 +7,7 @@ use crate::text::source_text;
 use crate::tree::Expr;
 use alloc::{borrow::Cow, boxed::Box, format, vec::Vec};
 use memchr::{memchr, memchr2, memchr3};
-use prt_bytecode::{Constant, Op, Sigil, utf8};
+use prt_bytecode::{Constant, Features, Op, Sigil, utf8};
 
 /// What stands between a quote's delimiters.
 pub struct Quoted<'a> {
@@ -73,6 +73,30 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// How many bytes the character here takes.
+    pub fn delimiter_width(&self) -> usize {
+        utf8::decode(self.rest()).filter(|_| self.utf8).map_or(1, |(_, width)| width)
+    }
+
+    /// Like [`Self::delimited`], for a delimiter of several bytes.
+    #[cold]
+    fn widely_delimited(&mut self, width: usize) -> Option<Quoted<'a>> {
+        let (delimiter, mut rest) = self.rest().split_at(width);
+        let mut text = Vec::new();
+        while !rest.starts_with(delimiter) {
+            let (kept, length) = match rest {
+                [b'\\', escaped @ ..] if escaped.starts_with(delimiter) => (delimiter, 1 + width),
+                [b'\\', _, ..] => (&rest[..2], 2),
+                _ => (rest.get(..1)?, 1),
+            };
+            text.extend_from_slice(kept);
+            rest = &rest[length..];
+        }
+        let start = core::mem::replace(&mut self.pos, self.text.len() - rest.len() + width);
+        // No UTF-8 that a backslash could protect starts with this byte.
+        Some(Quoted { text: text.into(), open: 0xC0, start })
+    }
+
     /// Reads from the delimiter here to its partner. Without one, the cursor stays.
     pub fn delimited(&mut self) -> Option<Quoted<'a>> {
         let (start, open) = (self.pos, *self.text.get(self.pos)?);
@@ -106,11 +130,12 @@ impl<'a> Cursor<'a> {
 impl<'a> Parser<'a> {
     /// The quote whose delimiter is here. `unterminated` is the message if it never ends and is not a string.
     pub fn quoted(&mut self, unterminated: Option<&str>) -> Parsed<Quoted<'a>> {
-        if self.src.utf8 && self.src.peek() > 127 {
-            return Err(self.unsupported("A quote delimiter beyond ASCII"));
+        let width = self.src.delimiter_width();
+        if width > 1 && self.feature(Features::EXTRA_PAIRED_DELIMITERS) {
+            return Err(self.unsupported("extra_paired_delimiters"));
         }
-        let Some(mut quoted) = self.src.delimited() else {
-            let close = [closer(self.src.peek())];
+        let Some(mut quoted) = (if width > 1 { self.src.widely_delimited(width) } else { self.src.delimited() }) else {
+            let close: Vec<u8> = self.src.rest().iter().take(width).map(|&byte| closer(byte)).collect();
             return Err(match unterminated {
                 Some(message) => self.fatal(message),
                 None => self.missing_terminator(&close),

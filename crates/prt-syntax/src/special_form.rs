@@ -124,7 +124,8 @@ impl Parser<'_> {
             return match keyword {
                 Keyword::Return => Ok(Expr::Return(None)),
                 Keyword::Loop(control) => Ok(Expr::LoopControl(control, None)),
-                _ => Err(self.fatal("goto must have label")),
+                // This fails only if it runs.
+                _ => Ok(Expr::Builtin(Op::Die, vec![string("goto must have label")])),
             };
         } else if keyword == Keyword::Return {
             return self.comma_expression().map(|value| Expr::Return(Some(Box::new(value))));

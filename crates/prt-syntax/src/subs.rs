@@ -30,9 +30,9 @@ impl Parser<'_> {
     }
 
     /// All that follows a sub's name, and whether it has a body.
-    fn sub_definition(&mut self, name: String) -> Parsed<(Box<Sub>, bool)> {
+    fn sub_definition(&mut self, name: String, has_args: bool) -> Parsed<(Box<Sub>, bool)> {
         let mut has_body = false;
-        let sub = self.nested_sub(name, true, |parser, sub| {
+        let sub = self.nested_sub(name, has_args, |parser, sub| {
             parser.sub_head(sub)?;
             has_body = parser.src.next_term() == b'{' || sub.signature.is_some();
             if has_body {
@@ -139,7 +139,7 @@ impl Parser<'_> {
 
     /// What follows `sub` in an expression.
     pub fn anonymous_sub(&mut self) -> Parsed<Expr> {
-        match self.sub_definition(self.qualified("__ANON__"))? {
+        match self.sub_definition(self.qualified("__ANON__"), true)? {
             (sub, true) => Ok(Expr::AnonSub(sub)),
             _ => Err(self.fatal("Illegal declaration of anonymous subroutine")),
         }
@@ -171,7 +171,7 @@ impl Parser<'_> {
 
     pub fn package_sub(&mut self, name: &str) -> Parsed<()> {
         let phase = Phase::ALL.into_iter().find(|phase| phase.name() == name);
-        let (sub, has_body) = self.sub_definition(self.qualified(name))?;
+        let (sub, has_body) = self.sub_definition(self.qualified(name), phase.is_none())?;
         if !has_body {
             self.end_forward_declaration(&sub)?;
             self.world.declare_sub(&sub.name, sub.prototype.as_deref())?;
@@ -211,7 +211,7 @@ impl Parser<'_> {
 
     /// The statement that defines or merely declares a lexical sub, and its prototype.
     fn lexical_definition(&mut self, variable: Var) -> Parsed<(StatementKind, Option<String>)> {
-        let (sub, has_body) = self.sub_definition(variable.name.clone())?;
+        let (sub, has_body) = self.sub_definition(variable.name.clone(), true)?;
         let prototype = sub.prototype.clone();
         if has_body {
             return Ok((StatementKind::LexicalSub(variable, sub), prototype));

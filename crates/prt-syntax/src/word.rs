@@ -51,7 +51,9 @@ impl<'a> Parser<'a> {
 
     /// Whether the word just read starts a v-string.
     fn is_version(&mut self, name: &str) -> bool {
-        matches!(name.as_bytes(), [b'v', b'0'..=b'9', rest @ ..] if rest.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'_')))
+        let digits = name.strip_prefix('v').unwrap_or_default().as_bytes();
+        digits.first().is_some_and(u8::is_ascii_digit)
+            && digits.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'_'))
             && ((self.src.peek() == b'.' && self.src.at(1).is_ascii_digit()) || self.find_sub(name).is_none())
     }
 
@@ -111,7 +113,7 @@ impl<'a> Parser<'a> {
             && self.keyword(class).is_none()
             && !self.src.followed_by("=>")
             && self.find_sub(class).is_none()
-            && (sub.is_none() || self.world.is_package(class.trim_end_matches(':')));
+            && (sub.is_none() || self.is_class(class));
         if !is_class {
             self.src.pos = start;
         }

@@ -119,6 +119,7 @@ fn long_chains_are_read_or_refused() {
         assert!(chain(MAX_CHAIN - 1).starts_with("1: "), "{link}");
         assert!(chain(5 * MAX_CHAIN).starts_with("Expression is too long"), "{link}");
     }
+    assert!(transcript(format!("qq({})", "$x->[0] ".repeat(2 * MAX_CHAIN as usize)).as_bytes()).starts_with("1: "));
     let half = " + 1".repeat(MAX_CHAIN as usize * 2 / 3);
     assert!(on_main_sized_stack(format!("(1{half}){half}")).starts_with("Expression is too long"));
     assert!(on_main_sized_stack(format!("1{half}, 1{half}; 1{half}")).starts_with("1: "));
