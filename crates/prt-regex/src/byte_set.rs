@@ -1,0 +1,58 @@
+//! A set of what can come next in a subject: any of the 256 bytes, or its end.
+
+use core::ops::BitOr;
+
+/// Stands for the end of the subject wherever a byte is expected.
+pub const END: usize = 256;
+
+/// The byte at `pos`, or [`END`].
+#[inline]
+pub fn next_byte(subject: &[u8], pos: usize) -> usize {
+    subject.get(pos).map_or(END, |&byte| byte.into())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ByteSet([u64; 5]);
+
+impl ByteSet {
+    pub const EMPTY: Self = Self([0; 5]);
+    pub const ANYTHING: Self = Self([!0, !0, !0, !0, 1]);
+    pub const NON_ASCII: Self = Self([0, 0, !0, !0, 0]);
+
+    pub fn of(members: impl IntoIterator<Item = usize>) -> Self {
+        let mut set = Self::EMPTY;
+        for member in members {
+            set.0[member / 64] |= 1 << (member % 64);
+        }
+        set
+    }
+
+    pub fn either_case(byte: u8) -> Self {
+        Self::of([byte.to_ascii_lowercase().into(), byte.to_ascii_uppercase().into()])
+    }
+
+    #[inline]
+    pub fn contains(&self, member: usize) -> bool {
+        self.0[member / 64] >> (member % 64) & 1 != 0
+    }
+
+    pub fn intersects(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).any(|(mine, theirs)| mine & theirs != 0)
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = usize> {
+        (0..=END).filter(|&member| self.contains(member))
+    }
+
+    pub fn len(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+}
+
+impl BitOr for ByteSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(core::array::from_fn(|index| self.0[index] | other.0[index]))
+    }
+}

@@ -1,0 +1,205 @@
+//! Character classes: as written ([`Class`]), and as a table for one subject encoding ([`ClassTable`]).
+
+use alloc::{boxed::Box, vec::Vec};
+
+use crate::ast::UNBOUNDED;
+use crate::byte_set::ByteSet;
+use crate::unicode::{Folding, Property};
+use crate::{Flags, utf8};
+
+/// Whose rules hold for characters beyond ASCII: perlre's "Character set modifiers".
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Charset {
+    /// `/d`, and `/l` in the C locale: Unicode's if the subject or the pattern calls for them.
+    #[default]
+    Depends,
+    Unicode,
+    Ascii,
+    AsciiMore,
+}
+
+impl Charset {
+    pub fn from_flags(flags: Flags) -> Self {
+        [(Flags::ASCII_MORE, Self::AsciiMore), (Flags::ASCII, Self::Ascii), (Flags::UNICODE, Self::Unicode)]
+            .into_iter()
+            .find_map(|(flag, charset)| flags.contains(flag).then_some(charset))
+            .unwrap_or_default()
+    }
+
+    /// Whether `\w` and its kin reach beyond ASCII, when `/d` does (`unicode`) or does not.
+    pub fn has_wide_classes(self, unicode: bool) -> bool {
+        self == Self::Unicode || (self == Self::Depends && unicode)
+    }
+
+    pub fn folding(self, unicode: bool) -> Folding {
+        match self {
+            Self::Depends if !unicode => Folding::Ascii,
+            Self::AsciiMore => Folding::AsciiApart,
+            _ => Folding::Unicode,
+        }
+    }
+}
+
+/// A named part of a class, such as `\d`, `[:^alpha:]` or `\p{Lu}`.
+#[derive(Clone)]
+pub struct Named {
+    pub property: Property,
+    pub negated: bool,
+    pub charset: Charset,
+}
+
+#[derive(Clone, Default)]
+pub struct Class {
+    pub ranges: Vec<(u32, u32)>,
+    pub named: Vec<Named>,
+    pub negated: bool,
+    /// Under `/i`, the rules to fold the ranges by.
+    pub fold: Option<Charset>,
+}
+
+impl Class {
+    pub fn of(code: u32, fold: Option<Charset>) -> Self {
+        Self { ranges: [(code, code)].into(), fold, ..Self::default() }
+    }
+
+    fn contains(&self, code: u32, unicode: bool) -> bool {
+        let listed = |code| self.ranges.iter().any(|&(low, high)| (low..=high).contains(&code));
+        let named = |named: &Named| {
+            let applies = code < 0x80 || named.charset.has_wide_classes(unicode);
+            (applies && named.property.contains(code)) != named.negated
+        };
+        let found = listed(code)
+            || self.named.iter().any(named)
+            || self.fold.is_some_and(|charset| charset.folding(unicode).any_other_case(code, &listed));
+        found != self.negated
+    }
+
+    /// The answer for every character beyond ASCII, if it is plain that they all get the same.
+    fn beyond_ascii(&self) -> Option<bool> {
+        let ascii_only = |named: &Named| !named.negated && !named.charset.has_wide_classes(true);
+        let narrow = self.fold.is_none() && self.ranges.iter().all(|range| range.1 < 0x80);
+        (narrow && self.named.iter().all(ascii_only)).then_some(self.negated)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Out,
+    In,
+    /// The byte begins a UTF-8 sequence, which has to be decoded.
+    Decode,
+}
+
+/// How the end of a run is found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scan {
+    Table,
+    Until(u8),
+    Everything,
+}
+
+pub struct ClassTable {
+    verdicts: [Verdict; 256],
+    scan: Scan,
+    utf8: bool,
+    /// Decides decoded characters, unless they are all members.
+    wide: Option<Box<Class>>,
+}
+
+impl ClassTable {
+    /// `unicode` is whether `/d` means `/u`.
+    pub fn new(class: &Class, utf8: bool, unicode: bool) -> Self {
+        let uniform = class.beyond_ascii();
+        let mut verdicts = [Verdict::Out; 256];
+        for (code, verdict) in (0..).zip(&mut verdicts) {
+            if utf8 && code >= 0x80 {
+                *verdict = if uniform == Some(false) { Verdict::Out } else { Verdict::Decode };
+            } else if class.contains(code, unicode) {
+                *verdict = Verdict::In;
+            }
+        }
+        let wide = (utf8 && uniform.is_none()).then(|| Box::new(class.clone()));
+        let mut outside = (0..=255).filter(|&byte| verdicts[usize::from(byte)] == Verdict::Out);
+        let scan = match (&wide, outside.next(), outside.next()) {
+            (None, None, _) => Scan::Everything,
+            (None, Some(byte), None) => Scan::Until(byte),
+            _ => Scan::Table,
+        };
+        Self { verdicts, scan, utf8, wide }
+    }
+
+    /// The bytes that can occur in a member.
+    pub fn bytes(&self) -> ByteSet {
+        ByteSet::of((0..256).filter(|&byte| self.verdicts[byte] != Verdict::Out))
+    }
+
+    /// The offset after the character at `pos`, if that is a member.
+    #[inline]
+    pub fn step(&self, subject: &[u8], pos: usize) -> Option<usize> {
+        match self.verdicts[usize::from(*subject.get(pos)?)] {
+            Verdict::In => Some(pos + 1),
+            Verdict::Out => None,
+            Verdict::Decode => self.step_wide(subject, pos),
+        }
+    }
+
+    #[inline(never)]
+    fn step_wide(&self, subject: &[u8], pos: usize) -> Option<usize> {
+        let (code, end) = utf8::decode(subject, pos, true)?;
+        self.wide.as_ref().is_none_or(|class| class.contains(code, true)).then_some(end)
+    }
+
+    /// Takes as many members as it can, `min` to `max`: the offsets after the first `min`, and after all.
+    #[inline(always)]
+    pub fn run(&self, subject: &[u8], pos: usize, min: usize, max: usize) -> Option<(usize, usize)> {
+        if self.scan != Scan::Table && max == UNBOUNDED {
+            return self.run_by_search(subject, pos, min);
+        }
+        let window = &subject[..subject.len().min(pos.saturating_add(max))];
+        let mut end = pos;
+        while let Some(&byte) = window.get(end) {
+            let verdict = self.verdicts[usize::from(byte)];
+            if verdict != Verdict::In {
+                if verdict == Verdict::Decode {
+                    return self.run_by_character(subject, pos, min, max);
+                }
+                break;
+            }
+            end += 1;
+        }
+        (end - pos >= min).then_some((pos + min, end))
+    }
+
+    fn run_by_search(&self, subject: &[u8], pos: usize, min: usize) -> Option<(usize, usize)> {
+        let floor = (0..min).try_fold(pos, |pos, _| self.step(subject, pos))?;
+        let stop = if let Scan::Until(byte) = self.scan { memchr::memchr(byte, subject.get(floor..)?) } else { None };
+        Some((floor, stop.map_or(subject.len(), |offset| floor + offset)))
+    }
+
+    #[inline(never)]
+    fn run_by_character(&self, subject: &[u8], pos: usize, min: usize, max: usize) -> Option<(usize, usize)> {
+        let floor = (0..min).try_fold(pos, |pos, _| self.step(subject, pos))?;
+        let mut end = floor;
+        for _ in min..max {
+            let Some(next) = self.step(subject, end) else { break };
+            end = next;
+        }
+        Some((floor, end))
+    }
+
+    /// Whether the character that ends at `pos` is a member.
+    #[inline]
+    pub fn precedes(&self, subject: &[u8], pos: usize) -> bool {
+        utf8::previous(subject, pos, self.utf8).and_then(|start| self.step(subject, start)).is_some()
+    }
+
+    /// Whether just one of the characters around `pos` is a member.
+    #[inline]
+    pub fn has_edge_at(&self, subject: &[u8], pos: usize) -> bool {
+        self.precedes(subject, pos) != self.step(subject, pos).is_some()
+    }
+
+    pub fn holds_everything(&self) -> bool {
+        self.scan == Scan::Everything
+    }
+}

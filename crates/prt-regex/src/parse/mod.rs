@@ -1,0 +1,347 @@
+//! Parses a pattern: sequences, alternations and quantifiers here; groups, escapes and classes in the submodules.
+
+mod bracket;
+mod escape;
+mod group;
+
+use alloc::{boxed::Box, string::String, vec, vec::Vec};
+
+use crate::ast::{Assertion, GroupRef, Node, Pattern, Quantifier, UNBOUNDED};
+use crate::class::{Charset, Class};
+use crate::unicode::Property;
+use crate::{Error, Flags, Resolver, utf8};
+
+/// Every pass over the tree recurses, so this bounds the Rust stack.
+const MAX_NESTING: usize = 500;
+const MAX_REPEAT: usize = i32::MAX as usize - 1;
+
+type Parsed<T> = Result<T, Error>;
+
+/// What a `|` means in a group.
+#[derive(Clone, Copy)]
+enum Branching {
+    Plain,
+    /// Each branch numbers its groups from the same start.
+    Reset,
+    Conditional,
+    Define,
+}
+
+struct Parser<'a> {
+    source: &'a [u8],
+    utf8: bool,
+    pos: usize,
+    flags: Flags,
+    resolver: &'a dyn Resolver,
+    depth: usize,
+    look_depth: usize,
+    /// The number of the group opened last, which a branch reset winds back.
+    last_group: usize,
+    /// Each mention of a group with its offset, to be checked once all groups are known.
+    references: Vec<(GroupRef, usize)>,
+    pattern: Pattern,
+}
+
+pub fn parse(source: &[u8], utf8: bool, flags: Flags, resolver: &dyn Resolver) -> Parsed<Pattern> {
+    let pattern = Pattern { forces_unicode: utf8, ..Pattern::default() };
+    let references = Vec::new();
+    let mut parser =
+        Parser { source, utf8, pos: 0, flags, resolver, depth: 0, look_depth: 0, last_group: 0, references, pattern };
+    parser.pattern.root = one_of(parser.branches(Branching::Plain)?);
+    if parser.eat(b')') {
+        return parser.fail("Unmatched )");
+    }
+    parser.check_references()?;
+    Ok(parser.pattern)
+}
+
+fn one_of(mut branches: Vec<Node>) -> Node {
+    if branches.len() > 1 { Node::Alternation(branches) } else { branches.pop().unwrap_or_default() }
+}
+
+/// Adds `node` to a sequence, flattening it and joining neighbouring text.
+fn append(sequence: &mut Vec<Node>, node: Node) {
+    match (sequence.last_mut(), node) {
+        (_, Node::Empty) => {}
+        (_, Node::Concat(nodes)) => nodes.into_iter().for_each(|node| append(sequence, node)),
+        (Some(Node::Text(text, fold)), Node::Text(more, same)) if *fold == same => text.extend(more),
+        (_, node) => sequence.push(node),
+    }
+}
+
+/// `.` without `/s`, and `\N`.
+fn not_newline() -> Node {
+    Node::Class(Box::new(Class { negated: true, ..Class::of(b'\n'.into(), None) }))
+}
+
+impl Parser<'_> {
+    fn branches(&mut self, kind: Branching) -> Parsed<Vec<Node>> {
+        let (first_group, mut highest_group) = (self.last_group, self.last_group);
+        let mut branches = Vec::new();
+        loop {
+            branches.push(self.sequence()?);
+            highest_group = highest_group.max(self.last_group);
+            if !self.eat(b'|') {
+                self.last_group = highest_group;
+                return Ok(branches);
+            }
+            match (kind, branches.len()) {
+                (Branching::Reset, _) => self.last_group = first_group,
+                (Branching::Define, _) => return self.fail("(?(DEFINE)...) does not allow branches"),
+                (Branching::Conditional, 2) => return self.fail("Switch (?(condition)... contains too many branches"),
+                _ => {}
+            }
+        }
+    }
+
+    fn sequence(&mut self) -> Parsed<Node> {
+        let mut nodes = Vec::new();
+        loop {
+            self.skip_ignored()?;
+            if matches!(self.peek(), None | Some(b'|' | b')')) {
+                return Ok(if nodes.len() > 1 { Node::Concat(nodes) } else { nodes.pop().unwrap_or_default() });
+            }
+            if let Some(atom) = self.atom()? {
+                append(&mut nodes, self.quantified(atom)?);
+            }
+        }
+    }
+
+    /// Yields nothing for `(?i)` and its kin, which take no quantifier.
+    fn atom(&mut self) -> Parsed<Option<Node>> {
+        let Some(code) = self.next_code() else { return Ok(None) };
+        let multiline = self.flags.contains(Flags::MULTILINE);
+        Ok(Some(match utf8::to_char(code) {
+            '(' => return self.group(),
+            '[' => self.bracketed_class()?,
+            '\\' => self.escape()?,
+            '.' if self.flags.contains(Flags::SINGLE_LINE) => {
+                Node::Class(Box::new(Class { negated: true, ..Class::default() }))
+            }
+            '.' => not_newline(),
+            '^' => Node::Assert(if multiline { Assertion::LineStart } else { Assertion::Caret }),
+            '$' => Node::Assert(if multiline { Assertion::LineEnd } else { Assertion::LastLineEnd }),
+            '*' | '+' | '?' => return self.fail("Quantifier follows nothing"),
+            _ => self.text(vec![code]),
+        }))
+    }
+
+    fn text(&self, codes: Vec<u32>) -> Node {
+        Node::Text(codes, self.fold())
+    }
+
+    fn quantified(&mut self, atom: Node) -> Parsed<Node> {
+        self.skip_ignored()?;
+        let Some((min, max)) = self.bounds()? else { return Ok(atom) };
+        self.skip_ignored()?;
+        let greedy = !self.eat(b'?');
+        let possessive = greedy && self.eat(b'+');
+        self.skip_ignored()?;
+        let next = self.pos;
+        if self.bounds()?.is_some() {
+            return self.fail_at(next + 1, &["Nested quantifiers"]);
+        }
+        if min > max {
+            // The atom stays, as recursion may call its groups.
+            return Ok(Node::Concat(vec![Node::Fail, atom]));
+        }
+        let repeat = Node::Repeat(Box::new(atom), Quantifier { min, max, greedy });
+        Ok(if possessive { Node::Atomic(Box::new(repeat)) } else { repeat })
+    }
+
+    /// Reads a quantifier, if one is next.
+    fn bounds(&mut self) -> Parsed<Option<(usize, usize)>> {
+        let start = self.pos;
+        let bounds = match self.next_byte() {
+            Some(b'*') => Some((0, UNBOUNDED)),
+            Some(b'+') => Some((1, UNBOUNDED)),
+            Some(b'?') => Some((0, 1)),
+            Some(b'{') => self.counted_bounds()?,
+            _ => None,
+        };
+        if bounds.is_none() {
+            self.pos = start;
+        }
+        Ok(bounds)
+    }
+
+    fn counted_bounds(&mut self) -> Parsed<Option<(usize, usize)>> {
+        self.skip_blanks();
+        let (min, min_end) = (self.number(), self.pos);
+        self.skip_blanks();
+        let has_comma = self.eat(b',');
+        self.skip_blanks();
+        let (max, max_end) = (if has_comma { self.number() } else { min }, self.pos);
+        self.skip_blanks();
+        if min.or(max).is_none() || !self.eat(b'}') {
+            return Ok(None);
+        }
+        for (bound, end) in [(min, min_end), (max, max_end)] {
+            if bound > Some(MAX_REPEAT) {
+                return self.fail_at(end, &["Quantifier in {,} bigger than 2147483646"]);
+            }
+        }
+        Ok(Some((min.unwrap_or(0), max.unwrap_or(UNBOUNDED))))
+    }
+
+    /// Skips `(?#...)`, and white space and comments under `/x`.
+    fn skip_ignored(&mut self) -> Parsed<()> {
+        let extended = self.flags.intersects(Flags::EXTENDED | Flags::EXTENDED_MORE);
+        loop {
+            if self.eat_text("(?#") {
+                if self.until(b')').is_none() {
+                    return self.fail_unmarked("Sequence (?#... not terminated");
+                }
+                continue;
+            }
+            match utf8::decode(self.source, self.pos, self.utf8).filter(|_| extended) {
+                Some((0x09..=0x0D | 0x20 | 0x85 | 0x200E | 0x200F | 0x2028 | 0x2029, end)) => self.pos = end,
+                Some((0x23, _)) => {
+                    if self.until(b'\n').is_none() {
+                        self.pos = self.source.len();
+                        self.pattern.ends_in_comment = true;
+                    }
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn refer(&mut self, reference: GroupRef, at: usize) -> GroupRef {
+        self.references.push((reference.clone(), at));
+        reference
+    }
+
+    fn check_references(&self) -> Parsed<()> {
+        for (reference, at) in &self.references {
+            match reference {
+                GroupRef::Number(group) if *group > self.pattern.group_count => {
+                    return self.fail_at(*at, &["Reference to nonexistent group"]);
+                }
+                GroupRef::Name(name) if self.pattern.groups_named(name).is_empty() => {
+                    return self.fail_at(*at, &["Reference to nonexistent named group"]);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn charset(&self) -> Charset {
+        Charset::from_flags(self.flags)
+    }
+
+    fn fold(&self) -> Option<Charset> {
+        self.flags.contains(Flags::IGNORE_CASE).then(|| self.charset())
+    }
+
+    fn peek(&self) -> Option<u8> {
+        self.source.get(self.pos).copied()
+    }
+
+    fn next_byte(&mut self) -> Option<u8> {
+        self.peek().inspect(|_| self.pos += 1)
+    }
+
+    fn next_code(&mut self) -> Option<u32> {
+        let (code, end) = utf8::decode(self.source, self.pos, self.utf8)?;
+        self.pos = end;
+        Some(code)
+    }
+
+    fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.pos += usize::from(found);
+        found
+    }
+
+    fn eat_text(&mut self, text: &str) -> bool {
+        let found = self.source[self.pos..].starts_with(text.as_bytes());
+        self.pos += if found { text.len() } else { 0 };
+        found
+    }
+
+    fn skip_blanks(&mut self) {
+        while self.eat(b' ') || self.eat(b'\t') {}
+    }
+
+    /// Takes the text up to `delimiter`, and that too. Stays put if there is none.
+    fn until(&mut self, delimiter: u8) -> Option<String> {
+        let start = self.pos;
+        self.pos += self.source[start..].iter().position(|&byte| byte == delimiter)?;
+        let text = self.since(start);
+        self.pos += 1;
+        Some(text)
+    }
+
+    fn since(&self, start: usize) -> String {
+        utf8::to_string(&self.source[start..self.pos], self.utf8)
+    }
+
+    /// Reads up to `limit` digits. The value saturates.
+    fn digits(&mut self, radix: u32, limit: usize) -> Option<usize> {
+        let mut value = None;
+        for _ in 0..limit {
+            let Some(digit) = self.peek().and_then(|byte| char::from(byte).to_digit(radix)) else { break };
+            value = Some(value.unwrap_or(0_usize).saturating_mul(radix as usize).saturating_add(digit as usize));
+            self.pos += 1;
+        }
+        value
+    }
+
+    fn number(&mut self) -> Option<usize> {
+        self.digits(10, usize::MAX)
+    }
+
+    fn group_name(&mut self) -> Parsed<String> {
+        let start = self.pos;
+        while let Some((code, end)) = utf8::decode(self.source, self.pos, self.utf8) {
+            let is_word = Property::Word.contains(code) && (self.utf8 || code < 0x80);
+            if self.pos == start && (!is_word || Property::Digit.contains(code)) {
+                return self.fail_at(end, &["Group name must start with a non-digit word character"]);
+            }
+            if !is_word {
+                break;
+            }
+            self.pos = end;
+        }
+        Ok(self.since(start))
+    }
+
+    /// Reads a group's name and the `closer` after it; `opener` is how the construct shows in a message.
+    fn delimited_name(&mut self, opener: &str, closer: u8) -> Parsed<String> {
+        if closer == b'}' {
+            self.skip_blanks();
+        }
+        let name = self.group_name()?;
+        if closer == b'}' {
+            self.skip_blanks();
+        }
+        if self.eat(closer) { Ok(name) } else { self.fail_at(self.pos, &["Sequence ", opener, "... not terminated"]) }
+    }
+
+    fn named_reference(&mut self, opener: &str, closer: u8) -> Parsed<GroupRef> {
+        let name = self.delimited_name(opener, closer)?;
+        Ok(self.refer(GroupRef::Name(name), self.pos - 1))
+    }
+
+    fn fail<T>(&self, message: &str) -> Parsed<T> {
+        self.fail_at(self.pos, &[message])
+    }
+
+    fn fail_at<T>(&self, pos: usize, message: &[&str]) -> Parsed<T> {
+        Err(self.marked_error(pos, message))
+    }
+
+    #[cold]
+    fn marked_error(&self, pos: usize, message: &[&str]) -> Error {
+        let codes: Vec<u32> = message.iter().flat_map(|part| part.chars()).map(u32::from).collect();
+        let message = utf8::encode(&codes, self.utf8).unwrap_or_default();
+        let (before, after) = self.source.split_at(pos.min(self.source.len()));
+        Error::new(&[&message, b" in regex; marked by <-- HERE in m/", before, b" <-- HERE ", after, b"/"], self.utf8)
+    }
+
+    fn fail_unmarked<T>(&self, message: &str) -> Parsed<T> {
+        Err(Error::new(&[message.as_bytes(), b" in regex m/", self.source, b"/"], self.utf8))
+    }
+}

@@ -1,0 +1,164 @@
+//! The properties behind `\w`, POSIX classes and the common `\p{...}`, from `core::char` and small tables.
+
+use alloc::{rc::Rc, string::String, vec::Vec};
+
+use super::tables;
+
+#[derive(Clone)]
+pub enum Property {
+    Any,
+    Ascii,
+    Alpha,
+    Alnum,
+    Blank,
+    Cased,
+    Control,
+    Digit,
+    Graph,
+    HexDigit,
+    Lower,
+    Print,
+    PosixPunct,
+    Space,
+    Upper,
+    Vertical,
+    Word,
+    Letter,
+    CasedLetter,
+    LowercaseLetter,
+    UppercaseLetter,
+    Mark,
+    Number,
+    Punctuation,
+    /// From the resolver: the sorted starts and ends of its ranges, as in `tables`.
+    Listed(Rc<[u32]>),
+}
+
+fn listed(inversion_list: &[u32], code: u32) -> bool {
+    inversion_list.partition_point(|&edge| edge <= code) % 2 == 1
+}
+
+impl Property {
+    pub fn from_ranges(mut ranges: Vec<(u32, u32)>) -> Self {
+        // A heap sorts in far less code than `sort` does.
+        ranges = alloc::collections::BinaryHeap::from(ranges).into_sorted_vec();
+        let mut edges = Vec::new();
+        for (low, high) in ranges {
+            let after = high.saturating_add(1);
+            match edges.last_mut() {
+                Some(end) if low <= *end => *end = after.max(*end),
+                _ => edges.extend([low, after]),
+            }
+        }
+        Self::Listed(edges.into())
+    }
+
+    /// The property of `[:name:]`.
+    pub fn posix(name: &str) -> Option<Self> {
+        Some(match name {
+            "alpha" => Self::Alpha,
+            "alnum" => Self::Alnum,
+            "ascii" => Self::Ascii,
+            "blank" => Self::Blank,
+            "cntrl" => Self::Control,
+            "digit" => Self::Digit,
+            "graph" => Self::Graph,
+            "lower" => Self::Lower,
+            "print" => Self::Print,
+            "punct" => Self::PosixPunct,
+            "space" => Self::Space,
+            "upper" => Self::Upper,
+            "word" => Self::Word,
+            "xdigit" => Self::HexDigit,
+            _ => return None,
+        })
+    }
+
+    /// The property of `\p{name}`, matched loosely, and whether it is cut down to ASCII.
+    pub fn named(name: &str) -> Option<(Self, bool)> {
+        let loose: String = name.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).collect();
+        let loose = loose.to_ascii_lowercase();
+        let prefixes = ["is", "gc=", "generalcategory=", "category="];
+        let bare = prefixes.iter().find_map(|prefix| loose.strip_prefix(prefix)).unwrap_or(&loose);
+        if let Some(name) = bare.strip_prefix("posix") {
+            return Some((Self::posix(name)?, true));
+        }
+        let property = match bare {
+            "perlword" => return Some((Self::Word, true)),
+            "perlspace" => return Some((Self::Space, true)),
+            "ahex" | "asciihexdigit" => return Some((Self::HexDigit, true)),
+            "l" if name.ends_with('_') => Self::CasedLetter,
+            "l" | "letter" => Self::Letter,
+            "lc" | "l&" | "casedletter" => Self::CasedLetter,
+            "lu" | "uppercaseletter" => Self::UppercaseLetter,
+            "ll" | "lowercaseletter" => Self::LowercaseLetter,
+            "m" | "mark" => Self::Mark,
+            "n" | "number" => Self::Number,
+            "nd" | "decimalnumber" => Self::Digit,
+            "p" | "punct" | "punctuation" => Self::Punctuation,
+            "cc" | "control" => Self::Control,
+            "any" => Self::Any,
+            "alphabetic" => Self::Alpha,
+            "cased" => Self::Cased,
+            "uppercase" => Self::Upper,
+            "lowercase" => Self::Lower,
+            "whitespace" | "wspace" | "spaceperl" | "xperlspace" => Self::Space,
+            "horizspace" => Self::Blank,
+            "vertspace" => Self::Vertical,
+            "hex" | "hexdigit" => Self::HexDigit,
+            _ => Self::posix(bare.strip_prefix("xposix").unwrap_or(bare))?,
+        };
+        Some((property, false))
+    }
+
+    /// What the property means under `/i`.
+    pub fn ignoring_case(self) -> Self {
+        match self {
+            Self::Upper | Self::Lower => Self::Cased,
+            Self::UppercaseLetter | Self::LowercaseLetter => Self::CasedLetter,
+            other => other,
+        }
+    }
+
+    pub fn contains(&self, code: u32) -> bool {
+        let Some(c) = char::from_u32(code) else {
+            return match self {
+                Self::Listed(edges) => listed(edges, code),
+                _ => matches!(self, Self::Any) && code <= 0x10FFFF,
+            };
+        };
+        let wide = |table| !c.is_ascii() && listed(table, code);
+        match self {
+            Self::Any => true,
+            Self::Ascii => c.is_ascii(),
+            Self::Alpha => c.is_alphabetic(),
+            Self::Alnum => c.is_alphabetic() || Self::Digit.contains(code),
+            Self::Blank => c.is_whitespace() && !Self::Vertical.contains(code),
+            Self::Cased => c.is_lowercase() || c.is_uppercase() || wide(tables::TITLECASE),
+            Self::Control => c.is_control(),
+            Self::Digit => c.is_ascii_digit() || wide(tables::DIGIT),
+            // Perl leaves out unassigned code points too, which would take a big table.
+            Self::Graph => !c.is_whitespace() && !c.is_control(),
+            Self::HexDigit => {
+                c.is_ascii_hexdigit() || matches!(code, 0xFF10..=0xFF19 | 0xFF21..=0xFF26 | 0xFF41..=0xFF46)
+            }
+            Self::Lower => c.is_lowercase(),
+            Self::Print => !c.is_control() && !matches!(code, 0x2028 | 0x2029),
+            Self::PosixPunct => c.is_ascii_punctuation() || wide(tables::PUNCTUATION),
+            Self::Space => c.is_whitespace(),
+            Self::Upper => c.is_uppercase(),
+            Self::Vertical => matches!(code, 0x0A..=0x0D | 0x85 | 0x2028 | 0x2029),
+            Self::Word => c == '_' || Self::Alnum.contains(code) || wide(tables::MARK) || wide(tables::CONNECTOR),
+            Self::Letter => {
+                c.is_alphabetic() && !c.is_numeric() && !wide(tables::MARK) && !wide(tables::ALPHABETIC_SYMBOL)
+            }
+            Self::CasedLetter => Self::Cased.contains(code) && !wide(tables::OTHER_CASED),
+            Self::LowercaseLetter => c.is_lowercase() && !wide(tables::OTHER_CASED),
+            Self::UppercaseLetter => c.is_uppercase() && !wide(tables::OTHER_CASED),
+            Self::Mark => wide(tables::MARK),
+            Self::Number => c.is_numeric(),
+            Self::Punctuation => listed(tables::PUNCTUATION, code),
+            Self::Listed(edges) => listed(edges, code),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Seeded random patterns: the optimisations change no result, and no input causes a panic.
+
+use prt_regex::{Captures, Flags, Input, Interrupted, NoHost, Options, Regex, Scratch};
+
+const ATOMS: &str = r"a a b b ab ba c s \xe9 \x{17f} \n . . [ab] [^a] \w \W \s \b \B ^ $ \z \G \R (?:) \1 (?1) (*F)";
+const OPENERS: &str = "( ( ( (?: (?: (?> (?= (?! (?<= (?<! (?i: (?s: (?m: (?| (?(1) (?(?=a)";
+const QUANTIFIERS: &str = "* + ? *? +? ?? *+ ++ {2} {0,2} {1,3}? {2,}";
+
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) as usize % limit
+    }
+
+    fn word(&mut self, words: &'static str) -> &'static str {
+        words.split(' ').nth(self.below(words.split(' ').count())).unwrap()
+    }
+
+    fn pattern(&mut self, depth: usize) -> String {
+        let mut pattern = String::new();
+        for _ in 0..=self.below(4) {
+            if depth > 0 && self.below(3) == 0 {
+                pattern += &format!("{}{})", self.word(OPENERS), self.pattern(depth - 1));
+            } else {
+                pattern += self.word(ATOMS);
+            }
+            if self.below(5) < 2 {
+                pattern += self.word(QUANTIFIERS);
+            }
+            if self.below(6) == 0 {
+                pattern += "|";
+            }
+        }
+        pattern
+    }
+
+    fn bytes(&mut self, alphabet: &[u8], longest: usize) -> Vec<u8> {
+        (0..self.below(longest)).map(|_| alphabet[self.below(alphabet.len())]).collect()
+    }
+}
+
+fn search(regex: &Regex, input: &Input) -> Result<Option<Captures>, Interrupted> {
+    let mut captures = Captures::default();
+    Ok(regex.search(&mut Scratch::default(), input, &mut captures, &mut NoHost)?.then_some(captures))
+}
+
+#[test]
+fn optimisations_change_no_result() {
+    let (mut random, mut matched) = (Random(1), 0);
+    for _ in 0..20_000 {
+        let pattern = random.pattern(2);
+        let compile = |optimize| {
+            Regex::with_options(pattern.as_bytes(), false, Flags::empty(), Options { optimize, ..Options::default() })
+        };
+        let (Ok(fast), Ok(plain)) = (compile(true), compile(false)) else { continue };
+        for round in 0..8 {
+            let (latin1, utf8) = (random.bytes(b"aaaabbbcAsS \n\xe9", 12), round % 2 == 0);
+            let text: String = latin1.iter().map(|&byte| if byte == b'S' { 'ſ' } else { byte.into() }).collect();
+            let subject = if utf8 { text.as_bytes() } else { &latin1 };
+            let start = usize::from(round > 3 && subject.first().is_some_and(u8::is_ascii));
+            let input = Input { subject, utf8, start, gpos: start, not_empty_at_start: round > 5 };
+            // Endless recursion can lie on a path that the optimisations skip.
+            let Ok(expected) = search(&plain, &input) else { continue };
+            matched += usize::from(expected.is_some());
+            assert_eq!(search(&fast, &input), Ok(expected), "/{pattern}/ on {text:?}, round {round}");
+        }
+    }
+    assert!(matched > 20_000, "only {matched} searches matched");
+}
+
+#[test]
+fn garbage_causes_no_panic() {
+    let (mut random, mut compiled) = (Random(2), 0);
+    for round in 0..100_000 {
+        let pattern = match round % 4 {
+            0 => random.pattern(2).into_bytes(),
+            _ => random.bytes(br"((()))??[]{}\\\*+|^$<>=!:-,&'#.01aigkxpNRPXK", 10),
+        };
+        let Ok(regex) = Regex::new(&pattern, round % 3 == 0, Flags::empty()) else { continue };
+        compiled += 1;
+        let subject = random.bytes(b"ab\n\x80\xbf\xc3\xe2\xf0\xff", 8);
+        let input = Input { start: random.below(4), gpos: random.below(9), ..Input::new(&subject, true) };
+        if let Ok(Some(captures)) = search(&regex, &input) {
+            assert!(subject.get(captures.get(0).unwrap()).is_some());
+        }
+    }
+    assert!(compiled > 10_000, "only {compiled} patterns compiled");
+}
