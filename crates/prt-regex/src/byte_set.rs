@@ -27,6 +27,15 @@ impl ByteSet {
         set
     }
 
+    /// The bytes for which `test` holds.
+    pub fn from_fn(test: impl Fn(usize) -> bool) -> Self {
+        let mut set = Self::EMPTY;
+        for (index, word) in set.0[..4].iter_mut().enumerate() {
+            *word = (0..64).fold(0, |word, bit| word | u64::from(test(64 * index + bit)) << bit);
+        }
+        set
+    }
+
     pub fn either_case(byte: u8) -> Self {
         Self::of([byte.to_ascii_lowercase().into(), byte.to_ascii_uppercase().into()])
     }
@@ -41,7 +50,13 @@ impl ByteSet {
     }
 
     pub fn members(&self) -> impl Iterator<Item = usize> {
-        (0..=END).filter(|&member| self.contains(member))
+        self.0.into_iter().enumerate().flat_map(|(index, mut word)| {
+            core::iter::from_fn(move || {
+                let bit = core::num::NonZero::new(word)?.trailing_zeros();
+                word &= word - 1;
+                Some(64 * index + bit as usize)
+            })
+        })
     }
 
     pub fn len(&self) -> u32 {

@@ -48,6 +48,13 @@ pub struct Named {
     pub charset: Charset,
 }
 
+impl Named {
+    fn contains(&self, code: u32, unicode: bool) -> bool {
+        let applies = code < 0x80 || self.charset.has_wide_classes(unicode);
+        (applies && self.property.contains(code)) != self.negated
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Class {
     pub ranges: Vec<(u32, u32)>,
@@ -62,16 +69,32 @@ impl Class {
         Self { ranges: [(code, code)].into(), fold, ..Self::default() }
     }
 
-    fn contains(&self, code: u32, unicode: bool) -> bool {
-        let listed = |code| self.ranges.iter().any(|&(low, high)| (low..=high).contains(&code));
-        let named = |named: &Named| {
-            let applies = code < 0x80 || named.charset.has_wide_classes(unicode);
-            (applies && named.property.contains(code)) != named.negated
-        };
-        let found = listed(code)
-            || self.named.iter().any(named)
-            || self.fold.is_some_and(|charset| charset.folding(unicode).any_other_case(code, &listed));
+    fn lists(&self, code: u32) -> bool {
+        self.ranges.iter().any(|&(low, high)| (low..=high).contains(&code))
+    }
+
+    /// Whether a character is a member, in a UTF-8 subject.
+    fn contains(&self, code: u32) -> bool {
+        let found = self.lists(code)
+            || self.named.iter().any(|named| named.contains(code, true))
+            || self.fold.is_some_and(|charset| charset.folding(true).any_other_case(code, &|code| self.lists(code)));
         found != self.negated
+    }
+
+    /// `contains` for each of the first code points, part by part: far quicker than asking one by one.
+    fn tabulate(&self, verdicts: &mut [Verdict], unicode: bool) {
+        let (found, missed) = if self.negated { (Verdict::Out, Verdict::In) } else { (Verdict::In, Verdict::Out) };
+        verdicts.fill(missed);
+        for &(low, high) in &self.ranges {
+            verdicts.iter_mut().take((high as usize).saturating_add(1)).skip(low as usize).for_each(|v| *v = found);
+        }
+        for named in &self.named {
+            (0..).zip(&mut *verdicts).filter(|(code, _)| named.contains(*code, unicode)).for_each(|(_, v)| *v = found);
+        }
+        if let Some(folding) = self.fold.map(|charset| charset.folding(unicode)) {
+            let folds_in = |code| folding.any_other_case(code, &|code| self.lists(code));
+            (0..).zip(verdicts).filter(|(code, _)| folds_in(*code)).for_each(|(_, v)| *v = found);
+        }
     }
 
     /// The answer for every character beyond ASCII, if it is plain that they all get the same.
@@ -111,13 +134,9 @@ impl ClassTable {
     pub fn new(class: &Class, utf8: bool, unicode: bool) -> Self {
         let uniform = class.beyond_ascii();
         let mut verdicts = [Verdict::Out; 256];
-        for (code, verdict) in (0..).zip(&mut verdicts) {
-            if utf8 && code >= 0x80 {
-                *verdict = if uniform == Some(false) { Verdict::Out } else { Verdict::Decode };
-            } else if class.contains(code, unicode) {
-                *verdict = Verdict::In;
-            }
-        }
+        let (narrow, sequences) = verdicts.split_at_mut(if utf8 { 0x80 } else { 0x100 });
+        class.tabulate(narrow, unicode);
+        sequences.fill(if uniform == Some(false) { Verdict::Out } else { Verdict::Decode });
         let wide = (utf8 && uniform.is_none()).then(|| Box::new(class.clone()));
         let mut outside = (0..=255).filter(|&byte| verdicts[usize::from(byte)] == Verdict::Out);
         let scan = match (&wide, outside.next(), outside.next()) {
@@ -130,7 +149,13 @@ impl ClassTable {
 
     /// The bytes that can occur in a member.
     pub fn bytes(&self) -> ByteSet {
-        ByteSet::of((0..256).filter(|&byte| self.verdicts[byte] != Verdict::Out))
+        ByteSet::from_fn(|byte| self.verdicts[byte] != Verdict::Out)
+    }
+
+    /// Whether `byte` is a member all by itself.
+    #[inline]
+    pub fn has_byte(&self, byte: u8) -> bool {
+        self.verdicts[usize::from(byte)] == Verdict::In
     }
 
     /// The offset after the character at `pos`, if that is a member.
@@ -146,7 +171,7 @@ impl ClassTable {
     #[inline(never)]
     fn step_wide(&self, subject: &[u8], pos: usize) -> Option<usize> {
         let (code, end) = utf8::decode(subject, pos, true)?;
-        self.wide.as_ref().is_none_or(|class| class.contains(code, true)).then_some(end)
+        self.wide.as_ref().is_none_or(|class| class.contains(code)).then_some(end)
     }
 
     /// Takes as many members as it can, `min` to `max`: the offsets after the first `min`, and after all.

@@ -250,7 +250,7 @@ impl Compiler<'_> {
 
     fn run(&self, body: &Node, Quantifier { min, max, .. }: Quantifier) -> Option<Box<Run>> {
         let class = self.target.table(&as_class(body)?);
-        Some(Box::new(Run { class, min, max, follow: ByteSet::ANYTHING, stop: None }))
+        Some(Box::new(Run { class, min, max, follow: ByteSet::ANYTHING, follow_text: Box::default() }))
     }
 
     fn repeat(&mut self, body: &Node, times: Quantifier) {

@@ -3,7 +3,7 @@
 //! Invariant: where the next byte is outside an instruction's set, running from there fails with no effect. So a
 //! `Cut`, a verb or code lets anything through.
 
-use alloc::{vec, vec::Vec};
+use alloc::{boxed::Box, vec, vec::Vec};
 
 use crate::ast::Assertion;
 use crate::byte_set::{ByteSet, END};
@@ -12,21 +12,16 @@ use crate::program::{Inst, Pc, Switch};
 /// Fills in the guards of forks, switches and runs, and yields what the whole program can begin with.
 pub fn add_guards(insts: &mut [Inst]) -> ByteSet {
     let firsts = first_sets(insts);
-    for (pc, inst) in insts.iter_mut().enumerate() {
+    for pc in 0..insts.len() {
+        let [inst, rest @ ..] = &mut insts[pc..] else { break };
         match inst {
             Inst::Fork(fork) => fork.guards = fork.targets.map(|target| firsts[target]),
             Inst::Switch(switch) => fill_switch(switch, &firsts),
-            Inst::Lazy(run) => {
-                run.follow = firsts[pc + 1];
-                if run.class.holds_everything() && run.follow.len() == 1 {
-                    run.stop = run.follow.members().next().and_then(|byte| byte.try_into().ok());
-                }
-            }
-            Inst::Greedy(run) => {
-                run.follow = firsts[pc + 1];
-                // What the run gave back would be the next byte, so the rest could not match.
+            Inst::Greedy(run) | Inst::Lazy(run) => {
+                (run.follow, run.follow_text) = (firsts[pc + 1], leading_text(rest));
+                // Any shorter run is followed by a member, so only the longest can lead to a match.
                 if !run.class.bytes().intersects(&run.follow)
-                    && let Inst::Greedy(run) = core::mem::replace(inst, Inst::Fail)
+                    && let Inst::Greedy(run) | Inst::Lazy(run) = core::mem::replace(inst, Inst::Fail)
                 {
                     *inst = Inst::Possessive(run);
                 }
@@ -35,6 +30,14 @@ pub fn add_guards(insts: &mut [Inst]) -> ByteSet {
         }
     }
     firsts[0]
+}
+
+fn leading_text(insts: &[Inst]) -> Box<[u8]> {
+    match insts.iter().find(|inst| !matches!(inst, Inst::Open { .. } | Inst::Close { .. })) {
+        Some(Inst::Byte(byte)) => [*byte].into(),
+        Some(Inst::Bytes(bytes)) => bytes.clone(),
+        _ => Box::default(),
+    }
 }
 
 fn fill_switch(switch: &mut Switch, firsts: &[ByteSet]) {

@@ -245,7 +245,7 @@ impl Prefilter {
                 continue;
             }
             if self.anchor != Anchor::LineStart {
-                pos = self.find_first(subject, pos)?;
+                pos = self.find_first(subject, pos, word)?;
             }
             if subject.len() - pos < self.min_length {
                 return None;
@@ -262,17 +262,24 @@ impl Prefilter {
     }
 
     #[inline]
-    fn find_first(&self, subject: &[u8], pos: usize) -> Option<usize> {
+    fn find_first(&self, subject: &[u8], pos: usize, word: Option<&ClassTable>) -> Option<usize> {
         let rest = subject.get(pos..)?;
         if self.first[next_byte(rest, 0)] {
             return Some(pos);
         }
-        let offset = match *self.few_first {
-            [a] => memchr(a, rest),
-            [a, b] => memchr2(a, b, rest),
-            [a, b, c] => memchr3(a, b, c, rest),
-            _ => rest.iter().position(|&byte| self.first[usize::from(byte)]).or(self.first[END].then_some(rest.len())),
+        let offset = match (&*self.few_first, word) {
+            (&[a], _) => memchr(a, rest),
+            (&[a, b], _) => memchr2(a, b, rest),
+            (&[a, b, c], _) => memchr3(a, b, c, rest),
+            // One branch for both tests, as a first byte in the middle of a word is hard to predict.
+            (_, Some(word)) => rest
+                .windows(2)
+                .position(|pair| self.first[usize::from(pair[1])] & !(word.has_byte(pair[0]) & word.has_byte(pair[1])))
+                .map(|offset| offset + 1),
+            _ => rest.iter().position(|&byte| self.first[usize::from(byte)]),
         };
+        let offset = offset.or(self.first[END].then_some(rest.len()));
+
         Some(pos + offset?)
     }
 

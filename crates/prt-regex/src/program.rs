@@ -5,7 +5,7 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use crate::ast::{Assertion, Verb};
-use crate::byte_set::ByteSet;
+use crate::byte_set::{ByteSet, next_byte};
 use crate::class::ClassTable;
 use crate::prefilter::Prefilter;
 use crate::unicode::Folding;
@@ -153,8 +153,17 @@ pub struct Run {
     pub max: usize,
     /// What the rest of the pattern can begin with.
     pub follow: ByteSet,
-    /// The one byte in `follow`, if a lazy run can search for it without looking at those between.
-    pub stop: Option<u8>,
+    /// The text that it must begin with, if any.
+    pub follow_text: Box<[u8]>,
+}
+
+impl Run {
+    /// Whether the rest of the pattern has a chance at `pos`.
+    #[inline]
+    pub fn can_end_at(&self, subject: &[u8], pos: usize) -> bool {
+        self.follow.contains(next_byte(subject, pos))
+            && (pos..).zip(&self.follow_text).all(|(pos, byte)| subject.get(pos) == Some(byte))
+    }
 }
 
 /// Goes to the first target, and to the second on backtracking. A target whose guard lacks the next byte is skipped.

@@ -238,14 +238,15 @@ impl Matcher<'_> {
     fn shrink(&mut self, pc: Pc, run: &Run, floor: usize, mut end: usize) -> Option<usize> {
         let Input { subject, utf8, .. } = *self.input;
         while end > floor {
-            let next = next_byte(subject, end);
-            if run.follow.contains(next) && !(utf8 && utf8::is_continuation(next as u8)) {
+            if run.can_end_at(subject, end)
+                && !(utf8 && subject.get(end).is_some_and(|&byte| utf8::is_continuation(byte)))
+            {
                 self.scratch.stack.push(Frame::Shrink { pc: pc as u32, floor, end });
                 return Some(end);
             }
             end -= 1;
         }
-        run.follow.contains(next_byte(subject, floor)).then_some(floor)
+        run.can_end_at(subject, floor).then_some(floor)
     }
 
     fn start_lazy(&mut self, pc: Pc, run: &Run, pos: usize) -> Option<usize> {
@@ -256,12 +257,13 @@ impl Matcher<'_> {
     /// Ends a lazy run at the first place, at most `spare` characters on, that the rest can follow.
     fn grow(&mut self, pc: Pc, run: &Run, mut end: usize, mut spare: usize) -> Option<usize> {
         let subject = self.input.subject;
-        if let Some(stop) = run.stop.filter(|_| run.max == UNBOUNDED) {
-            end += memchr::memchr(stop, subject.get(end..)?)?;
-        }
-        while !run.follow.contains(next_byte(subject, end)) {
+        let stop = run.follow_text.first().filter(|_| run.max == UNBOUNDED && run.class.holds_everything());
+        while !run.can_end_at(subject, end) {
             spare = spare.checked_sub(1)?;
             end = run.class.step(subject, end)?;
+            if let Some(&stop) = stop {
+                end += memchr::memchr(stop, &subject[end..])?;
+            }
         }
         if spare > 0 {
             self.scratch.stack.push(Frame::Grow { pc: pc as u32, end, spare });

@@ -148,7 +148,8 @@ impl Property {
             Self::Space => c.is_whitespace(),
             Self::Upper => c.is_uppercase(),
             Self::Vertical => matches!(code, 0x0A..=0x0D | 0x85 | 0x2028 | 0x2029),
-            Self::Word => c == '_' || Self::Alnum.contains(code) || wide(tables::MARK) || wide(tables::CONNECTOR),
+            Self::Word if c.is_ascii() => c == '_' || c.is_ascii_alphanumeric(),
+            Self::Word => Self::Alnum.contains(code) || wide(tables::MARK) || wide(tables::CONNECTOR),
             Self::Letter => {
                 c.is_alphabetic() && !c.is_numeric() && !wide(tables::MARK) && !wide(tables::ALPHABETIC_SYMBOL)
             }
