@@ -14,6 +14,8 @@ pub struct Pattern {
     pub root: Node,
     pub group_count: usize,
     pub names: Vec<(String, Vec<usize>)>,
+    /// Each capturing parenthesis in order, with its group and name. Under a branch reset a group has several.
+    pub sites: Vec<(usize, Option<String>)>,
     pub marks: Vec<String>,
     pub code_blocks: Vec<Range<usize>>,
     pub forces_unicode: bool,
@@ -35,6 +37,16 @@ impl Pattern {
             GroupRef::Number(group) => core::slice::from_ref(group),
             GroupRef::Name(name) => self.groups_named(name),
         }
+    }
+
+    /// The site that a `Node::Recurse` calls; none for the whole pattern.
+    pub fn callee(&self, reference: &GroupRef, from: usize) -> Option<Site> {
+        let mut sites = self.sites.iter().enumerate().skip(from);
+        let (index, &(group, _)) = sites.find(|(_, (group, name))| match reference {
+            GroupRef::Number(wanted) => group == wanted,
+            GroupRef::Name(wanted) => name.as_ref() == Some(wanted),
+        })?;
+        Some(Site { group, index })
     }
 
     /// Whether a path that ends in failure can still be noticed, so that it must not be skipped.
@@ -65,12 +77,13 @@ pub enum Node {
     Keep,
     Concat(Vec<Node>),
     Alternation(Vec<Node>),
-    Capture(usize, Box<Node>),
+    Capture(Site, Box<Node>),
     Repeat(Box<Node>, Quantifier),
     Atomic(Box<Node>),
     Look(Look, Box<Node>),
     Backref(GroupRef, Option<Charset>),
-    Recurse(GroupRef),
+    /// Calls the first site of the group from this index on.
+    Recurse(GroupRef, usize),
     /// A condition, and the branches for true and false.
     Conditional(Condition, Box<[Node; 2]>),
     Code(usize),
@@ -100,6 +113,13 @@ pub struct Quantifier {
     pub min: usize,
     pub max: usize,
     pub greedy: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub group: usize,
+    /// Into `Pattern::sites`.
+    pub index: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -163,7 +183,7 @@ impl Node {
 
     /// The lowest and highest group in this node.
     pub fn group_span(&self) -> Option<(usize, usize)> {
-        let own = if let Self::Capture(group, _) = *self { Some((group, group)) } else { None };
+        let own = if let Self::Capture(Site { group, .. }, _) = *self { Some((group, group)) } else { None };
         self.children().iter().filter_map(Self::group_span).chain(own).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 
@@ -179,7 +199,7 @@ impl Node {
             }
             Self::Class(_) => Width { min: 1, max: 1 },
             Self::Grapheme => Width { min: 1, max: UNBOUNDED },
-            Self::Backref(..) | Self::Recurse(_) | Self::Postponed(_) => Width { min: 0, max: UNBOUNDED },
+            Self::Backref(..) | Self::Recurse(..) | Self::Postponed(_) => Width { min: 0, max: UNBOUNDED },
             Self::Look(..) | Self::Conditional(Condition::Define, _) => Width::default(),
             Self::Alternation(_) | Self::Conditional(..) => widths.reduce(Width::or).unwrap_or_default(),
             Self::Repeat(body, times) => {

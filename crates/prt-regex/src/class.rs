@@ -148,6 +148,7 @@ impl ClassTable {
     }
 
     /// The bytes that can occur in a member.
+    #[inline(never)] // It unrolls into kilobytes.
     pub fn bytes(&self) -> ByteSet {
         ByteSet::from_fn(|byte| self.verdicts[byte] != Verdict::Out)
     }

@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
-use crate::ast::{Condition, Look, Node, Pattern, Quantifier, UNBOUNDED, Verb, Width};
+use crate::ast::{Condition, Look, Node, Pattern, Quantifier, Site, UNBOUNDED, Verb, Width};
 use crate::byte_set::ByteSet;
 use crate::class::{Charset, Class, ClassTable, Named};
 use crate::prefilter::Prefilter;
@@ -56,7 +56,9 @@ struct Compiler<'a> {
     context: Option<usize>,
     /// Whether the code being emitted can run twice on one path.
     repeats: bool,
-    group_starts: Vec<Pc>,
+    site_starts: Vec<Pc>,
+    /// Each `Call`, with the index of the site that it is to enter.
+    calls: Vec<(Pc, usize)>,
     accept: AcceptScope,
     /// The `Enter` register of the innermost branch, for `(*THEN)`.
     branch: Option<Register>,
@@ -73,7 +75,8 @@ pub fn compile(pattern: &Pattern, utf8: bool, optimize: bool) -> Box<Program> {
         contexts: Contexts::default(),
         context: None,
         repeats: pattern.has_recursion,
-        group_starts: vec![PENDING; pattern.group_count + 1],
+        site_starts: vec![PENDING; pattern.sites.len()],
+        calls: Vec::new(),
         accept: AcceptScope::default(),
         branch: None,
     };
@@ -100,15 +103,14 @@ fn as_class(node: &Node) -> Option<Class> {
 
 impl Compiler<'_> {
     fn whole_pattern(&mut self) {
-        self.group_starts[0] = 0;
         self.accepting(&self.pattern.root);
         if self.pattern.has_recursion {
             self.emit(Inst::Return(0));
         }
         self.emit(Inst::Match);
-        for inst in &mut self.insts {
-            if let Inst::Call { group, target } = inst {
-                *target = self.group_starts[usize::from(*group)];
+        for &(call, site) in &self.calls {
+            if let Inst::Call { target, .. } = &mut self.insts[call] {
+                *target = self.site_starts[site];
             }
         }
     }
@@ -168,7 +170,7 @@ impl Compiler<'_> {
             Node::Empty => return,
             Node::Concat(nodes) => return nodes.iter().for_each(|node| self.node(node)),
             Node::Alternation(branches) => return self.alternation(branches),
-            Node::Capture(group, body) => return self.capture(*group, body),
+            Node::Capture(site, body) => return self.capture(*site, body),
             Node::Repeat(body, times) => return self.repeat(body, *times),
             Node::Atomic(body) => return self.atomic(body),
             Node::Look(look, body) => return self.lookaround(*look, body),
@@ -189,7 +191,11 @@ impl Compiler<'_> {
                 let folding = fold.map(|charset| charset.folding(self.target.unicode));
                 Inst::Backref(self.pattern.groups(reference).into(), folding)
             }
-            Node::Recurse(reference) => Inst::Call { group: self.pattern.groups(reference)[0] as u16, target: PENDING },
+            Node::Recurse(reference, from) => {
+                let site = self.pattern.callee(reference, *from);
+                self.calls.extend(site.map(|site| (self.insts.len(), site.index)));
+                Inst::Call { group: site.map_or(0, |site| site.group as u16), target: 0 }
+            }
             &Node::Code(block) => Inst::Code { block, otherwise: None },
             &Node::Postponed(block) => Inst::Postponed(block),
         };
@@ -231,10 +237,9 @@ impl Compiler<'_> {
         }
     }
 
-    fn capture(&mut self, group: usize, body: &Node) {
+    fn capture(&mut self, Site { group, index }: Site, body: &Node) {
         let register = self.registers(1);
-        let start = self.emit(Inst::Open { register, undo: self.repeats });
-        self.group_starts[group] = self.group_starts[group].min(start);
+        self.site_starts[index] = self.emit(Inst::Open { register, undo: self.repeats });
         self.accept.open_groups.push((group as u16, register));
         self.node(body);
         self.accept.open_groups.pop();
@@ -282,7 +287,7 @@ impl Compiler<'_> {
         let fork = self.fork(times.greedy);
         self.repeat(body, Quantifier { min: 1, ..times });
         // Perl unsets a plain group of fixed width that is repeated zero times, where others keep an earlier value.
-        if let Node::Capture(group, inner) = body
+        if let Node::Capture(Site { group, .. }, inner) = body
             && self.repeats
             && inner.group_span().is_none()
             && matches!(inner.width(), Width { min: min @ 1.., max } if min == max)

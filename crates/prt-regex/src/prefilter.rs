@@ -123,7 +123,7 @@ fn consumable(node: &Node, target: Target) -> ByteSet {
         },
         Node::Class(class) => target.table(class).bytes(),
         Node::Look(..) => ByteSet::EMPTY,
-        Node::Grapheme | Node::Backref(..) | Node::Recurse(_) | Node::Postponed(_) => ByteSet::ANYTHING,
+        Node::Grapheme | Node::Backref(..) | Node::Recurse(..) | Node::Postponed(_) => ByteSet::ANYTHING,
         _ => node.children().iter().fold(ByteSet::EMPTY, |set, child| set | consumable(child, target)),
     }
 }

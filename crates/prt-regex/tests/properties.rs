@@ -1,6 +1,6 @@
 //! Seeded random patterns: the optimisations change no result, and no input causes a panic.
 
-use prt_regex::{Captures, Flags, Input, Interrupted, NoHost, Options, Regex, Scratch};
+use prt_regex::{Captures, Flags, Host, Input, Interrupted, Options, Regex, Scratch};
 
 const ATOMS: &str = r"a a b b ab ba c s \xe9 \x{17f} \n . . [ab] [^a] \w \W \s \b \B ^ $ \z \G \R (?:) \1 (?1) (*F)";
 const OPENERS: &str = "( ( ( (?: (?: (?> (?= (?! (?<= (?<! (?i: (?s: (?m: (?| (?(1) (?(?=a)";
@@ -41,9 +41,19 @@ impl Random {
     }
 }
 
+/// Gives up after so many polls, since a search without the memo can take exponential time.
+struct Patience(usize);
+
+impl Host for Patience {
+    fn poll(&mut self) -> Result<(), Interrupted> {
+        self.0 = self.0.checked_sub(1).ok_or(Interrupted::Host)?;
+        Ok(())
+    }
+}
+
 fn search(regex: &Regex, input: &Input) -> Result<Option<Captures>, Interrupted> {
     let mut captures = Captures::default();
-    Ok(regex.search(&mut Scratch::default(), input, &mut captures, &mut NoHost)?.then_some(captures))
+    Ok(regex.search(&mut Scratch::default(), input, &mut captures, &mut Patience(200))?.then_some(captures))
 }
 
 #[test]
@@ -61,7 +71,7 @@ fn optimisations_change_no_result() {
             let subject = if utf8 { text.as_bytes() } else { &latin1 };
             let start = usize::from(round > 3 && subject.first().is_some_and(u8::is_ascii));
             let input = Input { subject, utf8, start, gpos: start, not_empty_at_start: round > 5 };
-            // Endless recursion can lie on a path that the optimisations skip.
+            // Endless recursion, or too much work, can lie on a path that the optimisations skip.
             let Ok(expected) = search(&plain, &input) else { continue };
             matched += usize::from(expected.is_some());
             assert_eq!(search(&fast, &input), Ok(expected), "/{pattern}/ on {text:?}, round {round}");

@@ -76,9 +76,11 @@ impl Parser<'_> {
     /// Whether a brace comes next that is not a quantifier's.
     fn at_character_name(&mut self) -> Parsed<bool> {
         let start = self.pos;
+        self.skip_ignored()?;
+        let adjacent = self.pos == start;
         let is_name = self.peek() == Some(b'{') && self.bounds()?.is_none();
         self.pos = start;
-        Ok(is_name)
+        if is_name && !adjacent { self.fail("Missing braces on \\N{}") } else { Ok(is_name) }
     }
 
     /// `\1`. With two digits or more it is octal, unless that many groups have been opened.
@@ -215,7 +217,11 @@ impl Parser<'_> {
             Some(0x7B) => self
                 .until(b'}')
                 .ok_or_else(|| self.marked_error(start + 1, &["Missing right brace on ", form, "{}"]))?,
-            Some(_) => self.since(start),
+            Some(code) if utf8::to_char(code).is_ascii_alphabetic() => self.since(start),
+            Some(_) => {
+                let expected = " must be '{' or a single-character Unicode property name";
+                return self.fail_at(self.pos, &["Character following ", form, expected]);
+            }
         };
         let text = text.trim_ascii();
         let (name, negated) = text.strip_prefix('^').map_or((text, negated), |name| (name.trim_ascii(), !negated));

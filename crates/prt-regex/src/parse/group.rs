@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, string::String, vec, vec::Vec};
 
 use super::{Branching, MAX_NESTING, Parsed, Parser, one_of};
-use crate::ast::{Condition, GroupRef, Look, Node, Verb};
+use crate::ast::{Condition, GroupRef, Look, Node, Site, Verb};
 use crate::{Error, Flags, utf8};
 
 const MAX_LOOKBEHIND: usize = 255;
@@ -47,9 +47,13 @@ impl Parser<'_> {
             Some(b'\'') => self.named_capture(open, "(?'", b'\'')?,
             Some(b'P') if self.eat(b'<') => self.named_capture(open, "(?P<", b'>')?,
             Some(b'P') if self.eat(b'=') => self.named_reference("?P=", b')').map(|group| self.backref(group))?,
-            Some(b'P') if self.eat(b'>') => self.named_reference("(?P>", b')').map(|group| self.recurse(group))?,
-            Some(b'&') => self.named_reference("(?&", b')').map(|group| self.recurse(group))?,
-            Some(b'R') if self.eat(b')') => self.recurse(GroupRef::Number(0)),
+            Some(b'P') if self.eat(b'>') => self.named_reference("(?P>", b')').map(|group| self.recurse(group, 0))?,
+            Some(b'P') => {
+                self.next_code();
+                return self.fail_at(self.pos, &["Sequence (", &self.since(open), "...) not recognized"]);
+            }
+            Some(b'&') => self.named_reference("(?&", b')').map(|group| self.recurse(group, 0))?,
+            Some(b'R') if self.eat(b')') => self.recurse(GroupRef::Number(0), 0),
             Some(b'R') => return self.fail_unmarked("Sequence (?R) not terminated"),
             Some(b'?') if self.eat(b'{') => Node::Postponed(self.code_block()?),
             Some(b'(') => self.conditional(open)?,
@@ -96,6 +100,8 @@ impl Parser<'_> {
             return self.fail("Too many capture groups");
         }
         self.pattern.group_count = self.pattern.group_count.max(group);
+        let site = Site { group, index: self.pattern.sites.len() };
+        self.pattern.sites.push((group, name.clone()));
         if let Some(name) = name {
             match self.pattern.names.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, groups)) if groups.contains(&group) => {}
@@ -103,7 +109,7 @@ impl Parser<'_> {
                 None => self.pattern.names.push((name, vec![group])),
             }
         }
-        Ok(Node::Capture(group, Box::new(self.body(open)?)))
+        Ok(Node::Capture(site, Box::new(self.body(open)?)))
     }
 
     fn lookaround(&mut self, open: usize) -> Parsed<Option<(Look, Box<Node>)>> {
@@ -118,9 +124,9 @@ impl Parser<'_> {
         Ok(Some((look, Box::new(body))))
     }
 
-    fn recurse(&mut self, reference: GroupRef) -> Node {
+    fn recurse(&mut self, reference: GroupRef, from_site: usize) -> Node {
         self.pattern.has_recursion = true;
-        Node::Recurse(reference)
+        Node::Recurse(reference, from_site)
     }
 
     fn numbered_recursion(&mut self, sign: Option<u8>) -> Parsed<Node> {
@@ -128,14 +134,16 @@ impl Parser<'_> {
         if !self.eat(b')') {
             return self.fail("Expecting close bracket");
         }
-        let group = match sign {
-            None => number,
-            Some(b'+') if number > 0 => self.last_group.saturating_add(number),
-            _ if (1..=self.last_group).contains(&number) => self.last_group + 1 - number,
+        let sites = &self.pattern.sites;
+        // A negative number counts parentheses, which is not the same as counting groups under a branch reset.
+        let (group, from_site) = match sign {
+            None => (number, 0),
+            Some(b'+') if number > 0 => (self.last_group.saturating_add(number), 0),
+            _ if (1..=sites.len()).contains(&number) => (sites[sites.len() - number].0, sites.len() - number),
             _ => return self.fail("Reference to nonexistent group"),
         };
         let reference = self.refer(GroupRef::Number(group), self.pos);
-        Ok(self.recurse(reference))
+        Ok(self.recurse(reference, from_site))
     }
 
     fn code_block(&mut self) -> Parsed<usize> {
