@@ -5,7 +5,7 @@
 
 use crate::{
     Array, Class, Code, Context, Glob, Group, Hash, Interp, Io, NativeSub, Number, Op, OpSite, Res, Scalar, Sigil, Str, Unit,
-    Unwind, Value, Want, Warning, arrays, call, class, convert, deref, error, group, hashes, load, mailbox, operators, overload,
+    Unwind, Value, Want, Warning, arrays, call, class, convert, deref, error, frame, group, hashes, load, mailbox, operators, overload,
     scope, symbols, unit, warnings,
 };
 use alloc::{rc::Rc, vec::Vec};
@@ -50,7 +50,7 @@ entries! {
     /// Reports that `user` needs a group which is not present.
     pub fn missing_group(group: Group, user: &str) -> Unwind = group::missing_group;
     /// The package and pragmas of the running statement. It takes a search, so ask only when the answer matters.
-    pub fn context() -> Rc<Context> = call::context;
+    pub fn context() -> Rc<Context> = frame::context;
     /// Runs pending destructors and signal handlers. An op that blocks or loops for long calls this when interrupted.
     pub fn poll() -> Res<()> = mailbox::poll;
 

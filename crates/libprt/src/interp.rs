@@ -2,9 +2,9 @@
 
 use crate::{
     Array, Class, Glob, Group, Hash, Mailbox, Op, OpFn, OpGroup, Pragmas, Services, Str, Value, builtins,
-    call::{Frame, RegisterStack},
     entries::{ENTRIES, Entries},
     error::{Pending, Try},
+    frame::{Frame, RegisterStack},
     lifecycle::Schedule,
     scope::Save,
     vm::{Cursor, Operands},
@@ -62,6 +62,8 @@ pub struct Interp {
     pub(crate) pending: Pending,
     /// Whether any class overloads dereferencing, so that blessed containers need a closer look.
     pub(crate) overloads_deref: bool,
+    /// Whether any code is under `no overloading`.
+    pub(crate) suspends_overloading: bool,
     pub last_match: Option<Rc<LastMatch>>,
     /// `$^W`
     pub warn_everywhere: bool,
@@ -80,6 +82,8 @@ pub struct Interp {
     pub(crate) excluded: GroupSet,
 
     pub(crate) main: &'static Class,
+    /// `%main::`
+    pub(crate) main_stash: Hash,
     /// Maps a class's name to its position in `classes`.
     pub(crate) class_names: Hash,
     pub(crate) classes: Vec<&'static Class>,
@@ -94,9 +98,9 @@ pub struct Interp {
     pub(crate) schedule: Schedule,
     /// The modules of the image that is running.
     pub(crate) bundled: Vec<image::Unit>,
-    /// The main program's file-level variables, which last until global destruction.
-    pub(crate) survivors: Vec<Value>,
     pub(crate) evals_compiled: usize,
+    /// Counts the warnings about undef, so that two in one op name different operands.
+    pub(crate) undefined_warnings: usize,
     pub(crate) random_state: Option<u64>,
 }
 
@@ -119,6 +123,7 @@ impl Interp {
             temporaries_floor: 0,
             pending: Pending::Nothing,
             overloads_deref: false,
+            suspends_overloading: false,
             last_match: None,
             warn_everywhere: false,
             errno: 0,
@@ -132,6 +137,7 @@ impl Interp {
             group_states: Default::default(),
             excluded: GroupSet::empty(),
             main,
+            main_stash: Hash::new(),
             class_names: Hash::new(),
             classes: Vec::new(),
             topic: Glob::new(main, "_".into()),
@@ -140,8 +146,8 @@ impl Interp {
             running_hooks: Vec::new(),
             schedule: Schedule::default(),
             bundled: Vec::new(),
-            survivors: Vec::new(),
             evals_compiled: 0,
+            undefined_warnings: 0,
             random_state: None,
         });
         crate::symbols::plant_main(&mut ip);
@@ -163,10 +169,20 @@ impl Interp {
     /// Dies if the Rust stack is nearly used up. Whatever recurses on a program's behalf calls this.
     #[inline]
     pub fn check_depth(&mut self) -> crate::Res<()> {
-        if stack_position() < self.stack_limit {
+        if self.is_stack_exhausted() {
             crate::die!(self, "Deep recursion limit exceeded: too many nested callbacks");
         }
         Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn is_stack_exhausted(&self) -> bool {
+        stack_position() < self.stack_limit
+    }
+
+    #[inline(always)]
+    pub(crate) fn poll_if_needed(&mut self) -> crate::Res<()> {
+        if self.mailbox.has_mail() { crate::mailbox::poll(self) } else { Ok(()) }
     }
 }
 

@@ -54,7 +54,7 @@ impl Interp {
         self.run_checks()?;
         self.run_phase(Phase::Init)?;
         self.schedule.phase = "RUN";
-        load::run_main(self, code)
+        crate::call::run_file(self, &code, crate::frame::FrameKind::Program, Want::Void).map(drop)
     }
 
     fn run_phase(&mut self, phase: Phase) -> Res<()> {
@@ -113,8 +113,7 @@ impl Interp {
             return Ok(());
         }
         let mut seen = BTreeSet::new();
-        let mut unvisited = core::mem::take(&mut self.survivors);
-        unvisited.insert(0, self.main.stash().into_thing());
+        let mut unvisited = alloc::vec![self.main_stash.clone().into_thing()];
         while let Some(value) = unvisited.pop() {
             let Some(header) = value.header() else { continue };
             // With a count of 2, only its one owner and this walk know it, so it cannot come up again.
@@ -134,23 +133,16 @@ impl Interp {
 }
 
 fn visit_parts(value: &Value, visit: &mut dyn FnMut(&Value)) {
-    let tied_object = if let Some(cell) = value.as_either() {
+    if let Some(cell) = value.as_either() {
         visit(crate::Scalar::stored(cell));
-        cell.magic().and_then(|magic| magic.tied_object())
     } else if let Some(array) = value.as_array() {
         array.elements().as_slice().iter().for_each(&mut *visit);
-        array.magic().and_then(|magic| magic.tied_object())
     } else if let Some(hash) = value.as_hash() {
         hash.table().iter().for_each(|entry| visit(&entry.value));
-        hash.magic().and_then(|magic| magic.tied_object())
     } else if let Some(crate::value::Implementation::Perl { captures, .. }) = value.as_code().map(Code::implementation) {
         captures.iter().for_each(&mut *visit);
-        None
     } else if let Some(glob) = value.as_glob() {
         crate::Sigil::ALL[..4].iter().filter_map(|&sigil| Glob::slot(glob, sigil)).for_each(|slot| visit(&slot));
-        glob.io().and_then(|io| io.tied_to().get())
-    } else {
-        None
-    };
-    tied_object.inspect(|object| visit(object));
+    }
+    crate::tie::tied_object(&value.clone().into_thing()).inspect(|object| visit(object));
 }

@@ -38,8 +38,8 @@ pub struct SysService {
 }
 
 pub struct CompilerService {
-    /// Finds what `require` or `do` names and compiles it. Gives its path and its code, or `None` after setting `$!`.
-    pub compile_file: fn(&mut Interp, &Str) -> Res<Option<(Str, Code)>>,
+    /// Finds what `require` or `do` names, enters it in `%INC` and compiles it. Gives its code, or `None` after setting `$!`.
+    pub compile_file: fn(&mut Interp, &Str) -> Res<Option<Code>>,
     pub compile_eval: fn(&mut Interp, EvalRequest) -> Res<Code>,
 }
 

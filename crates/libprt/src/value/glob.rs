@@ -163,6 +163,30 @@ impl Glob {
         self.slots().io.set(io);
     }
 
+    /// The variable or sub itself in the slot for `sigil`, if there is one.
+    pub fn slot(&self, sigil: Sigil) -> Option<Value> {
+        match sigil {
+            Sigil::Scalar => Some(self.scalar().into_thing()),
+            Sigil::Array => self.slots().array.get().map(Array::into_thing),
+            Sigil::Hash => self.slots().hash.get().map(Hash::into_thing),
+            Sigil::Code => self.code().map(Code::into_thing),
+            Sigil::Glob => Some(self.clone().into_thing()),
+        }
+    }
+
+    /// The same, made if need be. A sub is made as one that is declared but not defined.
+    pub fn make_slot(&self, sigil: Sigil) -> Value {
+        self.slot(sigil).unwrap_or_else(|| match sigil {
+            Sigil::Array => self.array().into_thing(),
+            Sigil::Hash => self.hash().into_thing(),
+            _ => {
+                let stub = Code::labelled(super::Implementation::Declared, self.full_name(), None);
+                self.set_code(Some(stub.clone()));
+                stub.into_thing()
+            }
+        })
+    }
+
     pub fn is_imported(&self, sigil: Sigil) -> bool {
         self.body().imported.get() & 1 << sigil as u8 != 0
     }

@@ -135,6 +135,12 @@ impl Value {
         (self.tag() == tag::FLOAT).then_some(f64::from_bits(self.body))
     }
 
+    /// The 64 bits of a signed or unsigned integer.
+    #[inline(always)]
+    pub(crate) fn as_bits(&self) -> Option<u64> {
+        (self.tag() | 1 == tag::UINT).then_some(self.body)
+    }
+
     #[inline]
     pub fn as_bool(&self) -> Option<bool> {
         (self.tag() == tag::BOOL).then_some(self.body != 0)
@@ -287,6 +293,22 @@ impl Value {
         self.head == other.head && self.body == other.body
     }
 
+    /// A new variable of this kind, as a register or a closure holds it.
+    pub(crate) fn new_variable(sigil: prt_bytecode::Sigil) -> Self {
+        match sigil {
+            prt_bytecode::Sigil::Array => Array::new().into_thing(),
+            prt_bytecode::Sigil::Hash => Hash::new().into_thing(),
+            _ => Scalar::new(Self::UNDEF).into_thing(),
+        }
+    }
+
+    /// Replaces a value that the caller has seen is not counted, without looking at it again.
+    #[inline(always)]
+    pub(crate) fn overwrite(&mut self, value: Self) {
+        debug_assert!(!self.is_counted());
+        mem::forget(mem::replace(self, value));
+    }
+
     /// Moves the value out, leaving undef.
     #[inline(always)]
     pub fn take(&mut self) -> Self {
@@ -351,6 +373,12 @@ impl Value {
     #[inline(always)]
     fn address<T>(&self) -> *mut T {
         core::ptr::with_exposed_provenance_mut(self.body as usize)
+    }
+
+    /// Whether dropping it would free what it points to.
+    #[inline(always)]
+    pub(crate) fn is_last_owner(&self) -> bool {
+        self.is_counted() && self.count().get() == 1
     }
 
     /// The count of a value that is counted.

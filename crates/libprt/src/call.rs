@@ -1,0 +1,158 @@
+//! Calling subs: finding the callee, starting it, and calling into Perl from Rust.
+//!
+//! Perl calling Perl only pushes a frame. Each call from Rust runs a dispatch loop of its own, so those check the depth.
+
+use crate::{
+    Code, Interp, Res, Sigil, Str, Value, Want, die,
+    frame::{Delivery, FrameKind, Request},
+    link, methods,
+    value::Implementation,
+    vm,
+};
+use alloc::vec::Vec;
+
+impl Interp {
+    /// Calls `code` in scalar context.
+    #[inline]
+    pub fn call(&mut self, code: &Code, args: &[Value]) -> Res<Value> {
+        let base = self.height();
+        self.stack.extend_from_slice(args);
+        self.call_pushed(code, base, Want::Scalar)
+    }
+
+    /// Starts `code` on the arguments above `base`. Gives `None` if it has pushed a frame, which is yet to run.
+    #[inline(always)]
+    pub(crate) fn invoke(&mut self, code: Code, base: usize, request: Request) -> Res<Option<Value>> {
+        if let Implementation::Perl { sub, captures, .. } = code.implementation()
+            && let Some(linked) = sub.linked.get()
+        {
+            self.push_frame(code.clone(), linked, captures, base, request);
+            return Ok(None);
+        }
+        invoke_other(self, code, base, request)
+    }
+
+    /// Turns the values above `base` into plain ones.
+    #[inline(never)]
+    pub(crate) fn settle(&mut self, base: usize) -> Res<()> {
+        for at in base..self.stack.len() {
+            if let Some(place) = self.stack.get(at).filter(|value| !value.is_plain()).cloned() {
+                let value = self.load(place.place())?;
+                self.stack.get_mut(at).into_iter().for_each(|slot| *slot = value.clone());
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn invoke_other(ip: &mut Interp, code: Code, base: usize, request: Request) -> Res<Option<Value>> {
+    let result = match code.implementation() {
+        Implementation::Perl { sub, unit, .. } => {
+            link::link(ip, &sub.clone(), &unit.clone())?;
+            return ip.invoke(code, base, request);
+        }
+        Implementation::Declared => {
+            let code = stand_in(ip, &code.name())?;
+            return ip.invoke(code, base, request);
+        }
+        Implementation::Native(sub, site) => {
+            let (sub, site) = (*sub, site.clone());
+            if sub.takes_aliases {
+                ip.pushed_since(base).iter_mut().for_each(|argument| *argument = argument.place_cell().into_thing());
+            } else {
+                ip.settle(base)?;
+            }
+            ip.run_native(sub.run, &site, base, request.want)?
+        }
+        Implementation::Constant(value) => {
+            ip.truncate(base);
+            if request.want == Want::List { ip.push_all([value.clone()]) } else { value.clone() }
+        }
+        Implementation::ConstantList(values) => {
+            ip.truncate(base);
+            if request.want == Want::List { ip.push_all(values.iter().cloned()) } else { values.len().into() }
+        }
+    };
+    Ok(Some(result))
+}
+
+/// What runs for the undefined sub `name`: a later definition of that name, or its package's `AUTOLOAD`.
+#[cold]
+pub(crate) fn stand_in(ip: &mut Interp, name: &Str) -> Res<Code> {
+    let defined = |ip: &mut Interp, name: &str| ip.find_glob(name)?.code().filter(Code::is_defined);
+    let text = name.to_text();
+    if let Some(code) = defined(ip, &text) {
+        return Ok(code);
+    }
+    let package = text.rsplit_once("::").map_or("main", |(package, _)| package);
+    match defined(ip, &[package, "::AUTOLOAD"].concat()) {
+        Some(autoload) => announce_autoload(ip, autoload, name.clone()),
+        None if text.ends_with("::__ANON__") => die!(ip, "Undefined subroutine called"),
+        None => die!(ip, "Undefined subroutine &{name} called"),
+    }
+}
+
+/// Tells `autoload` which sub it stands in for, by the `$AUTOLOAD` of the package that defined it.
+pub(crate) fn announce_autoload(ip: &mut Interp, autoload: Code, wanted: Str) -> Res<Code> {
+    let own_name = autoload.name();
+    let package = own_name.to_text().rsplit_once("::").map(|(package, _)| [package, "::AUTOLOAD"].concat());
+    let variable = ip.glob(package.as_deref().unwrap_or("AUTOLOAD")).scalar();
+    ip.set(&variable, wanted.into())?;
+    Ok(autoload)
+}
+
+/// The sub that the plain value `callee` is, refers to or names.
+#[cold]
+pub(crate) fn resolve(ip: &mut Interp, callee: &Value) -> Res<Code> {
+    if let Some(glob) = callee.as_glob().filter(|_| !callee.is_reference()) {
+        return glob.code().map_or_else(|| stand_in(ip, &glob.full_name()), Ok);
+    }
+    let found = ip.dereference(callee, Sigil::Code)?;
+    found.as_code().cloned().ok_or_else(|| ip.die(format_args!("Not a CODE reference")))
+}
+
+fn from_rust(want: Want, kind: FrameKind) -> Request {
+    Request { want, delivery: Delivery::TO_RUST | if want == Want::List { Delivery::PUSH } else { Delivery::empty() }, kind }
+}
+
+pub(crate) fn call_pushed(ip: &mut Interp, code: &Code, base: usize, want: Want) -> Res<Value> {
+    ip.check_depth()?;
+    let floor = crate::error::Heights { stack: base, ..ip.heights() };
+    match ip.invoke(code.clone(), base, from_rust(want, FrameKind::Sub))? {
+        Some(result) => Ok(result),
+        None => vm::run(ip, floor, None),
+    }
+}
+
+/// Runs the code of a file or an `eval` string, which shares the current `@_`.
+pub(crate) fn run_file(ip: &mut Interp, code: &Code, kind: FrameKind, want: Want) -> Res<Value> {
+    ip.check_depth()?;
+    let (floor, args) = (ip.heights(), ip.args_array());
+    if let Some(result) = invoke_other(ip, code.clone(), floor.stack, from_rust(want, kind))? {
+        return Ok(result);
+    }
+    ip.frame().args = Some(args);
+    vm::run(ip, floor, None)
+}
+
+pub(crate) fn call_method(ip: &mut Interp, name: &str, args: &[Value], want: Want) -> Res<Vec<Value>> {
+    let base = ip.height();
+    ip.stack.extend_from_slice(args);
+    let code = methods::resolve(ip, base, &name.into())?;
+    let result = call_pushed(ip, &code, base, want)?;
+    if want != Want::List {
+        ip.push(result);
+    }
+    Ok(ip.stack.split_off(base.min(ip.height())))
+}
+
+pub(crate) fn run_block(ip: &mut Interp, block: &Value) -> Res<Value> {
+    ip.check_depth()?;
+    let start = block.as_int().and_then(|index| vm::Cursor::at(ip.frames.last()?.linked(), index as usize));
+    let Some(start) = start else { die!(ip, "Not a block of the running sub") };
+    let resume = core::mem::replace(&mut ip.cursor, start);
+    let result = ip.with_own_temporaries(|ip| vm::run(ip, ip.heights(), Some(start)));
+    ip.cursor = resume;
+    result
+}

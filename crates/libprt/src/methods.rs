@@ -1,0 +1,154 @@
+//! Finds the sub that `$invocant->name` calls, and remembers it at the call site.
+
+use crate::{Class, Code, Interp, Res, Str, Value, Warning, call, class, die, symbols, value::Mutable};
+use core::{cell::Cell, ptr};
+
+/// What a call site found last time.
+#[derive(Default)]
+pub(crate) struct MethodCache {
+    generation: Cell<u64>,
+    /// `None` for a name such as `SUPER::new`, which means the same for any invocant.
+    class: Cell<Option<&'static Class>>,
+    code: Mutable<Option<Code>>,
+}
+
+impl MethodCache {
+    #[inline(always)]
+    pub fn get(&self, class: &'static Class, generation: u64) -> Option<Code> {
+        let holds = self.generation.get() == generation && self.class.get().is_none_or(|cached| ptr::eq(cached, class));
+        if holds { self.code.get() } else { None }
+    }
+
+    fn fill(&self, class: Option<&'static Class>, code: &Code, generation: u64) {
+        self.generation.set(generation);
+        self.class.set(class);
+        self.code.set(Some(code.clone()));
+    }
+}
+
+/// The class whose methods the plain value `invocant` has, if that is known without running anything.
+#[inline(never)]
+pub(crate) fn known_class(ip: &mut Interp, invocant: &Value) -> Option<&'static Class> {
+    let Some(name) = invocant.as_str() else { return invocant.referent()?.class() };
+    Some(class::named(ip, name)).filter(|class| class.is_no_handle_at.get() == ip.mailbox.generation() && !name.is_empty())
+}
+
+/// The method `name` of `class`, by way of the caches alone.
+#[inline(never)]
+pub(crate) fn known_method(ip: &Interp, class: &'static Class, name: &Value, cache: Option<&MethodCache>) -> Option<Code> {
+    let generation = ip.mailbox.generation();
+    cache.and_then(|cache| cache.get(class, generation)).or_else(|| {
+        let code = class.cached_method(crate::Key::view(name)?)?.as_code().filter(|code| code.is_defined())?;
+        cache.inspect(|cache| cache.fill(Some(class), code, generation));
+        Some(code.clone())
+    })
+}
+
+/// The method `name` of the value at `base` on the list stack.
+pub(crate) fn resolve(ip: &mut Interp, base: usize, name: &Value) -> Res<Code> {
+    resolve_at_site(ip, base, name, None)
+}
+
+pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache: Option<&MethodCache>) -> Res<Code> {
+    if let Some(code) = name.as_code() {
+        return Ok(code.clone());
+    }
+    let name = ip.string(name)?;
+    let Some(place) = ip.stack.get(base).cloned() else {
+        die!(ip, "Can't call method \"{name}\" without a package or object reference")
+    };
+    let invocant = ip.load(place.place())?;
+    let own_class = class_of(ip, &invocant, base, &name)?;
+    let text = name.to_text();
+    let (class, method, is_super) = match text.rsplit_once("::") {
+        None => (own_class, name.clone(), false),
+        Some(("SUPER", method)) => (ip.context().package, method.into(), true),
+        Some((package, method)) => {
+            let base_name = package.strip_suffix("::SUPER");
+            (class::named(ip, &base_name.unwrap_or(package).into()), method.into(), base_name.is_some())
+        }
+    };
+    let find = |ip: &mut Interp, name: &Str| {
+        if !is_super {
+            return class::find_method(ip, class, name);
+        }
+        let classes = class::ancestry(ip, class)?;
+        Ok(class::search(ip, &classes[1..], name)?.and_then(|glob| glob.code()))
+    };
+    let mut found = find(ip, &method)?;
+    if found.is_none() && class.name().bytes() == b"IO::File" {
+        ip.require(&"IO/File.pm".into())?;
+        found = find(ip, &method)?;
+    }
+    if let Some(code) = found.as_ref().filter(|code| code.is_defined()) {
+        cache.inspect(|cache| cache.fill((method == name).then_some(class), code, ip.mailbox.generation()));
+        return Ok(code.clone());
+    }
+    if let Some(stub) = found {
+        let stub_name = stub.name();
+        let owner = stub_name.to_text().rsplit_once("::").map_or(class, |(package, _)| class::named(ip, &package.into()));
+        return Ok(autoloader(ip, owner, &method)?.unwrap_or(stub));
+    }
+    if matches!(method.bytes(), b"import" | b"unimport") {
+        return missing_import(ip, class, &method, base);
+    }
+    if let Some(autoload) = find(ip, &"AUTOLOAD".into())?.filter(Code::is_defined) {
+        let infix = if is_super { "::SUPER::" } else { "::" };
+        return call::announce_autoload(ip, autoload, format_args!("{}{infix}{method}", class.name()).into());
+    }
+    let package = class.name();
+    if class::stash(ip, class, false).is_some() {
+        die!(ip, "Can't locate object method \"{method}\" via package \"{package}\"");
+    }
+    die!(ip, "Can't locate object method \"{method}\" via package \"{package}\" (perhaps you forgot to load \"{package}\"?)")
+}
+
+fn missing_import(ip: &mut Interp, class: &'static Class, method: &Str, base: usize) -> Res<Code> {
+    if let Some(first) = ip.stack.get(base + 1).map(|argument| argument.peek_place().describe()) {
+        let (more, package) = (if ip.height() > base + 2 { " ..." } else { "" }, class.name());
+        ip.warn(
+            Warning::MissingImport,
+            format_args!(
+                "Attempt to call undefined {method} method with arguments (\"{first}\"{more}) via package \"{package}\" \
+                 (Perhaps you forgot to load the package?)"
+            ),
+        )?;
+    }
+    Ok(Code::new(crate::value::Implementation::ConstantList([].into())))
+}
+
+/// The class's `AUTOLOAD`, told that it stands in for `method`.
+pub(crate) fn autoloader(ip: &mut Interp, class: &'static Class, method: &Str) -> Res<Option<Code>> {
+    let autoload = class::find_method(ip, class, &"AUTOLOAD".into())?.filter(Code::is_defined);
+    autoload.map(|code| call::announce_autoload(ip, code, format_args!("{}::{method}", class.name()).into())).transpose()
+}
+
+/// The class of an object, a handle or a name. A handle at `base` is replaced by a reference to its glob.
+fn class_of(ip: &mut Interp, invocant: &Value, base: usize, method: &Str) -> Res<&'static Class> {
+    if let Some(class) = invocant.referent().and_then(|header| header.class()) {
+        return Ok(class);
+    }
+    if invocant.is_undef() {
+        die!(ip, "Can't call method \"{method}\" on an undefined value");
+    }
+    let held = invocant.as_ref().map_or(invocant, crate::Scalar::stored);
+    let name = invocant.describe();
+    let glob = match held.as_glob() {
+        Some(glob) => Some(glob.clone()),
+        None if invocant.is_reference() => None,
+        None if name.is_empty() => die!(ip, "Can't call method \"{method}\" without a package or object reference"),
+        None => symbols::lookup_here(ip, &name.to_text(), false),
+    };
+    if let Some((class, glob)) = glob.and_then(|glob| Some((glob.io()?.class()?, glob))) {
+        if let Some(slot) = ip.stack.get_mut(base).filter(|_| !invocant.is_reference()) {
+            *slot = glob.into_reference();
+        }
+        return Ok(class);
+    }
+    if invocant.is_reference() {
+        die!(ip, "Can't call method \"{method}\" on unblessed reference");
+    }
+    let class = class::named(ip, &name);
+    class.is_no_handle_at.set(ip.mailbox.generation());
+    Ok(class)
+}

@@ -1,0 +1,223 @@
+//! Operator overloading, with the rules for fallback and autogeneration that `perldoc overload` gives.
+//!
+//! A class's handler for `+` is its method `(+`. The method `((` marks a class that overloads, and the scalar beside
+//! the method `()` holds its fallback.
+
+use crate::{Class, Code, Interp, Res, Sigil, Str, Value, class, die, operators};
+use prt_bytecode::{BinaryOp, HintBits};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fallback {
+    /// Only the handlers themselves.
+    Never,
+    /// Also what can be made from other handlers.
+    Generate,
+    /// Also the ordinary operator, on the converted operands.
+    Always,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Conversion {
+    String,
+    Number,
+    Truth,
+}
+
+/// An operand whose class overloads.
+#[derive(Clone, Copy)]
+struct Overloaded {
+    class: &'static Class,
+    fallback: Fallback,
+}
+
+#[inline]
+fn overloading_of(ip: &mut Interp, value: &Value) -> Res<Option<Overloaded>> {
+    match value.referent().and_then(|header| header.class()) {
+        Some(class) if class.may_overload() => inspect(ip, class),
+        _ => Ok(None),
+    }
+}
+
+fn inspect(ip: &mut Interp, class: &'static Class) -> Res<Option<Overloaded>> {
+    if ip.suspends_overloading && ip.context().pragmas.hints.bits.contains(HintBits::NO_OVERLOADING) {
+        return Ok(None);
+    }
+    class.refresh();
+    if let Some(fallback) = class.fallback.get() {
+        return Ok(Some(Overloaded { class, fallback }));
+    }
+    let classes = class::ancestry(ip, class)?;
+    let setting = class::search(ip, &classes, &"()".into())?.map(|glob| glob.scalar().stored().clone());
+    if setting.is_none() && class::find_method(ip, class, &"((".into())?.is_none() {
+        class.lacks_overloads_at.set(ip.mailbox.generation());
+        return Ok(None);
+    }
+    let fallback = match setting.filter(|setting| !setting.is_undef()) {
+        None => Fallback::Generate,
+        Some(setting) if setting.truth() == Some(false) => Fallback::Never,
+        Some(_) => Fallback::Always,
+    };
+    class.fallback.set(Some(fallback));
+    Ok(Some(Overloaded { class, fallback }))
+}
+
+pub(crate) fn is_overloaded(ip: &mut Interp, value: &Value) -> Res<bool> {
+    overloading_of(ip, value).map(|found| found.is_some())
+}
+
+/// The handler for `operator`, with `suffix` after it.
+fn handler(ip: &mut Interp, side: Option<Overloaded>, operator: &str, suffix: &str) -> Res<Option<Code>> {
+    let Some(Overloaded { class, .. }) = side else { return Ok(None) };
+    let mut name = Str::from("(");
+    name.push_bytes(operator.as_bytes());
+    name.push_bytes(suffix.as_bytes());
+    class::find_method(ip, class, &name)
+}
+
+/// The side, if it allows autogeneration.
+fn generating(side: Option<Overloaded>) -> Option<Overloaded> {
+    side.filter(|side| side.fallback != Fallback::Never)
+}
+
+/// Tries the left operand's handler for `operator`, and then the right one's with the operands swapped.
+fn either(ip: &mut Interp, sides: [Option<Overloaded>; 2], operator: &str, args: [&Value; 3], name: Option<Value>) -> Res<Option<Value>> {
+    let [left, right, unswapped] = args.map(Value::clone);
+    let (code, args) = match handler(ip, sides[0], operator, "")? {
+        Some(code) => (code, [left, right, unswapped]),
+        None => match handler(ip, sides[1], operator, "")? {
+            Some(code) => (code, [right, left, Value::TRUE]),
+            None => return Ok(None),
+        },
+    };
+    let base = ip.height();
+    ip.stack.extend(args.into_iter().chain(name));
+    ip.call_pushed(&code, base, crate::Want::Scalar).map(Some)
+}
+
+/// The result of `left op right`, or `None` if the ordinary operator applies. `is_assignment` is for `op=`.
+pub(crate) fn binary(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value, is_assignment: bool) -> Res<Option<Value>> {
+    use BinaryOp::*;
+    let sides = [overloading_of(ip, left)?, overloading_of(ip, right)?];
+    if sides[0].is_none() && sides[1].is_none() {
+        return Ok(None);
+    }
+    let args = [left, right, if is_assignment { &Value::UNDEF } else { &Value::FALSE }];
+    if is_assignment && let Some(code) = handler(ip, sides[0], op.symbol(), "=")? {
+        let own = unshared(ip, sides[0], left)?;
+        return ip.call(&code, &[own, right.clone(), Value::UNDEF]).map(Some);
+    }
+    if let Some(result) = either(ip, sides, op.symbol(), args, None)? {
+        return Ok(Some(result));
+    }
+    let three_way = match op {
+        Lt | Gt | Le | Ge | Eq | Ne => "<=>",
+        StrLt | StrGt | StrLe | StrGe | StrEq | StrNe => "cmp",
+        _ => "",
+    };
+    if !three_way.is_empty() && let Some(order) = either(ip, sides.map(generating), three_way, args, None)? {
+        return Ok(Some(operators::holds(op, Some(ip.int(&order)?.cmp(&0))).into()));
+    }
+    let symbol: Str = format_args!("{}{}", op.symbol(), if is_assignment { "=" } else { "" }).into();
+    if let Some(result) = either(ip, sides, "nomethod", args, Some(symbol.clone().into()))? {
+        return Ok(Some(result));
+    }
+    let converts = |side: &Overloaded| side.fallback == Fallback::Always || (side.fallback == Fallback::Generate && matches!(op, Concat | Repeat));
+    if sides.iter().flatten().all(converts) {
+        return Ok(None);
+    }
+    let [left, right] = sides.map(whereabouts);
+    die!(ip, "Operation \"{symbol}\": no method found,\n\tleft argument {left},\n\tright argument {right}")
+}
+
+fn whereabouts(side: Option<Overloaded>) -> Str {
+    side.map_or("has no overloaded magic".into(), |side| format_args!("in overloaded package {}", side.class.name()).into())
+}
+
+/// The object for a mutator to change: a copy by its `=` handler if another variable shares it.
+fn unshared(ip: &mut Interp, side: Option<Overloaded>, object: &Value) -> Res<Value> {
+    // The variable and the operand that was read from it are two owners.
+    let is_shared = object.referent().is_some_and(|header| header.count() > 2);
+    match handler(ip, side.filter(|_| is_shared), "=", "")? {
+        Some(code) => ip.call(&code, &[object.clone(), Value::UNDEF, Value::FALSE]),
+        None => Ok(object.clone()),
+    }
+}
+
+pub(crate) fn call_if_present(ip: &mut Interp, object: &Value, operator: &str, argument: Value) -> Res<Option<Value>> {
+    let side = overloading_of(ip, object)?;
+    either(ip, [side, None], operator, [object, &argument, &Value::FALSE], None)
+}
+
+/// The result of a unary operator or function, or `None` if the ordinary one applies.
+pub(crate) fn unary(ip: &mut Interp, operator: &str, operand: &Value) -> Res<Option<Value>> {
+    let side @ Some(Overloaded { fallback, .. }) = overloading_of(ip, operand)? else { return Ok(None) };
+    if let Some(result) = call_if_present(ip, operand, operator, Value::UNDEF)? {
+        return Ok(Some(result));
+    }
+    let (zero, subtracts) = (Value::from(0), handler(ip, generating(side), "-", "")?.is_some());
+    if operator == "neg" && subtracts {
+        return binary(ip, BinaryOp::Subtract, &zero, operand, false);
+    }
+    let compares = handler(ip, side, "<", "")?.is_some() || handler(ip, side, "<=>", "")?.is_some();
+    if operator == "abs" && compares && (subtracts || handler(ip, generating(side), "neg", "")?.is_some()) {
+        let is_negative = ip.binary(BinaryOp::Lt, operand, &zero).and_then(|answer| ip.is_true(&answer))?;
+        return if is_negative { unary(ip, "neg", operand) } else { Ok(Some(operand.clone())) };
+    }
+    if matches!(operator, "!" | "int") && fallback != Fallback::Never {
+        return Ok(None);
+    }
+    let result = either(ip, [side, None], "nomethod", [operand, &Value::UNDEF, &Value::FALSE], Some(operator.into()))?;
+    if result.is_none() && fallback != Fallback::Always {
+        die!(ip, "Operation \"{operator}\": no method found, argument {}", whereabouts(side));
+    }
+    Ok(result)
+}
+
+/// The variable's new value after `++` or `--`, or `None` if the ordinary operator applies.
+pub(crate) fn step(ip: &mut Interp, operand: &Value, is_up: bool) -> Res<Option<Value>> {
+    let side = overloading_of(ip, operand)?;
+    if let Some(code) = handler(ip, side, if is_up { "++" } else { "--" }, "")? {
+        let own = unshared(ip, side, operand)?;
+        return ip.call(&code, &[own.clone(), Value::UNDEF, Value::FALSE]).map(|_| Some(own));
+    }
+    binary(ip, if is_up { BinaryOp::Add } else { BinaryOp::Subtract }, operand, &1.into(), true)
+}
+
+/// What the object converts to. Anything else is given back as it is.
+#[inline]
+pub(crate) fn convert(ip: &mut Interp, value: Value, conversion: Conversion) -> Res<Value> {
+    if value.is_reference() { convert_reference(ip, value, conversion) } else { Ok(value) }
+}
+
+fn convert_reference(ip: &mut Interp, value: Value, conversion: Conversion) -> Res<Value> {
+    let side @ Some(_) = overloading_of(ip, &value)? else { return Ok(value) };
+    let operators = match conversion {
+        Conversion::String => ["\"\"", "0+", "bool"],
+        Conversion::Number => ["0+", "\"\"", "bool"],
+        Conversion::Truth => ["bool", "0+", "\"\""],
+    };
+    let attempts = [(side, operators[0]), (generating(side), operators[1]), (generating(side), operators[2]), (side, "nomethod")];
+    for (side, operator) in attempts {
+        let name = (operator == "nomethod").then(|| operators[0].into());
+        if let Some(result) = either(ip, [side, None], operator, [&value, &Value::UNDEF, &Value::FALSE], name)? {
+            ip.check_depth()?;
+            return if result.is_identical(&value) { Ok(result) } else { convert(ip, result, conversion) };
+        }
+    }
+    Ok(value)
+}
+
+/// What `@{}` and its kin give for an object that overloads them, and otherwise the value itself.
+pub(crate) fn dereference(ip: &mut Interp, mut value: Value, sigil: Sigil) -> Res<Value> {
+    let operator = ["${}", "@{}", "%{}", "&{}", "*{}"][sigil as usize];
+    while ip.overloads_deref && let Some(result) = call_if_present(ip, &value, operator, Value::UNDEF)? {
+        if result.header().is_none() {
+            die!(ip, "Overloaded dereference did not return a reference");
+        }
+        if result.is_identical(&value) {
+            break;
+        }
+        value = result;
+    }
+    Ok(value)
+}

@@ -1,0 +1,269 @@
+//! A compiled file at run time, and the steps that build it.
+//!
+//! The compiler changes the interpreter only through [`run_step`], and loading an image replays the same steps.
+
+use crate::{
+    Class, Code, Glob, Hash, Interp, Res, Str, Value, Want, Warning, die,
+    link::Linked,
+    symbols,
+    value::{Implementation, Mutable},
+    warnings::{self, Warnings},
+};
+use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
+use core::cell::OnceCell;
+use prt_bytecode::{Body, Capture, CaptureSource, Fact, HintBits, Hints, Phase, Site, Step, SubDef, SubFlags};
+
+/// All that pragmas have set for a lexical scope.
+#[derive(Clone, Default)]
+pub struct Pragmas {
+    pub hints: Hints,
+    pub warnings: Warnings,
+    /// `%^H`, unless it is empty. In `Interp::compiling` it is always `None`, since the glob has the live one.
+    pub hash: Option<Hash>,
+}
+
+/// Where a statement stands, but for its line.
+pub struct Context {
+    pub file: Str,
+    pub package: &'static Class,
+    pub pragmas: Pragmas,
+}
+
+pub(crate) struct Sub {
+    pub name: Str,
+    pub prototype: Option<Str>,
+    pub attributes: Vec<String>,
+    pub flags: SubFlags,
+    pub site: Site,
+    pub captures: Vec<Capture>,
+    /// Taken by linking, at the first call.
+    pub body: Mutable<Option<Body>>,
+    pub linked: OnceCell<Linked>,
+}
+
+/// The tables that a file's or an `eval` string's code refers to.
+pub struct Unit {
+    path: Str,
+    pub(crate) globs: Mutable<Vec<Glob>>,
+    contexts: Mutable<Vec<Rc<Context>>>,
+    pub(crate) subs: Mutable<Vec<Rc<Sub>>>,
+    /// By id, the variables that exist at compile time, until the code that declares them takes them over.
+    pub(crate) statics: Mutable<Vec<Value>>,
+    outer_count: usize,
+    saved_pragmas: Mutable<Vec<Pragmas>>,
+    unit_checks: Mutable<Vec<Code>>,
+}
+
+impl Unit {
+    /// `outer` holds, by id, the variables that an `eval` string can see, with undef for any that is gone.
+    pub fn new(path: Str, outer: Vec<Value>) -> Rc<Self> {
+        let (globs, contexts, subs, saved_pragmas, unit_checks) = Default::default();
+        let outer_count = outer.len();
+        Rc::new(Self { path, globs, contexts, subs, statics: Mutable::new(outer), outer_count, saved_pragmas, unit_checks })
+    }
+
+    pub fn context(&self, index: u32) -> Option<Rc<Context>> {
+        self.contexts.view().get(index as usize).cloned()
+    }
+
+    /// The glob that the `Step::Glob` at this position bound.
+    pub fn glob(&self, index: u32) -> Option<Glob> {
+        self.globs.view().get(index as usize).cloned()
+    }
+
+    /// The compile-time variable with this id, made if this is its first use.
+    pub(crate) fn static_variable(&self, id: u32, capture: &Capture) -> Value {
+        let statics = self.statics.edit();
+        let id = id.min(prt_bytecode::Operand::LIMIT) as usize;
+        if statics.len() <= id {
+            statics.resize(id + 1, Value::UNDEF);
+        }
+        if statics[id].is_undef() {
+            statics[id] = Value::new_variable(capture.sigil);
+        }
+        statics[id].clone()
+    }
+}
+
+impl Interp {
+    /// Makes `pragmas` those of the scope that is being compiled, `%^H` included, and gives the ones that were.
+    pub fn replace_pragmas(&mut self, mut pragmas: Pragmas) -> Pragmas {
+        let hash = pragmas.hash.take();
+        let live = if hash.is_some() { Some(self.glob("\x08")) } else { self.find_glob("\x08") };
+        let hash = live.and_then(|glob| glob.replace_hash(hash));
+        Pragmas { hash, ..core::mem::replace(&mut self.compiling, pragmas) }
+    }
+
+    /// The pragmas of the scope that is being compiled, with a copy of `%^H`.
+    pub fn current_pragmas(&mut self) -> Pragmas {
+        let hash = self.find_glob("\x08").and_then(|glob| glob.slots().hash.get());
+        Pragmas { hash: hash.filter(|hash| hash.table().len() > 0).map(|hash| hash.snapshot()), ..self.compiling.clone() }
+    }
+}
+
+pub(crate) fn damaged<T>(ip: &mut Interp, unit: &Unit, fault: &str) -> Res<T> {
+    die!(ip, "The compiled code of {} is damaged: {fault}\n", unit.path)
+}
+
+/// A closure of the unit's sub at `index`. `operand` finds a variable of the sub that makes it.
+#[inline]
+pub(crate) fn instantiate(unit: &Rc<Unit>, index: u32, mut operand: impl FnMut(u32) -> Option<Value>) -> Option<Code> {
+    let sub = unit.subs.view().get(index as usize)?.clone();
+    let capture = |capture: &Capture| {
+        let variable = match capture.source {
+            CaptureSource::Operand(source) => operand(source).unwrap_or_default(),
+            CaptureSource::Static(id) => unit.static_variable(id, capture),
+            CaptureSource::Fresh => Value::new_variable(capture.sigil),
+        };
+        if capture.weak { variable.downgrade() } else { variable }
+    };
+    let captures = sub.captures.iter().map(capture).collect();
+    Some(Code::new(Implementation::Perl { sub, unit: unit.clone(), captures }))
+}
+
+pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Option<Code>> {
+    let glob_at = |ip: &mut Interp, index| unit.glob(index).map_or_else(|| damaged(ip, unit, "no such glob"), Ok);
+    let code_at = |ip: &mut Interp, index| instantiate(unit, index, |_| None).map_or_else(|| damaged(ip, unit, "no such sub"), Ok);
+    match step {
+        Step::Glob { name, sigil } => {
+            let glob = ip.glob(&name);
+            if sigil != crate::Sigil::Code {
+                glob.make_slot(sigil);
+            }
+            unit.globs.edit().push(glob);
+        }
+        Step::Context { file, package } => {
+            let package = ip.class(&package.as_str().into());
+            crate::class::stash(ip, package, true);
+            let file = file.map_or_else(|| unit.path.clone(), |file| Str::new(&file, false));
+            ip.suspends_overloading |= ip.compiling.hints.bits.contains(HintBits::NO_OVERLOADING);
+            let context = Rc::new(Context { file, package, pragmas: ip.current_pragmas() });
+            unit.contexts.edit().push(context);
+        }
+        Step::Sub(definition) => unit.subs.edit().push(load_sub(definition)),
+        Step::Declare { glob, prototype } => {
+            let glob = glob_at(ip, glob)?;
+            if let Some(stub) = glob.make_slot(crate::Sigil::Code).as_code().filter(|code| !code.is_defined()) {
+                stub.relabel(stub.name(), prototype.as_deref().map(Str::from));
+            }
+        }
+        Step::Define { glob, sub } => {
+            let (glob, code) = (glob_at(ip, glob)?, code_at(ip, sub)?);
+            define(ip, &glob, code)?;
+        }
+        Step::Block { phase, sub, end_line, hints } => {
+            let code = code_at(ip, sub)?;
+            match phase {
+                Phase::Begin => begin(ip, unit, &code, end_line, hints)?,
+                Phase::UnitCheck => unit.unit_checks.edit().push(code),
+                _ => ip.schedule.blocks.push((phase, code)),
+            }
+        }
+        Step::SaveHints => {
+            let inner = ip.current_pragmas();
+            let outer = ip.replace_pragmas(inner);
+            unit.saved_pragmas.edit().push(outer);
+        }
+        Step::RestoreHints => {
+            unit.saved_pragmas.edit().pop().map(|outer| ip.replace_pragmas(outer));
+            ip.poll_if_needed()?;
+        }
+        Step::Assume { name, fact: assumed, line } => {
+            if fact(ip, &name, &assumed) != assumed {
+                return outdated(ip, unit, line, format_args!("{name} is declared or imported differently now"));
+            }
+        }
+        Step::Data { glob, text } => {
+            let glob = glob_at(ip, glob)?;
+            ip.services.io.map(|io| (io.open_data)(ip, &glob, &text)).transpose()?;
+        }
+        Step::Warn { category, message } => {
+            let (mask, state) = (warnings::category_mask(ip, &category.as_str().into()).unwrap_or(0), ip.compiling.warnings);
+            let own_bit = mask & mask.wrapping_neg();
+            if state.covers(ip, own_bit) {
+                warnings::give(ip, message.as_slice().into(), state.fatal & own_bit != 0)?;
+            }
+        }
+        Step::Main { sub } => {
+            let code = code_at(ip, sub)?;
+            unit.statics.edit().iter_mut().take(unit.outer_count).for_each(|outer| *outer = Value::UNDEF);
+            while let Some(check) = unit.unit_checks.edit().pop() {
+                ip.call_pushed(&check, ip.height(), Want::Void)?;
+            }
+            return Ok(Some(code));
+        }
+    }
+    Ok(None)
+}
+
+#[expect(clippy::boxed_local, reason = "steps keep it boxed")]
+fn load_sub(definition: Box<SubDef>) -> Rc<Sub> {
+    let SubDef { name, prototype, attributes, flags, site, captures, body } = *definition;
+    let (name, prototype) = (name.as_str().into(), prototype.as_deref().map(Str::from));
+    Rc::new(Sub { name, prototype, attributes, flags, site, captures, body: Mutable::new(Some(body)), linked: OnceCell::new() })
+}
+
+fn define(ip: &mut Interp, glob: &Glob, mut code: Code) -> Res<()> {
+    let Implementation::Perl { sub, unit, .. } = code.implementation() else { return Ok(()) };
+    let (sub, context) = (sub.clone(), unit.context(sub.site.context));
+    if let Some(context) = context.as_ref().filter(|_| glob.code().is_some_and(|old| old.is_defined())) {
+        let (state, bit) = (context.pragmas.warnings, 1 << Warning::Redefine as u32);
+        if state.covers(ip, bit) {
+            let message = Str::from(format_args!("Subroutine {} redefined at {} line {}.\n", glob.name(), context.file, sub.site.line));
+            warnings::give(ip, message.into(), state.fatal & bit != 0)?;
+        }
+    }
+    if sub.flags.contains(SubFlags::CONSTANT) {
+        code = Code::constant(sub.name.clone(), ip.call(&code, &[])?);
+    }
+    symbols::define(glob, code);
+    match (context, glob.code()) {
+        (Some(context), Some(code)) if !sub.attributes.is_empty() => apply_attributes(ip, &context, &sub, code),
+        _ => Ok(()),
+    }
+}
+
+/// Passes the sub's attributes to its package's `MODIFY_CODE_ATTRIBUTES`, which gives back those that it does not know.
+pub(crate) fn apply_attributes(ip: &mut Interp, context: &Context, sub: &Sub, code: Code) -> Res<()> {
+    const HANDLER: &str = "MODIFY_CODE_ATTRIBUTES";
+    let mut unknown: Vec<Value> = sub.attributes.iter().map(|attribute| attribute.as_str().into()).collect();
+    if ip.find_method(context.package, &HANDLER.into())?.is_some() {
+        let args = [&[context.package.name().clone().into(), code.into_reference()], &unknown[..]].concat();
+        unknown = ip.call_method(HANDLER, &args, Want::List)?;
+    }
+    match unknown.first().map(Value::describe) {
+        Some(first) => die!(ip, "Invalid CODE attribute: {first} at {} line {}.\n", context.file, sub.site.line),
+        None => Ok(()),
+    }
+}
+
+/// Runs a `BEGIN` block. A compiler that has yet to learn what hints it leaves gives `HintBits::all()` as `expected`.
+fn begin(ip: &mut Interp, unit: &Unit, code: &Code, end_line: u32, expected: Hints) -> Res<()> {
+    if let Some(error) = ip.catch(&mut |ip| ip.call_pushed(code, ip.height(), Want::Void).and_then(|_| ip.sweep()))? {
+        let mut message = ip.string(&error)?;
+        let file = unit.contexts.view().last().map_or(unit.path.clone(), |context| context.file.clone());
+        message.push_str(&format_args!("BEGIN failed--compilation aborted at {file} line {end_line}.\n").into());
+        return Err(ip.throw(message.into()));
+    }
+    if expected.bits != HintBits::all() && expected != ip.compiling.hints {
+        return outdated(ip, unit, end_line, format_args!("its pragmas are set differently now"));
+    }
+    Ok(())
+}
+
+/// Stops past any `eval`, since going on would give the answer that held at build time.
+fn outdated<T>(ip: &mut Interp, unit: &Unit, line: u32, cause: core::fmt::Arguments) -> Res<T> {
+    let path = &unit.path;
+    ip.write_error(&format_args!("The compiled program no longer matches its source at {path} line {line}: {cause}.\n").into());
+    Err(ip.exit(255))
+}
+
+pub(crate) fn fact(ip: &mut Interp, name: &str, kind: &Fact) -> Fact {
+    let glob = ip.find_glob(name);
+    match *kind {
+        Fact::Imported(sigil, _) => Fact::Imported(sigil, glob.is_some_and(|glob| glob.is_imported(sigil))),
+        _ => glob.and_then(|glob| glob.code()).map_or(Fact::NoSub, |code| Fact::Sub {
+            prototype: code.prototype().map(|prototype| prototype.to_text().into_owned()),
+        }),
+    }
+}

@@ -1,0 +1,47 @@
+//! Lowers the op tree to register bytecode, and notes which op groups that code needs.
+//!
+//! Invariant: this crate knows no interpreter. What it makes depends only on the tree and on what a [`Sink`] tells it.
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+use alloc::string::String;
+use prt_bytecode::{Group, Hints, SubDef};
+use prt_syntax::tree::{ContextId, GlobId, Site, Sub};
+
+/// The unit that is being compiled. A `GlobId` or `ContextId` is a position in that unit's tables.
+pub trait Sink {
+    /// Appends to the unit's subs, and gives the new one's position.
+    fn add_sub(&mut self, sub: SubDef) -> u32;
+
+    fn hints(&self, context: ContextId) -> Hints;
+
+    /// The name by which the glob was bound, with its package.
+    fn glob_name(&self, glob: GlobId) -> &str;
+
+    /// `*main::_`
+    fn topic(&mut self) -> GlobId;
+
+    /// The code at `site` needs `group`, because of the op or variable `cause`.
+    fn need(&mut self, group: Group, cause: &str, site: Site);
+
+    /// The code at `site` has a `require` or `do` of this literal file name.
+    fn loads_file(&mut self, name: &[u8], site: Site);
+
+    /// The code at `site` has a string `eval` with this literal text in it.
+    fn evaluates(&mut self, text: &[u8], site: Site);
+}
+
+/// A construct that cannot be compiled. The message lacks its place.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Error {
+    pub message: String,
+    pub site: Site,
+}
+
+/// Lowers a named sub, a special block or a file's own code, after the anonymous subs inside it, and gives its
+/// position. The variables that it shares with enclosing code are those that exist at compile time.
+pub fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<u32, Error> {
+    function::lower_outermost(sub, sink)
+}
