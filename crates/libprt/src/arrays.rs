@@ -47,7 +47,7 @@ pub(crate) fn check_len(ip: &mut Interp, len: usize) -> Res<()> {
 }
 
 /// The element at `at` of an array without magic, which grows to hold it.
-fn grown_to(array: &Array, at: usize) -> &mut Value {
+pub(crate) fn grown_to(array: &Array, at: usize) -> &mut Value {
     if at >= array.elements().len() {
         array.elements().resize(at + 1);
     }
@@ -112,7 +112,8 @@ pub(crate) fn delete(ip: &mut Interp, array: &Array, index: i64) -> Res<Value> {
     let elements = array.elements();
     let old = elements.as_mut_slice().get_mut(at).map_or(Value::UNDEF, |slot| core::mem::replace(slot, Value::ABSENT));
     if at + 1 == elements.len() {
-        elements.resize(elements.as_slice().iter().rposition(|element| !element.is_absent()).map_or(0, |last| last + 1));
+        elements
+            .resize(elements.as_slice().iter().rposition(|element| !element.is_absent()).map_or(0, |last| last + 1));
     }
     ip.load(&old)
 }

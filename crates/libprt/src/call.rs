@@ -38,7 +38,7 @@ impl Interp {
         for at in base..self.stack.len() {
             if let Some(place) = self.stack.get(at).filter(|value| !value.is_plain()).cloned() {
                 let value = self.load(place.place())?;
-                self.stack.get_mut(at).into_iter().for_each(|slot| *slot = value.clone());
+                self.replace_pushed(at, value);
             }
         }
         Ok(())
@@ -77,20 +77,26 @@ fn invoke_other(ip: &mut Interp, code: Code, base: usize, request: Request) -> R
     Ok(Some(result))
 }
 
-/// What runs for the undefined sub `name`: a later definition of that name, or its package's `AUTOLOAD`.
 #[cold]
-pub(crate) fn stand_in(ip: &mut Interp, name: &Str) -> Res<Code> {
+fn stand_in(ip: &mut Interp, name: &Str) -> Res<Code> {
+    match find_stand_in(ip, name)? {
+        Some(code) => Ok(code),
+        None if name.bytes().ends_with(b"::__ANON__") => die!(ip, "Undefined subroutine called"),
+        None => die!(ip, "Undefined subroutine &{name} called"),
+    }
+}
+
+/// What runs for the undefined sub `name`: a later definition of that name, or its package's `AUTOLOAD`.
+pub(crate) fn find_stand_in(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
     let defined = |ip: &mut Interp, name: &str| ip.find_glob(name)?.code().filter(Code::is_defined);
     let text = name.to_text();
     if let Some(code) = defined(ip, &text) {
-        return Ok(code);
+        return Ok(Some(code));
     }
     let package = text.rsplit_once("::").map_or("main", |(package, _)| package);
-    match defined(ip, &[package, "::AUTOLOAD"].concat()) {
-        Some(autoload) => announce_autoload(ip, autoload, name.clone()),
-        None if text.ends_with("::__ANON__") => die!(ip, "Undefined subroutine called"),
-        None => die!(ip, "Undefined subroutine &{name} called"),
-    }
+    defined(ip, &[package, "::AUTOLOAD"].concat())
+        .map(|autoload| announce_autoload(ip, autoload, name.clone()))
+        .transpose()
 }
 
 /// Tells `autoload` which sub it stands in for, by the `$AUTOLOAD` of the package that defined it.
@@ -113,7 +119,11 @@ pub(crate) fn resolve(ip: &mut Interp, callee: &Value) -> Res<Code> {
 }
 
 fn from_rust(want: Want, kind: FrameKind) -> Request {
-    Request { want, delivery: Delivery::TO_RUST | if want == Want::List { Delivery::PUSH } else { Delivery::empty() }, kind }
+    Request {
+        want,
+        delivery: Delivery::TO_RUST | if want == Want::List { Delivery::PUSH } else { Delivery::empty() },
+        kind,
+    }
 }
 
 pub(crate) fn call_pushed(ip: &mut Interp, code: &Code, base: usize, want: Want) -> Res<Value> {

@@ -31,10 +31,20 @@ pub struct Class {
 
 impl Class {
     pub(crate) fn leak(name: Str, mailbox: &'static Mailbox) -> &'static Self {
-        let (cached_at, lacks_destructor_at, lacks_overloads_at, is_no_handle_at, fallback, uses_c3) = Default::default();
+        let (cached_at, lacks_destructor_at, lacks_overloads_at, is_no_handle_at, fallback, uses_c3) =
+            Default::default();
         let (stash, ancestry, methods) = Default::default();
         Box::leak(Box::new(Self {
-            name, mailbox, cached_at, stash, ancestry, methods, lacks_destructor_at, lacks_overloads_at, is_no_handle_at, fallback,
+            name,
+            mailbox,
+            cached_at,
+            stash,
+            ancestry,
+            methods,
+            lacks_destructor_at,
+            lacks_overloads_at,
+            is_no_handle_at,
+            fallback,
             uses_c3,
         }))
     }
@@ -136,7 +146,8 @@ pub(crate) fn linearize(ip: &mut Interp, class: &'static Class, c3: bool, depth:
         die!(ip, "Recursive inheritance detected in package '{}'", class.name);
     }
     let isa = symbols::member(ip, class, "ISA".into(), false).and_then(|glob| glob.slot(Sigil::Array));
-    let names = isa.as_ref().and_then(Value::as_array).map(|isa| arrays::values(ip, isa)).transpose()?.unwrap_or_default();
+    let names =
+        isa.as_ref().and_then(Value::as_array).map(|isa| arrays::values(ip, isa)).transpose()?.unwrap_or_default();
     let parents: Vec<_> = names.iter().map(|name| named(ip, &name.describe())).collect();
     let mut lines = parents.iter().map(|parent| linearize(ip, parent, c3, depth + 1)).collect::<Res<Vec<_>>>()?;
     lines.push(parents);
@@ -145,7 +156,9 @@ pub(crate) fn linearize(ip: &mut Interp, class: &'static Class, c3: bool, depth:
     loop {
         lines.retain(|line| !line.is_empty());
         // C3 takes the first head that no line has in its tail. Depth-first order takes the first head.
-        let Some(next) = lines.iter().map(|line| line[0]).find(|head| !c3 || !lines.iter().any(|line| has(&line[1..], head))) else {
+        let Some(next) =
+            lines.iter().map(|line| line[0]).find(|head| !c3 || !lines.iter().any(|line| has(&line[1..], head)))
+        else {
             if lines.is_empty() {
                 return Ok(order);
             }
@@ -160,7 +173,8 @@ pub(crate) fn linearize(ip: &mut Interp, class: &'static Class, c3: bool, depth:
 pub(crate) fn search(ip: &mut Interp, classes: &[&'static Class], name: &Str) -> Res<Option<Glob>> {
     let universal = named(ip, &"UNIVERSAL".into());
     let last_resort = ancestry(ip, universal)?;
-    let mut globs = classes.iter().chain(&*last_resort).filter_map(|class| symbols::member(ip, class, name.clone(), false));
+    let mut globs =
+        classes.iter().chain(&*last_resort).filter_map(|class| symbols::member(ip, class, name.clone(), false));
     Ok(globs.find(|glob| glob.code().is_some()))
 }
 

@@ -1,4 +1,4 @@
-//! All that the core asks of the C library: maths, float conversion, error texts and a seed. None of it is I/O.
+//! All that the core asks of the C library: maths, float conversion, error texts and seeds. None of it is I/O.
 
 use core::{
     ffi::CStr,
@@ -37,6 +37,11 @@ pub fn error_text(errno: i32, buffer: &mut [u8; 128]) -> &[u8] {
     // SAFETY: at most the buffer's length is written.
     unsafe { libc::strerror_r(errno, buffer.as_mut_ptr().cast(), buffer.len()) };
     CStr::from_bytes_until_nul(buffer).map_or(&[], CStr::to_bytes)
+}
+
+pub fn process_id() -> u64 {
+    // SAFETY: it takes nothing and cannot fail.
+    unsafe { libc::getpid() as u64 }
 }
 
 /// Random bits that the kernel gave this process. Each loaded group reads the same ones, so all agree on hashes.

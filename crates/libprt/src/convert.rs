@@ -155,7 +155,9 @@ impl Value {
 
     /// Whether it has a number of its own, which makes `&` and its kin numeric.
     pub fn is_numeric(&self) -> bool {
-        self.as_number().is_some() || self.as_bool().is_some() || self.as_dual().is_some_and(|dual| dual.number().is_some())
+        self.as_number().is_some()
+            || self.as_bool().is_some()
+            || self.as_dual().is_some_and(|dual| dual.number().is_some())
     }
 }
 

@@ -31,9 +31,13 @@ pub(crate) fn find(ip: &mut Interp, value: &Value, sigil: Sigil, create: bool) -
     }
     let held = value.as_ref().map_or(&value, Scalar::stored);
     let glob = match held.as_glob() {
-        Some(_) if sigil == Sigil::Scalar && value.is_reference() => return Ok(value.into_thing().make_cell().into_thing()),
+        Some(_) if sigil == Sigil::Scalar && value.is_reference() => {
+            return Ok(value.into_thing().make_cell().into_thing());
+        }
         Some(glob) if !value.is_reference() || matches!(sigil, Sigil::Glob | Sigil::Code) => Some(glob.clone()),
-        _ if sigil == Sigil::Scalar && value.as_pattern().is_some() => return Ok(value.into_thing().make_cell().into_thing()),
+        _ if sigil == Sigil::Scalar && value.as_pattern().is_some() => {
+            return Ok(value.into_thing().make_cell().into_thing());
+        }
         _ if sigil == Sigil::Glob && value.as_io().is_some() => Some(glob_around(ip, &value)),
         _ if value.is_reference() => {
             die!(ip, "Not {} reference", ["a SCALAR", "an ARRAY", "a HASH", "a CODE", "a GLOB"][sigil as usize])
@@ -92,7 +96,9 @@ pub(crate) fn handle_glob(ip: &mut Interp, handle: &Value) -> Res<Option<Glob>> 
     if handle.header().is_some() {
         return Ok(find(ip, &handle, Sigil::Glob, true)?.as_glob().cloned());
     }
-    Ok(Some(handle).filter(|name| !name.is_undef()).and_then(|name| symbols::lookup_here(ip, &name.describe().to_text(), true)))
+    Ok(Some(handle)
+        .filter(|name| !name.is_undef())
+        .and_then(|name| symbols::lookup_here(ip, &name.describe().to_text(), true)))
 }
 
 /// `*glob{THING}`

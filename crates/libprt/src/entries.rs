@@ -4,9 +4,9 @@
 //! indirect call, not a second interpreter.
 
 use crate::{
-    Array, Class, Code, Context, Glob, Group, Hash, Interp, Io, NativeSub, Number, Op, OpSite, Res, Scalar, Sigil, Str, Unit,
-    Unwind, Value, Want, Warning, arrays, call, class, convert, deref, error, frame, group, hashes, load, mailbox, operators, overload,
-    scope, symbols, unit, warnings,
+    Array, Class, Code, Context, Glob, Group, Hash, Interp, Io, NativeSub, Number, Op, OpSite, Res, Scalar, Sigil, Str,
+    Unit, Unwind, Value, Want, Warning, arrays, call, class, convert, deref, error, frame, group, hashes, load,
+    mailbox, operators, overload, scope, symbols, unit, warnings,
 };
 use alloc::{rc::Rc, vec::Vec};
 use core::fmt;

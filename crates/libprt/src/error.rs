@@ -25,7 +25,11 @@ pub(crate) enum Pending {
     Die(Value),
     Exit(i32),
     /// To a loop of the last of the first `frames` frames.
-    Loop { frames: usize, index: usize, jump: LoopJump },
+    Loop {
+        frames: usize,
+        index: usize,
+        jump: LoopJump,
+    },
 }
 
 /// The heights of the interpreter's stacks.
@@ -155,7 +159,7 @@ pub(crate) fn unwind_to(ip: &mut Interp, heights: Heights) -> Pending {
     }
     loop {
         let outcome = if ip.frames.len() > heights.frames {
-            ip.pop_frame(ip.height()).map(drop)
+            frame::pop(ip, usize::MAX).map(drop)
         } else if ip.saves.len() > heights.saves {
             ip.restore_to(heights.saves)
         } else {
@@ -178,7 +182,8 @@ pub(crate) fn heights_of_loop(ip: &Interp, frames: usize, target: &Loop) -> Heig
     let operands = ip.frames.get(frames).map_or(ip.operands, |callee| callee.caller_operands);
     let scope = target.scope.and_then(|operand| frame.checked_slot(operands, operand)?.value().as_int());
     // A loop without a scope register saves nothing itself, so only its callees' saves are left to undo.
-    let untouched = (ip.frames.get(frames).map_or(ip.saves.len(), |callee| callee.saves as usize), frame.end_arg as usize);
+    let untouched =
+        (ip.frames.get(frames).map_or(ip.saves.len(), |callee| callee.saves as usize), frame.end_arg as usize);
     let (saves, stack) = scope.map_or(untouched, crate::scope::unpack_heights);
     Heights { frames, stack, marks, saves, tries }
 }

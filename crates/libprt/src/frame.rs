@@ -69,6 +69,13 @@ impl Frame {
         unsafe { self.linked.as_ref() }
     }
 
+    /// The same, for an instruction of this frame, which ends before the frame does.
+    #[inline(always)]
+    pub fn running<'a>(&self) -> &'a Linked {
+        // SAFETY: see the field.
+        unsafe { self.linked.as_ref() }
+    }
+
     /// Its sub, the unit that it came from, and its captured variables.
     #[inline(always)]
     pub fn parts(&self) -> Option<(&Rc<Sub>, &Rc<Unit>, &[Value])> {
@@ -88,7 +95,8 @@ impl Frame {
     pub fn position(&self, cursor: Cursor) -> Option<(Rc<Context>, u32)> {
         let (sub, unit, _) = self.parts()?;
         let (sites, next) = (&self.linked().chunk.sites, cursor.index_in(self.linked()));
-        let site = sites[..sites.partition_point(|&(start, _)| (start as usize) < next)].last().map_or(sub.site, |at| at.1);
+        let site =
+            sites[..sites.partition_point(|&(start, _)| (start as usize) < next)].last().map_or(sub.site, |at| at.1);
         Some((unit.context(site.context)?, site.line))
     }
 }
@@ -132,7 +140,8 @@ impl RegisterStack {
     fn open_segment(&mut self, count: usize) {
         if self.segments.get(self.depth).is_none_or(|segment| segment.registers.len() <= count) {
             let registers = vec![Value::UNDEF; (count + 1).max(256 << self.depth.min(8))].into_boxed_slice();
-            self.segments.insert(self.depth, Segment { registers: Box::into_raw(registers), previous: [ptr::null_mut(); 3] });
+            self.segments
+                .insert(self.depth, Segment { registers: Box::into_raw(registers), previous: [ptr::null_mut(); 3] });
         }
         let segment = &mut self.segments[self.depth];
         segment.previous = [self.start, self.top, self.end];
@@ -167,7 +176,14 @@ impl Drop for RegisterStack {
 impl Interp {
     /// Starts running `linked`, which with `captures` is the body of `code`, on the arguments above `base`.
     #[inline(always)]
-    pub(crate) fn push_frame(&mut self, code: Code, linked: &Linked, captures: &[Value], base: usize, request: Request) {
+    pub(crate) fn push_frame(
+        &mut self,
+        code: Code,
+        linked: &Linked,
+        captures: &[Value],
+        base: usize,
+        request: Request,
+    ) {
         // At least one register, so that each frame starts at its own address.
         let registers = self.registers.push(linked.chunk.registers as usize | 1);
         self.frames.push(Frame {
@@ -193,7 +209,7 @@ impl Interp {
         if self.saves.len() > saves {
             self.restore_to(saves)?;
         }
-        let &Frame { base, marks, caller_floor, caller_cursor, caller_operands, request, .. } = self.frame();
+        let &mut Frame { base, marks, caller_floor, caller_cursor, caller_operands, request, .. } = self.frame();
         self.registers.pop(self.operands.registers());
         self.frames.truncate(self.frames.len() - 1);
         (self.cursor, self.operands, self.temporaries_floor) = (caller_cursor, caller_operands, caller_floor as usize);
@@ -260,6 +276,12 @@ impl Interp {
         }
         self.frame().args.clone().unwrap_or_default()
     }
+}
+
+/// [`Interp::pop_frame`], out of line.
+#[inline(never)]
+pub(crate) fn pop(ip: &mut Interp, results: usize) -> Res<Request> {
+    ip.pop_frame(results)
 }
 
 /// The context and line of the running statement.

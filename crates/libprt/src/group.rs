@@ -167,7 +167,10 @@ impl Interp {
 
     #[inline(always)]
     pub fn arg_number(&mut self, args: Args, index: usize) -> Res<Number> {
-        self.args(args).get(index).and_then(Value::as_number).map_or_else(|| self.number_slow(&self.arg(args, index)), Ok)
+        self.args(args)
+            .get(index)
+            .and_then(Value::as_number)
+            .map_or_else(|| self.number_slow(&self.arg(args, index)), Ok)
     }
 
     /// Argument `index` as a count or an index: clamped, not wrapped.
@@ -204,6 +207,14 @@ impl Interp {
     #[inline(always)]
     pub fn pushed_since(&mut self, height: usize) -> &mut [Value] {
         self.stack.get_mut(height..).unwrap_or_default()
+    }
+
+    /// Replaces the value at position `at`, if the stack still reaches that far.
+    #[inline]
+    pub(crate) fn replace_pushed(&mut self, at: usize, value: Value) {
+        if let Some(slot) = self.stack.get_mut(at) {
+            *slot = value;
+        }
     }
 
     /// Drops the values above `height`.
@@ -258,6 +269,8 @@ pub(crate) fn missing_group(ip: &mut Interp, group: Group, user: &str) -> crate:
     // Nobody foresaw this, so an `eval` must not be able to turn it into a silently wrong result.
     let place = ip.place();
     let advice = format_args!("Add \"use opgroup '{name}';\" to the program and build it again.");
-    ip.write_error(&format_args!("{user} needs the op group '{name}', which this program lacks{place}{advice}\n").into());
+    ip.write_error(
+        &format_args!("{user} needs the op group '{name}', which this program lacks{place}{advice}\n").into(),
+    );
     ip.exit(255)
 }

@@ -18,7 +18,7 @@ fn for_change(ip: &mut Interp, hash: &Hash) -> Option<Rc<dyn ContainerMagic>> {
 }
 
 /// The entry under `key` of a hash without magic, added if need be.
-fn entry<'h>(ip: &mut Interp, hash: &'h Hash, key: &Value) -> Res<&'h mut Value> {
+pub(crate) fn entry<'h>(ip: &mut Interp, hash: &'h Hash, key: &Value) -> Res<&'h mut Value> {
     let key = key_of(ip, key)?;
     if hash.has(Flags::READ_ONLY) && hash.table().get(&key).is_none() {
         die!(ip, "Attempt to access disallowed key '{}' in a restricted hash", key.as_value().describe());

@@ -58,6 +58,8 @@ pub struct Interp {
     /// What lives until its statement ends. Those below the floor belong to enclosing statements.
     pub(crate) temporaries: Vec<Value>,
     pub(crate) temporaries_floor: usize,
+    /// The result of a call from Rust, on its way out of the dispatch loop.
+    pub(crate) returned: Value,
     /// Why the stack is unwinding.
     pub(crate) pending: Pending,
     /// Whether any class overloads dereferencing, so that blessed containers need a closer look.
@@ -121,6 +123,7 @@ impl Interp {
             tries: Vec::new(),
             temporaries: Vec::new(),
             temporaries_floor: 0,
+            returned: Value::UNDEF,
             pending: Pending::Nothing,
             overloads_deref: false,
             suspends_overloading: false,

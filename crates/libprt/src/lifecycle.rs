@@ -61,7 +61,9 @@ impl Interp {
         self.schedule.phase = phase.name();
         loop {
             let mut due = self.schedule.blocks.iter().enumerate().filter(|(_, block)| block.0 == phase);
-            let Some((at, _)) = (if phase == Phase::Init { due.next() } else { due.next_back() }) else { return Ok(()) };
+            let Some((at, _)) = (if phase == Phase::Init { due.next() } else { due.next_back() }) else {
+                return Ok(());
+            };
             let (_, code) = self.schedule.blocks.remove(at);
             self.call_pushed(&code, self.height(), Want::Void)?;
         }
@@ -85,7 +87,8 @@ impl Interp {
         }
         self.schedule.phase = "DESTRUCT";
         let outcome = self.destroy_survivors();
-        let status = self.conclude(outcome).map_or_else(|| self.int(&status_variable.into_thing()).unwrap_or(255), i64::from);
+        let status =
+            self.conclude(outcome).map_or_else(|| self.int(&status_variable.into_thing()).unwrap_or(255), i64::from);
         let flushed = self.services.io.is_none_or(|io| (io.finish)(self));
         if status as u8 == 0 && !flushed { 1 } else { status as u8 }
     }
@@ -139,7 +142,8 @@ fn visit_parts(value: &Value, visit: &mut dyn FnMut(&Value)) {
         array.elements().as_slice().iter().for_each(&mut *visit);
     } else if let Some(hash) = value.as_hash() {
         hash.table().iter().for_each(|entry| visit(&entry.value));
-    } else if let Some(crate::value::Implementation::Perl { captures, .. }) = value.as_code().map(Code::implementation) {
+    } else if let Some(crate::value::Implementation::Perl { captures, .. }) = value.as_code().map(Code::implementation)
+    {
         captures.iter().for_each(&mut *visit);
     } else if let Some(glob) = value.as_glob() {
         crate::Sigil::ALL[..4].iter().filter_map(|&sigil| Glob::slot(glob, sigil)).for_each(|slot| visit(&slot));

@@ -1,7 +1,8 @@
 //! `require`, `do FILE` and string `eval`: getting code from the running image or from the compiler, and running it.
 
 use crate::{
-    Code, EvalRequest, Group, Interp, Number, Pragmas, Res, Str, Unit, Value, Want, builtins, call, die, frame::FrameKind, unit,
+    Code, EvalRequest, Group, Interp, Number, Pragmas, Res, Str, Unit, Value, Want, builtins, call, die,
+    frame::FrameKind, unit,
 };
 use alloc::vec::Vec;
 use prt_bytecode::{EvalName, Features, image};
@@ -92,7 +93,8 @@ fn not_found(ip: &mut Interp, name: &Str) -> Res<Value> {
         die!(ip, "Can't locate {name}");
     }
     let module = text.strip_suffix(".pm").map(|stem| stem.replace('/', "::"));
-    let advice = module.map_or(Str::EMPTY, |module| format_args!(" (you may need to install the {module} module)").into());
+    let advice =
+        module.map_or(Str::EMPTY, |module| format_args!(" (you may need to install the {module} module)").into());
     if ip.services.compiler.is_none() {
         die!(ip, "Can't locate {name} in @INC{advice} (this program was built without it, and cannot compile source)");
     }
@@ -105,7 +107,12 @@ fn not_found(ip: &mut Interp, name: &Str) -> Res<Value> {
 }
 
 /// Runs what `compile` gives as `eval` would: `$@` is set, and after an error the result is undef or an empty list.
-fn evaluate(ip: &mut Interp, kind: FrameKind, want: Want, compile: &mut dyn FnMut(&mut Interp) -> Res<Option<Code>>) -> Res<Value> {
+fn evaluate(
+    ip: &mut Interp,
+    kind: FrameKind,
+    want: Want,
+    compile: &mut dyn FnMut(&mut Interp) -> Res<Option<Code>>,
+) -> Res<Value> {
     let mut result = if want == Want::List { Value::PUSHED } else { Value::UNDEF };
     ip.set_error(Str::EMPTY.into())?;
     let error = ip.catch(&mut |ip| {
@@ -137,9 +144,11 @@ pub(crate) fn eval_string(ip: &mut Interp, source: Str, mut visible: Vec<(EvalNa
     let outer = ip.frames.iter().rfind(|frame| frame.request.kind != FrameKind::Eval);
     let in_sub = outer.is_some_and(|frame| matches!(frame.request.kind, FrameKind::Sub | FrameKind::SubSharingArgs));
     evaluate(ip, FrameKind::Eval, want, &mut |ip| {
-        let pragmas = Pragmas { hash: context.pragmas.hash.as_ref().map(|hash| hash.snapshot()), ..context.pragmas.clone() };
+        let pragmas =
+            Pragmas { hash: context.pragmas.hash.as_ref().map(|hash| hash.snapshot()), ..context.pragmas.clone() };
         let visible = core::mem::take(&mut visible);
-        let request = EvalRequest { source: source.clone(), file: file.clone(), context: context.clone(), in_sub, visible };
+        let request =
+            EvalRequest { source: source.clone(), file: file.clone(), context: context.clone(), in_sub, visible };
         under_pragmas(ip, pragmas, |ip| (compiler.compile_eval)(ip, request)).map(Some)
     })
 }

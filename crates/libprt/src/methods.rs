@@ -30,12 +30,18 @@ impl MethodCache {
 #[inline(never)]
 pub(crate) fn known_class(ip: &mut Interp, invocant: &Value) -> Option<&'static Class> {
     let Some(name) = invocant.as_str() else { return invocant.referent()?.class() };
-    Some(class::named(ip, name)).filter(|class| class.is_no_handle_at.get() == ip.mailbox.generation() && !name.is_empty())
+    Some(class::named(ip, name))
+        .filter(|class| class.is_no_handle_at.get() == ip.mailbox.generation() && !name.is_empty())
 }
 
 /// The method `name` of `class`, by way of the caches alone.
 #[inline(never)]
-pub(crate) fn known_method(ip: &Interp, class: &'static Class, name: &Value, cache: Option<&MethodCache>) -> Option<Code> {
+pub(crate) fn known_method(
+    ip: &Interp,
+    class: &'static Class,
+    name: &Value,
+    cache: Option<&MethodCache>,
+) -> Option<Code> {
     let generation = ip.mailbox.generation();
     cache.and_then(|cache| cache.get(class, generation)).or_else(|| {
         let code = class.cached_method(crate::Key::view(name)?)?.as_code().filter(|code| code.is_defined())?;
@@ -86,7 +92,8 @@ pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache:
     }
     if let Some(stub) = found {
         let stub_name = stub.name();
-        let owner = stub_name.to_text().rsplit_once("::").map_or(class, |(package, _)| class::named(ip, &package.into()));
+        let owner =
+            stub_name.to_text().rsplit_once("::").map_or(class, |(package, _)| class::named(ip, &package.into()));
         return Ok(autoloader(ip, owner, &method)?.unwrap_or(stub));
     }
     if matches!(method.bytes(), b"import" | b"unimport") {
@@ -100,7 +107,10 @@ pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache:
     if class::stash(ip, class, false).is_some() {
         die!(ip, "Can't locate object method \"{method}\" via package \"{package}\"");
     }
-    die!(ip, "Can't locate object method \"{method}\" via package \"{package}\" (perhaps you forgot to load \"{package}\"?)")
+    die!(
+        ip,
+        "Can't locate object method \"{method}\" via package \"{package}\" (perhaps you forgot to load \"{package}\"?)"
+    )
 }
 
 fn missing_import(ip: &mut Interp, class: &'static Class, method: &Str, base: usize) -> Res<Code> {
@@ -120,7 +130,9 @@ fn missing_import(ip: &mut Interp, class: &'static Class, method: &Str, base: us
 /// The class's `AUTOLOAD`, told that it stands in for `method`.
 pub(crate) fn autoloader(ip: &mut Interp, class: &'static Class, method: &Str) -> Res<Option<Code>> {
     let autoload = class::find_method(ip, class, &"AUTOLOAD".into())?.filter(Code::is_defined);
-    autoload.map(|code| call::announce_autoload(ip, code, format_args!("{}::{method}", class.name()).into())).transpose()
+    autoload
+        .map(|code| call::announce_autoload(ip, code, format_args!("{}::{method}", class.name()).into()))
+        .transpose()
 }
 
 /// The class of an object, a handle or a name. A handle at `base` is replaced by a reference to its glob.

@@ -80,7 +80,13 @@ fn generating(side: Option<Overloaded>) -> Option<Overloaded> {
 }
 
 /// Tries the left operand's handler for `operator`, and then the right one's with the operands swapped.
-fn either(ip: &mut Interp, sides: [Option<Overloaded>; 2], operator: &str, args: [&Value; 3], name: Option<Value>) -> Res<Option<Value>> {
+fn either(
+    ip: &mut Interp,
+    sides: [Option<Overloaded>; 2],
+    operator: &str,
+    args: [&Value; 3],
+    name: Option<Value>,
+) -> Res<Option<Value>> {
     let [left, right, unswapped] = args.map(Value::clone);
     let (code, args) = match handler(ip, sides[0], operator, "")? {
         Some(code) => (code, [left, right, unswapped]),
@@ -95,7 +101,13 @@ fn either(ip: &mut Interp, sides: [Option<Overloaded>; 2], operator: &str, args:
 }
 
 /// The result of `left op right`, or `None` if the ordinary operator applies. `is_assignment` is for `op=`.
-pub(crate) fn binary(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value, is_assignment: bool) -> Res<Option<Value>> {
+pub(crate) fn binary(
+    ip: &mut Interp,
+    op: BinaryOp,
+    left: &Value,
+    right: &Value,
+    is_assignment: bool,
+) -> Res<Option<Value>> {
     use BinaryOp::*;
     let sides = [overloading_of(ip, left)?, overloading_of(ip, right)?];
     if sides[0].is_none() && sides[1].is_none() {
@@ -114,14 +126,18 @@ pub(crate) fn binary(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value,
         StrLt | StrGt | StrLe | StrGe | StrEq | StrNe => "cmp",
         _ => "",
     };
-    if !three_way.is_empty() && let Some(order) = either(ip, sides.map(generating), three_way, args, None)? {
+    if !three_way.is_empty()
+        && let Some(order) = either(ip, sides.map(generating), three_way, args, None)?
+    {
         return Ok(Some(operators::holds(op, Some(ip.int(&order)?.cmp(&0))).into()));
     }
     let symbol: Str = format_args!("{}{}", op.symbol(), if is_assignment { "=" } else { "" }).into();
     if let Some(result) = either(ip, sides, "nomethod", args, Some(symbol.clone().into()))? {
         return Ok(Some(result));
     }
-    let converts = |side: &Overloaded| side.fallback == Fallback::Always || (side.fallback == Fallback::Generate && matches!(op, Concat | Repeat));
+    let converts = |side: &Overloaded| {
+        side.fallback == Fallback::Always || (side.fallback == Fallback::Generate && matches!(op, Concat | Repeat))
+    };
     if sides.iter().flatten().all(converts) {
         return Ok(None);
     }
@@ -130,7 +146,9 @@ pub(crate) fn binary(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value,
 }
 
 fn whereabouts(side: Option<Overloaded>) -> Str {
-    side.map_or("has no overloaded magic".into(), |side| format_args!("in overloaded package {}", side.class.name()).into())
+    side.map_or("has no overloaded magic".into(), |side| {
+        format_args!("in overloaded package {}", side.class.name()).into()
+    })
 }
 
 /// The object for a mutator to change: a copy by its `=` handler if another variable shares it.
@@ -196,7 +214,8 @@ fn convert_reference(ip: &mut Interp, value: Value, conversion: Conversion) -> R
         Conversion::Number => ["0+", "\"\"", "bool"],
         Conversion::Truth => ["bool", "0+", "\"\""],
     };
-    let attempts = [(side, operators[0]), (generating(side), operators[1]), (generating(side), operators[2]), (side, "nomethod")];
+    let attempts =
+        [(side, operators[0]), (generating(side), operators[1]), (generating(side), operators[2]), (side, "nomethod")];
     for (side, operator) in attempts {
         let name = (operator == "nomethod").then(|| operators[0].into());
         if let Some(result) = either(ip, [side, None], operator, [&value, &Value::UNDEF, &Value::FALSE], name)? {
@@ -210,7 +229,9 @@ fn convert_reference(ip: &mut Interp, value: Value, conversion: Conversion) -> R
 /// What `@{}` and its kin give for an object that overloads them, and otherwise the value itself.
 pub(crate) fn dereference(ip: &mut Interp, mut value: Value, sigil: Sigil) -> Res<Value> {
     let operator = ["${}", "@{}", "%{}", "&{}", "*{}"][sigil as usize];
-    while ip.overloads_deref && let Some(result) = call_if_present(ip, &value, operator, Value::UNDEF)? {
+    while ip.overloads_deref
+        && let Some(result) = call_if_present(ip, &value, operator, Value::UNDEF)?
+    {
         if result.header().is_none() {
             die!(ip, "Overloaded dereference did not return a reference");
         }

@@ -116,7 +116,9 @@ pub(crate) fn localize_element(ip: &mut Interp, container: &Value, key: &Value, 
     let cell = if is_magical { Scalar::magical(tie::Element::new(container, &key)) } else { Scalar::new(Value::UNDEF) };
     let old = match is_magical {
         true => old,
-        false => Some(exchange(ip, container, &key, cell.clone().into_thing())?).filter(|_| !old.is_absent()).unwrap_or(old),
+        false => {
+            Some(exchange(ip, container, &key, cell.clone().into_thing())?).filter(|_| !old.is_absent()).unwrap_or(old)
+        }
     };
     ip.saves.push(Save::Element(Box::new(SavedElement { container: container.clone(), key, old })));
     if is_magical && !is_assigned {

@@ -64,12 +64,16 @@ pub(crate) fn member(ip: &mut Interp, package: &'static Class, name: Str, create
     stash.insert(&key, glob.clone().into_thing());
     if let Some(stored) = stored.filter(|stored| !stored.is_undef()) {
         let implementation = match (stored.as_array(), stored.as_ref()) {
-            (Some(list), _) => Implementation::ConstantList(list.elements().as_slice().iter().map(|item| item.peek().clone()).collect()),
+            (Some(list), _) => Implementation::ConstantList(
+                list.elements().as_slice().iter().map(|item| item.peek().clone()).collect(),
+            ),
             (_, Some(cell)) => Implementation::Constant(Scalar::stored(cell).clone()),
             _ => Implementation::Declared,
         };
         let prototype = if stored.is_reference() { Some(Str::EMPTY) } else { stored.as_str().cloned() };
-        glob.set_code(stored.as_code().cloned().or_else(|| Some(Code::labelled(implementation, glob.full_name(), prototype))));
+        glob.set_code(
+            stored.as_code().cloned().or_else(|| Some(Code::labelled(implementation, glob.full_name(), prototype))),
+        );
     }
     ip.overloads_deref |= glob.name().bytes().starts_with(b"(") && glob.name().bytes().ends_with(b"{}");
     if core::ptr::eq(package, ip.main) && !glob.name().bytes().iter().any(u8::is_ascii_lowercase) {
@@ -106,7 +110,10 @@ pub(crate) fn assign_glob(ip: &mut Interp, glob: &Glob, value: &Value) -> Res<()
         glob.replace_slots(source.share_slots());
         Sigil::Glob
     } else if let Some(code) = value.as_code() {
-        if glob.code().is_some_and(|old| old.is_defined() && !old.is(code) && !(old.is_constant() && code.is_constant())) {
+        if glob
+            .code()
+            .is_some_and(|old| old.is_defined() && !old.is(code) && !(old.is_constant() && code.is_constant()))
+        {
             ip.warn(Warning::Redefine, format_args!("Subroutine {} redefined", glob.full_name()))?;
         }
         glob.set_code(Some(code.clone()));

@@ -1,6 +1,8 @@
 //! `tie`, and the scalars that stand in for an element which is tied or does not exist yet.
 
-use crate::{Args, ContainerMagic, Flags, Interp, Op, Res, Scalar, ScalarMagic, Value, Want, arrays, die, hashes, scope};
+use crate::{
+    Args, ContainerMagic, Flags, Interp, Op, Res, Scalar, ScalarMagic, Value, Want, arrays, die, hashes, scope,
+};
 use alloc::{rc::Rc, vec, vec::Vec};
 use prt_bytecode::Missing;
 
@@ -44,7 +46,11 @@ impl ScalarMagic for Element {
 
     fn set(&self, ip: &mut Interp, value: Value) -> Res<()> {
         let copy = value.clone();
-        self.visit(ip, |ip, array, index| arrays::set(ip, array, index, copy), |ip, hash, key| hashes::set(ip, hash, key, value))
+        self.visit(
+            ip,
+            |ip, array, index| arrays::set(ip, array, index, copy),
+            |ip, hash, key| hashes::set(ip, hash, key, value),
+        )
     }
 
     fn realize(&self, ip: &mut Interp) -> Res<Option<Scalar>> {
@@ -131,7 +137,11 @@ impl ContainerMagic for Tied {
 
     fn edit(&self, ip: &mut Interp, op: Op, mut args: Vec<Value>, want: Want) -> Res<Vec<Value>> {
         args.insert(0, self.object());
-        let results = ip.call_method(&op.name().to_ascii_uppercase(), &args, if want == Want::List { want } else { Want::Scalar })?;
+        let results = ip.call_method(
+            &op.name().to_ascii_uppercase(),
+            &args,
+            if want == Want::List { want } else { Want::Scalar },
+        )?;
         if matches!(op, Op::Push | Op::Unshift) && want != Want::Void { Ok(vec![self.size(ip)?]) } else { Ok(results) }
     }
 
@@ -146,7 +156,8 @@ fn glob_of(variable: &Value) -> Option<&crate::Glob> {
 
 /// Ties `variable` to `object`, or unties it.
 fn attach(ip: &mut Interp, variable: &Value, object: Option<Value>) {
-    let is_itself = |object: &Value| object.header().map(|header| header.address()) == variable.header().map(|own| own.address());
+    let is_itself =
+        |object: &Value| object.header().map(|header| header.address()) == variable.header().map(|own| own.address());
     let held = object.clone().map(|object| if is_itself(&object) { object.downgrade() } else { object });
     let tied = held.map(|object| Rc::new(Tied { object, is_array: variable.as_array().is_some() }));
     if let Some(array) = variable.as_array() {

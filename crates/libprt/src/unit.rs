@@ -59,7 +59,16 @@ impl Unit {
     pub fn new(path: Str, outer: Vec<Value>) -> Rc<Self> {
         let (globs, contexts, subs, saved_pragmas, unit_checks) = Default::default();
         let outer_count = outer.len();
-        Rc::new(Self { path, globs, contexts, subs, statics: Mutable::new(outer), outer_count, saved_pragmas, unit_checks })
+        Rc::new(Self {
+            path,
+            globs,
+            contexts,
+            subs,
+            statics: Mutable::new(outer),
+            outer_count,
+            saved_pragmas,
+            unit_checks,
+        })
     }
 
     pub fn context(&self, index: u32) -> Option<Rc<Context>> {
@@ -97,7 +106,10 @@ impl Interp {
     /// The pragmas of the scope that is being compiled, with a copy of `%^H`.
     pub fn current_pragmas(&mut self) -> Pragmas {
         let hash = self.find_glob("\x08").and_then(|glob| glob.slots().hash.get());
-        Pragmas { hash: hash.filter(|hash| hash.table().len() > 0).map(|hash| hash.snapshot()), ..self.compiling.clone() }
+        Pragmas {
+            hash: hash.filter(|hash| hash.table().len() > 0).map(|hash| hash.snapshot()),
+            ..self.compiling.clone()
+        }
     }
 }
 
@@ -121,9 +133,23 @@ pub(crate) fn instantiate(unit: &Rc<Unit>, index: u32, mut operand: impl FnMut(u
     Some(Code::new(Implementation::Perl { sub, unit: unit.clone(), captures }))
 }
 
+/// Applies the attributes of a new anonymous sub.
+#[inline]
+pub(crate) fn finish_closure(ip: &mut Interp, code: Code) -> Res<Code> {
+    if let Implementation::Perl { sub, unit, .. } = code.implementation()
+        && !sub.attributes.is_empty()
+        && let Some(context) = unit.context(sub.site.context)
+    {
+        apply_attributes(ip, &context, &sub.clone(), code.clone())?;
+    }
+    Ok(code)
+}
+
 pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Option<Code>> {
     let glob_at = |ip: &mut Interp, index| unit.glob(index).map_or_else(|| damaged(ip, unit, "no such glob"), Ok);
-    let code_at = |ip: &mut Interp, index| instantiate(unit, index, |_| None).map_or_else(|| damaged(ip, unit, "no such sub"), Ok);
+    let code_at = |ip: &mut Interp, index| {
+        instantiate(unit, index, |_| None).map_or_else(|| damaged(ip, unit, "no such sub"), Ok)
+    };
     match step {
         Step::Glob { name, sigil } => {
             let glob = ip.glob(&name);
@@ -178,7 +204,8 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
             ip.services.io.map(|io| (io.open_data)(ip, &glob, &text)).transpose()?;
         }
         Step::Warn { category, message } => {
-            let (mask, state) = (warnings::category_mask(ip, &category.as_str().into()).unwrap_or(0), ip.compiling.warnings);
+            let (mask, state) =
+                (warnings::category_mask(ip, &category.as_str().into()).unwrap_or(0), ip.compiling.warnings);
             let own_bit = mask & mask.wrapping_neg();
             if state.covers(ip, own_bit) {
                 warnings::give(ip, message.as_slice().into(), state.fatal & own_bit != 0)?;
@@ -200,7 +227,16 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
 fn load_sub(definition: Box<SubDef>) -> Rc<Sub> {
     let SubDef { name, prototype, attributes, flags, site, captures, body } = *definition;
     let (name, prototype) = (name.as_str().into(), prototype.as_deref().map(Str::from));
-    Rc::new(Sub { name, prototype, attributes, flags, site, captures, body: Mutable::new(Some(body)), linked: OnceCell::new() })
+    Rc::new(Sub {
+        name,
+        prototype,
+        attributes,
+        flags,
+        site,
+        captures,
+        body: Mutable::new(Some(body)),
+        linked: OnceCell::new(),
+    })
 }
 
 fn define(ip: &mut Interp, glob: &Glob, mut code: Code) -> Res<()> {
@@ -209,7 +245,12 @@ fn define(ip: &mut Interp, glob: &Glob, mut code: Code) -> Res<()> {
     if let Some(context) = context.as_ref().filter(|_| glob.code().is_some_and(|old| old.is_defined())) {
         let (state, bit) = (context.pragmas.warnings, 1 << Warning::Redefine as u32);
         if state.covers(ip, bit) {
-            let message = Str::from(format_args!("Subroutine {} redefined at {} line {}.\n", glob.name(), context.file, sub.site.line));
+            let message = Str::from(format_args!(
+                "Subroutine {} redefined at {} line {}.\n",
+                glob.name(),
+                context.file,
+                sub.site.line
+            ));
             warnings::give(ip, message.into(), state.fatal & bit != 0)?;
         }
     }
@@ -224,7 +265,7 @@ fn define(ip: &mut Interp, glob: &Glob, mut code: Code) -> Res<()> {
 }
 
 /// Passes the sub's attributes to its package's `MODIFY_CODE_ATTRIBUTES`, which gives back those that it does not know.
-pub(crate) fn apply_attributes(ip: &mut Interp, context: &Context, sub: &Sub, code: Code) -> Res<()> {
+fn apply_attributes(ip: &mut Interp, context: &Context, sub: &Sub, code: Code) -> Res<()> {
     const HANDLER: &str = "MODIFY_CODE_ATTRIBUTES";
     let mut unknown: Vec<Value> = sub.attributes.iter().map(|attribute| attribute.as_str().into()).collect();
     if ip.find_method(context.package, &HANDLER.into())?.is_some() {
@@ -254,7 +295,9 @@ fn begin(ip: &mut Interp, unit: &Unit, code: &Code, end_line: u32, expected: Hin
 /// Stops past any `eval`, since going on would give the answer that held at build time.
 fn outdated<T>(ip: &mut Interp, unit: &Unit, line: u32, cause: core::fmt::Arguments) -> Res<T> {
     let path = &unit.path;
-    ip.write_error(&format_args!("The compiled program no longer matches its source at {path} line {line}: {cause}.\n").into());
+    ip.write_error(
+        &format_args!("The compiled program no longer matches its source at {path} line {line}: {cause}.\n").into(),
+    );
     Err(ip.exit(255))
 }
 

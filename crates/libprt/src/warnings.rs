@@ -114,7 +114,9 @@ impl Warnings {
         let Some(text) = value.as_str() else { return Self::default() };
         // Categories past the end of the text follow `all`.
         let pair = |id: usize| text.bytes().get(id / 4).map(|byte| byte >> (id % 4 * 2));
-        let gather = |bit| (0..128).fold(0, |all, id| all | u128::from(pair(id).or(pair(0)).unwrap_or(0) >> bit & 1) << id);
+        let gather = |bit: u8| {
+            (0..128).fold(0u128, |all, id| all | u128::from(pair(id).or(pair(0)).unwrap_or(0) >> bit & 1) << id)
+        };
         Self { on: gather(0), fatal: gather(1), is_default: false }
     }
 

@@ -332,7 +332,7 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     LocalLoop(In);
     /// Has the scope's end run the block at `a`.
     Defer(Jump);
-    /// Until `LeaveTry`, a `die` jumps to `b` and puts the error in `a`; with `ASSIGN`, in `$@`.
+    /// Until `LeaveTry`, a `die` jumps to `b` with the error in `a`. `ASSIGN` marks an `eval`, which clears `$@`.
     EnterTry(Out, Jump);
     /// With `LIST`, the marked list is kept as the result. With `ASSIGN`, clears `$@`.
     LeaveTry();
@@ -360,6 +360,8 @@ pub mod flag {
     pub const SHARE_ARGS: u8 = 64;
     /// `Deref`, `GlobalSlot`: only look, and give undef for a sub that is not there.
     pub const PROBE: u8 = 64;
+    /// `Slice`: aliasing makes the elements that are missing.
+    pub const CREATE: u8 = 64;
     /// `LoopArray`: elements added later are not visited.
     pub const FIXED: u8 = 64;
     /// `LeaveTry`, `AssignList`: leave a list as the result.

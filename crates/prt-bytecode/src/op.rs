@@ -183,6 +183,7 @@ ops! { // Images store an op's position here: once a format is released, only ap
         Untie "untie" "V" Effect;
         Lock "lock" "V" Value;
         Pos "pos" "l" Value;
+        PosAlias "pos_alias" as "" "L" Effect;
         Require "require" as "" "$" Effect;
         DoFile "dofile" as "" "$" List;
         UseVersion "useversion" as "" "$$" Effect;

@@ -10,26 +10,55 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Step {
     /// Appends the glob that `name` denotes now to the unit's globs.
-    Glob { name: String, sigil: Sigil },
+    Glob {
+        name: String,
+        sigil: Sigil,
+    },
     /// Appends this place and the pragmas in force to the unit's contexts. `None` is the unit's own file.
-    Context { file: Option<Vec<u8>>, package: String },
+    Context {
+        file: Option<Vec<u8>>,
+        package: String,
+    },
     /// Appends to the unit's subs.
     Sub(Box<SubDef>),
-    Declare { glob: u32, prototype: Option<String> },
-    Define { glob: u32, sub: u32 },
+    Declare {
+        glob: u32,
+        prototype: Option<String>,
+    },
+    Define {
+        glob: u32,
+        sub: u32,
+    },
     /// Runs a `BEGIN` block, which must leave `hints` in force, or queues another special block.
-    Block { phase: Phase, sub: u32, end_line: u32, hints: Hints },
+    Block {
+        phase: Phase,
+        sub: u32,
+        end_line: u32,
+        hints: Hints,
+    },
     /// Remembers the pragmas in force, before the first `BEGIN` of a scope.
     SaveHints,
     /// Brings them back at the scope's end.
     RestoreHints,
     /// The parse went as it did because of `fact`.
-    Assume { name: String, fact: Fact, line: u32 },
+    Assume {
+        name: String,
+        fact: Fact,
+        line: u32,
+    },
     /// Opens the glob's handle on this text.
-    Data { glob: u32, text: Vec<u8> },
-    Warn { category: String, message: Vec<u8> },
+    Data {
+        glob: u32,
+        text: Vec<u8>,
+    },
+    Warn {
+        category: String,
+        message: Vec<u8>,
+    },
     /// The last step: this sub is the file's own code.
-    Main { sub: u32 },
+    Main {
+        sub: u32,
+    },
 }
 
 /// Something about a name that decides how source parses.

@@ -35,13 +35,18 @@ impl Chunk {
                     Field::Out => self.has_operand(value, captures) && Operand(value).class() != Class::Constant,
                     Field::Run => is_run(value, insn.b),
                     Field::Pair => is_run(value, 2),
-                    Field::Jump => (at + 1).checked_add_signed(value as i32 as isize).is_some_and(|to| to < self.insns.len()),
+                    Field::Jump => {
+                        (at + 1).checked_add_signed(value as i32 as isize).is_some_and(|to| to < self.insns.len())
+                    }
                 };
                 require(holds, "operand or jump out of range")?;
             }
             if insn.opcode == Opcode::Concat {
                 let rest = self.insns.get(at + 1..at + 1 + insn.b.div_ceil(3) as usize);
-                require(rest.is_some_and(|rest| rest.iter().all(|next| next.opcode == Opcode::Operands)), "operands missing")?;
+                require(
+                    rest.is_some_and(|rest| rest.iter().all(|next| next.opcode == Opcode::Operands)),
+                    "operands missing",
+                )?;
             }
         }
         Ok(())

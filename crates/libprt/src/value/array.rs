@@ -176,6 +176,9 @@ impl From<Vec<Value>> for Array {
     /// An array of these values. A cell among them becomes an element that aliases it.
     #[inline]
     fn from(items: Vec<Value>) -> Self {
-        Self::allocate(Body { elements: Mutable::new(Elements { items, start: 0, cursor: 0 }), magic: Mutable::default() })
+        Self::allocate(Body {
+            elements: Mutable::new(Elements { items, start: 0, cursor: 0 }),
+            magic: Mutable::default(),
+        })
     }
 }

@@ -26,7 +26,11 @@ struct Label {
 pub(crate) enum Implementation {
     /// Named, but without a body so far.
     Declared,
-    Perl { sub: Rc<Sub>, unit: Rc<Unit>, captures: Box<[Value]> },
+    Perl {
+        sub: Rc<Sub>,
+        unit: Rc<Unit>,
+        captures: Box<[Value]>,
+    },
     Native(&'static NativeSub, Rc<OpSite>),
     Constant(Value),
     ConstantList(Rc<[Value]>),

@@ -64,7 +64,8 @@ fn hash_of(key: &Value) -> u32 {
         return finish(absorb(seed, key.head.get(), key.body));
     }
     let of_bytes = move |bytes: &[u8]| {
-        let blocks = bytes.as_chunks::<16>().0.iter().chain(bytes.last_chunk()).map(|block| u128::from_le_bytes(*block));
+        let blocks =
+            bytes.as_chunks::<16>().0.iter().chain(bytes.last_chunk()).map(|block| u128::from_le_bytes(*block));
         finish(blocks.fold(seed ^ bytes.len() as u64, |state, block| absorb(state, block as u64, (block >> 64) as u64)))
     };
     key.as_str().and_then(|text| text.cached_hash(of_bytes)).unwrap_or(0)

@@ -141,6 +141,12 @@ impl Value {
         (self.tag() | 1 == tag::UINT).then_some(self.body)
     }
 
+    /// The body of an integer, a boolean or undef, which is zero just if the value is false.
+    #[inline(always)]
+    pub(crate) fn as_word(&self) -> Option<u64> {
+        (tag::UNDEF..=tag::UINT).contains(&self.tag()).then_some(self.body)
+    }
+
     #[inline]
     pub fn as_bool(&self) -> Option<bool> {
         (self.tag() == tag::BOOL).then_some(self.body != 0)

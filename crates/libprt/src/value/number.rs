@@ -64,9 +64,8 @@ impl Number {
         match self {
             Self::Int(number) => Some(number.into()),
             Self::Uint(number) => Some(number.into()),
-            Self::Float(number) => {
-                (number.abs() < 9_007_199_254_740_992.0 && number as i64 as f64 == number).then(|| (number as i64).into())
-            }
+            Self::Float(number) => (number.abs() < 9_007_199_254_740_992.0 && number as i64 as f64 == number)
+                .then(|| (number as i64).into()),
         }
     }
 
@@ -96,17 +95,21 @@ impl Number {
                 end = digits_at + digits_from(digits_at);
             }
         }
-        let mantissa = body[..mantissa_end].iter().filter(|&&byte| byte != b'.').try_fold(0u64, |sum, byte| {
-            sum.checked_mul(10)?.checked_add((byte - b'0').into())
-        });
+        let mantissa = body[..mantissa_end]
+            .iter()
+            .filter(|&&byte| byte != b'.')
+            .try_fold(0u64, |sum, byte| sum.checked_mul(10)?.checked_add((byte - b'0').into()));
         let signed = |number: f64| Self::Float(if negative { -number } else { number });
         let number = match mantissa {
             Some(0) if negative => Self::Float(-0.0),
             Some(digits) if end == whole => {
-                Self::from_exact(if negative { -i128::from(digits) } else { digits.into() }).unwrap_or(signed(digits as f64))
+                Self::from_exact(if negative { -i128::from(digits) } else { digits.into() })
+                    .unwrap_or(signed(digits as f64))
             }
             // Both operands are exact, so the one rounding gives the nearest float.
-            Some(digits) if end == mantissa_end && whole + fraction <= 15 => signed(digits as f64 / POWERS_OF_TEN[fraction]),
+            Some(digits) if end == mantissa_end && whole + fraction <= 15 => {
+                signed(digits as f64 / POWERS_OF_TEN[fraction])
+            }
             _ => signed(clib::parse_float(&body[..end])),
         };
         Numeral { number, is_clean: trim_space(&body[end..]).is_empty() || text == b"0 but true" }
@@ -159,7 +162,13 @@ fn write_float(number: f64, out: &mut Str) {
     } else if number.is_finite() {
         out.push_bytes(clib::format_float(number, &mut [0; 32]));
     } else {
-        out.push_bytes(if number.is_nan() { b"NaN" } else if number < 0.0 { b"-Inf" } else { b"Inf" });
+        out.push_bytes(if number.is_nan() {
+            b"NaN"
+        } else if number < 0.0 {
+            b"-Inf"
+        } else {
+            b"Inf"
+        });
     }
 }
 

@@ -85,7 +85,8 @@ impl Scalar {
     #[inline]
     pub fn position(&self) -> Option<Position> {
         let bits = self.body().position.get();
-        self.has(Flags::POSITIONED).then_some(Position { offset: (bits >> 1) as usize, after_empty_match: bits & 1 != 0 })
+        self.has(Flags::POSITIONED)
+            .then_some(Position { offset: (bits >> 1) as usize, after_empty_match: bits & 1 != 0 })
     }
 
     #[inline]

@@ -418,7 +418,8 @@ impl Str {
             return index.min(counted);
         }
         let end = if counted == 0 { (0, 0) } else { (counted, bytes.len()) };
-        let nearer = |a: (usize, usize), b: (usize, usize)| if a.0.abs_diff(index) <= b.0.abs_diff(index) { a } else { b };
+        let nearer =
+            |a: (usize, usize), b: (usize, usize)| if a.0.abs_diff(index) <= b.0.abs_diff(index) { a } else { b };
         let (mut at, mut offset) = nearer(nearer((0, 0), end), self.cursor());
         while at > index && offset > 0 {
             offset -= 1;

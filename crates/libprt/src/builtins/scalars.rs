@@ -1,0 +1,153 @@
+//! The core's ops on strings and references.
+
+use crate::{Args, Interp, Op, Res, Scalar, ScalarMagic, Str, Value, Warning, die, overload, symbols, value::Position};
+use prt_bytecode::{HintBits, Param};
+
+pub(super) fn length(ip: &mut Interp, args: Args) -> Res<Value> {
+    let value = overload::convert(ip, ip.arg(args, 0), overload::Conversion::String)?;
+    if value.is_undef() {
+        return Ok(value);
+    }
+    let text = ip.string(&value)?;
+    Ok(if args.flags() & HintBits::BYTES.bits() != 0 { text.len() } else { text.char_len() }.into())
+}
+
+pub(super) fn join(ip: &mut Interp, args: Args) -> Res<Value> {
+    let items = args.skip(1);
+    let separator = if items.len() > 1 { ip.arg_str(args, 0)? } else { Str::EMPTY };
+    let known_len: usize = ip.args(items).iter().map(|item| item.as_str().map_or(2, Str::len)).sum();
+    let mut joined = Str::with_capacity(known_len + separator.len() * items.len().saturating_sub(1), false);
+    for index in 0..items.len() {
+        if index > 0 {
+            joined.push_str(&separator);
+        }
+        if !ip.args(items).get(index).is_some_and(|item| joined.push_simple(item)) {
+            joined.push_str(&ip.arg_str(items, index)?);
+        }
+    }
+    Ok(joined.into())
+}
+
+impl Str {
+    /// Appends a value that was made as a string or a number, and says whether it was.
+    #[inline]
+    pub fn push_simple(&mut self, value: &Value) -> bool {
+        match value.as_str() {
+            Some(text) => self.push_str(text),
+            None => return value.as_number().map(|number| self.push_number(number)).is_some(),
+        }
+        true
+    }
+}
+
+/// `ref`
+#[inline]
+pub(crate) fn reference_type(value: &Value) -> Value {
+    match value.referent().map(|header| header.class()) {
+        Some(Some(class)) => class.name().clone().into(),
+        Some(None) => value.type_name().map(str::as_bytes).into(),
+        None => Str::EMPTY.into(),
+    }
+}
+
+pub(super) fn bless(ip: &mut Interp, args: Args) -> Res<Value> {
+    let (reference, name) = (ip.take_arg(args, 0), ip.take_arg(args, 1));
+    if name.is_reference() && !overload::is_overloaded(ip, &name)? {
+        die!(ip, "Attempt to bless into a reference");
+    }
+    let class = if args.len() < 2 {
+        ip.context().package
+    } else {
+        let name = ip.string(&name)?;
+        if name.is_empty() {
+            ip.warn(Warning::Misc, format_args!("Explicit blessing to '' (assuming package main)"))?;
+        }
+        crate::class::named(ip, &name)
+    };
+    if !reference.is_reference() {
+        die!(ip, "Can't bless non-reference value");
+    }
+    if class.may_destroy() {
+        crate::class::stash(ip, class, true);
+    }
+    ip.bless(&reference, class);
+    Ok(reference)
+}
+
+/// `pos($subject)` as a variable.
+struct PositionOf(Scalar);
+
+impl ScalarMagic for PositionOf {
+    fn get(&self, ip: &mut Interp) -> Res<Value> {
+        let Some(Position { offset, .. }) = self.0.position() else { return Ok(Value::UNDEF) };
+        Ok(ip.get(&self.0)?.as_str().map_or(offset, |text| text.char_index(offset)).into())
+    }
+
+    fn set(&self, ip: &mut Interp, value: Value) -> Res<()> {
+        let mut position = None;
+        if !value.is_undef() {
+            let (index, text) = (ip.int(&value)?, ip.get(&self.0)?.describe());
+            let index = if index < 0 { index + text.char_len() as i64 } else { index };
+            position = Some(Position { offset: text.byte_offset(index.max(0) as usize), after_empty_match: false });
+        }
+        self.0.set_position(position);
+        Ok(())
+    }
+
+    fn type_name(&self) -> &'static str {
+        "LVALUE"
+    }
+}
+
+pub(super) fn pos(ip: &mut Interp, args: Args) -> Res<Value> {
+    PositionOf(ip.arg_cell(args, 0)).get(ip)
+}
+
+pub(super) fn pos_alias(ip: &mut Interp, args: Args) -> Res<Value> {
+    Ok(Scalar::magical(PositionOf(ip.arg_cell(args, 0))).into_thing())
+}
+
+pub(super) fn prototype(ip: &mut Interp, args: Args) -> Res<Value> {
+    let named = ip.arg(args, 0);
+    if named.header().is_some() {
+        return Ok(crate::deref::find(ip, &named, crate::Sigil::Code, false)?
+            .as_code()
+            .and_then(|code| code.prototype())
+            .into());
+    }
+    let name = ip.string(&named)?;
+    match name.to_text().strip_prefix("CORE::") {
+        Some(keyword) => {
+            Ok(Op::ALL.iter().find(|op| op.keyword() == keyword).and_then(|&op| prototype_of_op(op)).into())
+        }
+        None => Ok(symbols::lookup_here(ip, &name.to_text(), false).and_then(|glob| glob.code()?.prototype()).into()),
+    }
+}
+
+/// `None` for an op whose syntax no prototype can express.
+fn prototype_of_op(op: Op) -> Option<Str> {
+    if matches!(op, Op::Print | Op::Say | Op::Printf | Op::System | Op::Exec | Op::Sort | Op::Split | Op::Select) {
+        return None;
+    }
+    let (mut text, mut may_omit) = (Str::EMPTY, false);
+    for (index, param) in op.signature().params().enumerate() {
+        let spelling = match param {
+            Param::Scalar => "$",
+            Param::Topic => "_",
+            Param::Variable => "\\$",
+            Param::TopicVariable => "\\[$*]",
+            Param::Handle | Param::File | Param::NewHandle => "*",
+            Param::Array => "\\@",
+            Param::Container => "\\[%@]",
+            Param::Thing => "\\[$@%*]",
+            Param::List => "@",
+            Param::Variables => return None,
+        };
+        if !may_omit && index >= op.signature().required() && !matches!(param, Param::Topic | Param::List) {
+            may_omit = true;
+            text.push_bytes(b";");
+        }
+        text.push_bytes(spelling.as_bytes());
+    }
+    Some(text)
+}

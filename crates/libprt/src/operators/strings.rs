@@ -1,0 +1,82 @@
+//! The operators that see their operands as strings.
+
+use super::holds;
+use crate::{Interp, Number, Res, Str, Value, Warning, die};
+use prt_bytecode::BinaryOp::{self, *};
+
+pub(super) fn apply(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value) -> Res<Value> {
+    let (mut left, right) = (ip.string(left)?, ip.string(right)?);
+    Ok(match op {
+        Concat => {
+            left.push_str(&right);
+            left.into()
+        }
+        StrCompare => (left.cmp(&right) as i64).into(),
+        StrLt | StrGt | StrLe | StrGe | StrEq | StrNe => holds(op, Some(left.cmp(&right))).into(),
+        _ => {
+            let (left, right) = (as_bytes(ip, left, op.description())?, as_bytes(ip, right, op.description())?);
+            let (short, long) = if left.len() < right.len() { (left, right) } else { (right, left) };
+            let (mut result, other) = if matches!(op, BitAnd | StringAnd) { (short, long) } else { (long, short) };
+            for (byte, other) in result.bytes_mut().iter_mut().zip(other.bytes()) {
+                *byte = match op {
+                    BitAnd | StringAnd => *byte & other,
+                    BitOr | StringOr => *byte | other,
+                    _ => *byte ^ other,
+                };
+            }
+            result.into()
+        }
+    })
+}
+
+fn as_bytes(ip: &mut Interp, mut text: Str, operator: &str) -> Res<Str> {
+    if !text.downgrade() {
+        die!(ip, "Use of strings with code points over 0xFF as arguments to {operator} operator is not allowed");
+    }
+    Ok(text)
+}
+
+pub(super) fn complement(ip: &mut Interp, operand: &Value) -> Res<Value> {
+    let text = ip.string(operand)?;
+    let mut text = as_bytes(ip, text, "1's complement (~)")?;
+    text.bytes_mut().iter_mut().for_each(|byte| *byte = !*byte);
+    Ok(text.into())
+}
+
+/// `-"word"`, if the text is one that minus treats as text.
+pub(super) fn negate(text: &Str) -> Option<Str> {
+    let (sign, skipped) = match *text.bytes().first()? {
+        b'_' | b'a'..=b'z' | b'A'..=b'Z' => ("-", 0),
+        b'+' => ("-", 1),
+        b'-' if !Number::parse(text.bytes()).is_clean => ("+", 1),
+        _ => return None,
+    };
+    let mut negated = Str::from(sign);
+    negated.push_chars(&text.bytes()[skipped..], text.is_utf8());
+    Some(negated)
+}
+
+pub(super) fn repeat(ip: &mut Interp, text: &Str, count: Number) -> Res<Value> {
+    let count = ip.repeat_count(count)?;
+    let Some(len) = text.len().checked_mul(count).filter(|&len| len <= Str::MAX_LEN) else {
+        die!(ip, "Out of memory in perl:repeat:string")
+    };
+    let block = text.bytes().repeat(count.min(4096 / text.len().max(1)).max(1));
+    let mut result = Str::with_capacity(len, text.is_utf8());
+    while result.len() < len {
+        result.push_bytes(&block[..block.len().min(len - result.len())]);
+    }
+    Ok(result.into())
+}
+
+impl Interp {
+    /// The right operand of `x`.
+    pub(crate) fn repeat_count(&mut self, count: Number) -> Res<usize> {
+        let problem = match usize::try_from(count.to_clamped()) {
+            _ if !count.to_float().is_finite() => "Non-finite",
+            Ok(count) => return Ok(count),
+            Err(_) => "Negative",
+        };
+        self.warn(Warning::Numeric, format_args!("{problem} repeat count does nothing")).map(|()| 0)
+    }
+}

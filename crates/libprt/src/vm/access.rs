@@ -1,0 +1,302 @@
+//! The raw pointers of the dispatch loop: to instructions, and to the values that operands name.
+//!
+//! These skip bounds checks because the verifier has made them. A [`Slot`] is borrowed under the rule of
+//! `Mutable::view`: never across a call that could run Perl or write the same place.
+
+use crate::{Flags, Interp, Res, Value, link::Linked};
+use core::ptr;
+use prt_bytecode::{Class, Insn, MARKED, Opcode, Operand, flag};
+
+/// A position in a running sub's instructions. Invariant: it is null, or those are verified and outlive its use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Cursor(*const Insn);
+
+impl Cursor {
+    pub const NOWHERE: Self = Self(ptr::null());
+
+    #[inline(always)]
+    pub fn start_of(linked: &Linked) -> Self {
+        Self(linked.chunk.insns.as_ptr())
+    }
+
+    pub fn at(linked: &Linked, index: usize) -> Option<Self> {
+        (index < linked.chunk.insns.len()).then(|| Self(linked.chunk.insns.as_ptr().wrapping_add(index)))
+    }
+
+    pub fn is_nowhere(self) -> bool {
+        self.0.is_null()
+    }
+
+    /// Its index in `linked`; 0 if it is nowhere.
+    pub fn index_in(self, linked: &Linked) -> usize {
+        self.0.addr().saturating_sub(Self::start_of(linked).0.addr()) / size_of::<Insn>()
+    }
+
+    /// Takes the next instruction.
+    #[inline(always)]
+    pub(super) fn fetch<'a>(&mut self) -> &'a Insn {
+        // SAFETY: the verifier has checked that no jump or fall-through leaves the code.
+        let insn = unsafe { &*self.0 };
+        self.0 = self.0.wrapping_add(1);
+        insn
+    }
+
+    /// The instruction that was fetched last. Only for a cursor that was stored after a fetch.
+    #[inline(always)]
+    pub(super) fn previous<'a>(self) -> &'a Insn {
+        Self(self.0.wrapping_sub(1)).fetch()
+    }
+
+    /// Takes the `Operands` instructions that carry `count` operands.
+    #[inline(always)]
+    pub(super) fn fetch_carriers<'a>(&mut self, count: u32) -> &'a [Insn] {
+        // SAFETY: the verifier has checked that they follow.
+        let carriers = unsafe { core::slice::from_raw_parts(self.0, count.div_ceil(3) as usize) };
+        self.0 = self.0.wrapping_add(carriers.len());
+        carriers
+    }
+
+    /// Where the jump field `distance` of the instruction just fetched leads.
+    #[inline(always)]
+    pub(super) fn jumped(self, distance: u32) -> Self {
+        Self(self.0.wrapping_offset(distance as i32 as isize))
+    }
+
+    /// Whether this is where a `Try` was entered for an `eval` block.
+    pub fn is_in_eval_block(self) -> bool {
+        !self.is_nowhere() && self.previous().opcode == Opcode::EnterTry && self.previous().flags & flag::ASSIGN != 0
+    }
+}
+
+/// Where the running frame's operands are: one base for each class, less the class's bits in an operand.
+#[derive(Clone, Copy)]
+pub(crate) struct Operands([*mut u8; 4]);
+
+impl Operands {
+    pub const NONE: Self = Self([ptr::null_mut(); 4]);
+
+    #[inline(always)]
+    pub fn new(registers: *mut Value, constants: &[Value], captures: &[Value]) -> Self {
+        let base = |values: *const Value, class: Class| values.cast::<u8>().cast_mut().wrapping_sub(class as usize);
+        Self([
+            base(registers, Class::Variable),
+            base(registers, Class::Temporary),
+            base(constants.as_ptr(), Class::Constant),
+            base(captures.as_ptr(), Class::Capture),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn registers(&self) -> *mut Value {
+        self.0[Class::Variable as usize].cast()
+    }
+
+    /// # Safety
+    /// `operand` must be in range for the frame that these bases belong to.
+    #[inline(always)]
+    pub unsafe fn slot(&self, operand: u32) -> Slot {
+        Slot(self.0[operand as usize & 3].wrapping_add(operand as usize).cast())
+    }
+}
+
+/// A register, constant or captured variable of a running frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Slot(*mut Value);
+
+impl Slot {
+    #[inline(always)]
+    pub fn value<'a>(self) -> &'a Value {
+        // SAFETY: slots come from checked operands of a frame that is still running.
+        unsafe { &*self.0 }
+    }
+
+    /// Not for a constant.
+    #[inline(always)]
+    pub(super) fn edit<'a>(self) -> &'a mut Value {
+        // SAFETY: as for `value`, under this module's rule.
+        unsafe { &mut *self.0 }
+    }
+
+    /// The second register of a `Pair`.
+    #[inline(always)]
+    pub(super) fn second(self) -> Self {
+        Self(self.0.wrapping_add(1))
+    }
+}
+
+/// Consecutive registers of a running frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Run(pub(super) Slot, pub(super) u32);
+
+impl Run {
+    #[inline(always)]
+    pub(super) fn registers<'a>(self) -> &'a mut [Value] {
+        // SAFETY: the verifier has checked the run, and its frame is still running.
+        unsafe { core::slice::from_raw_parts_mut(self.0.0, self.1 as usize) }
+    }
+
+    /// Ends the variables, newest first.
+    #[inline(always)]
+    pub fn clear(self) {
+        self.registers().iter_mut().rev().for_each(|register| *register = Value::UNDEF);
+    }
+}
+
+#[inline(always)]
+pub(super) fn is_temporary(operand: u32) -> bool {
+    Operand(operand).class() == Class::Temporary
+}
+
+#[inline(always)]
+pub(super) fn is_constant(operand: u32) -> bool {
+    Operand(operand).class() == Class::Constant
+}
+
+/// Whether this is an array or a hash itself, not a scalar.
+#[inline]
+pub(super) fn is_container(value: &Value) -> bool {
+    !value.is_reference() && (value.as_array().is_some() || value.as_hash().is_some())
+}
+
+/// The place of a variable's value, if writing there is all that assigning to it takes.
+#[inline(always)]
+pub(super) fn writable(variable: &mut Value) -> Option<&mut Value> {
+    if variable.as_cell().is_none() {
+        return Some(variable);
+    }
+    variable.as_cell().filter(|cell| !cell.has(Flags::GUARDED)).map(|cell| cell.content().edit())
+}
+
+/// Each `operand` here is a field of the running instruction that the verifier has checked as one.
+impl Interp {
+    #[inline(always)]
+    pub(super) fn slot(&self, operand: u32) -> Slot {
+        // SAFETY: see above.
+        unsafe { self.operands.slot(operand) }
+    }
+
+    /// What the operand holds, seen through a cell. It stays where it is.
+    #[inline(always)]
+    pub(super) fn peek<'a>(&self, operand: u32) -> &'a Value {
+        self.slot(operand).value().peek()
+    }
+
+    /// What the operand holds, cell and all. A temporary is used up.
+    #[inline(always)]
+    pub(super) fn raw(&mut self, operand: u32) -> Value {
+        let slot = self.slot(operand);
+        if is_temporary(operand) { slot.edit().take() } else { slot.value().clone() }
+    }
+
+    /// The operand's plain value. A temporary is used up.
+    #[inline(always)]
+    pub(super) fn read(&mut self, operand: u32) -> Res<Value> {
+        let value = self.slot(operand).value();
+        if is_temporary(operand) {
+            if value.is_plain() {
+                return Ok(self.slot(operand).edit().take());
+            }
+        } else if value.peek().is_plain() {
+            return Ok(value.peek().clone());
+        }
+        self.fetch(operand)
+    }
+
+    /// `read`, out of line.
+    #[inline(never)]
+    pub(super) fn fetch(&mut self, operand: u32) -> Res<Value> {
+        let raw = self.raw(operand);
+        if raw.is_plain() { Ok(raw) } else { self.load(&raw) }
+    }
+
+    /// Uses up a temporary that was only peeked at.
+    #[inline(always)]
+    pub(super) fn release(&mut self, operand: u32) {
+        if is_temporary(operand) && self.slot(operand).value().is_counted() {
+            let value = self.slot(operand).edit().take();
+            self.retire(value);
+        }
+    }
+
+    /// Stores a plain value, or in a temporary, anything.
+    #[inline(always)]
+    pub(super) fn write(&mut self, operand: u32, value: Value) -> Res<()> {
+        let place = self.slot(operand).edit();
+        if place.is_counted() {
+            return self.assign(operand, value);
+        }
+        place.overwrite(value);
+        Ok(())
+    }
+
+    /// `write`, out of line.
+    #[inline(never)]
+    pub(super) fn assign(&mut self, operand: u32, value: Value) -> Res<()> {
+        let place = self.slot(operand).edit();
+        if is_temporary(operand) {
+            *place = value;
+            return Ok(());
+        }
+        self.assign_to(place, value)
+    }
+
+    /// Assigns to a register or an element.
+    #[inline(always)]
+    pub(super) fn assign_to(&mut self, variable: &mut Value, value: Value) -> Res<()> {
+        match writable(variable) {
+            Some(place) if !place.is_counted() => {
+                place.overwrite(value);
+                return Ok(());
+            }
+            Some(place) => drop(core::mem::replace(place, value)),
+            None => self.set_slow(&variable.make_cell(), value)?,
+        }
+        self.poll_if_needed()
+    }
+
+    /// The variable that the operand is. A temporary is used up, and a constant is read-only.
+    #[inline(never)]
+    pub(super) fn alias(&mut self, operand: u32) -> Value {
+        let value = self.slot(operand).value();
+        if is_container(value) {
+            return self.raw(operand);
+        }
+        let cell = match Operand(operand).class() {
+            Class::Constant => crate::Scalar::read_only(value.clone()),
+            Class::Temporary => self.raw(operand).make_cell(),
+            Class::Variable | Class::Capture => self.slot(operand).edit().make_cell(),
+        };
+        cell.into_thing()
+    }
+
+    /// The operand itself as the list stack holds it, to be read or aliased later.
+    #[inline(always)]
+    pub(super) fn operand_place(&mut self, operand: u32) -> Value {
+        if is_temporary(operand) {
+            return self.slot(operand).edit().take();
+        }
+        // SAFETY: a frame's lists are dropped before it ends, and registers and constants last that long.
+        unsafe { Value::pointing_at(self.slot(operand).0, is_constant(operand)) }
+    }
+
+    /// Where the list with this count starts. A mark is dropped.
+    #[inline(always)]
+    pub(super) fn list_start(&mut self, count: u32) -> usize {
+        let start = self.open_list_start(count);
+        if count == MARKED {
+            self.marks.pop();
+        }
+        start
+    }
+
+    /// The same, but the mark stays.
+    #[inline(always)]
+    pub(super) fn open_list_start(&self, count: u32) -> usize {
+        let start = if count == MARKED {
+            self.marks.last().copied().unwrap_or(0)
+        } else {
+            self.stack.len().wrapping_sub(count as usize)
+        };
+        start.min(self.stack.len())
+    }
+}

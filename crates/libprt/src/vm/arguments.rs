@@ -1,0 +1,144 @@
+//! Instructions that read a sub's arguments: from the list stack, unless `@_` has become a real array.
+
+use super::{
+    Run, lists,
+    variables::{vivified, vivify_of},
+};
+use crate::{Array, Interp, Op, Res, Str, Value, arrays, scope::Save};
+use prt_bytecode::{Insn, Missing, Vivify, flag};
+
+/// A copy of argument `index`, if that is all that reading it takes.
+#[inline(always)]
+fn plain(ip: &mut Interp, index: usize) -> Option<Value> {
+    Some(ip.stacked_args()?.get(index)?.peek_place()).filter(|seen| seen.is_plain()).cloned()
+}
+
+/// `$_[index]`
+#[inline(never)]
+fn argument(ip: &mut Interp, index: i64) -> Res<Value> {
+    let Some(args) = ip.stacked_args() else {
+        let args = ip.args_array();
+        return arrays::get(ip, &args, index);
+    };
+    let at = if index < 0 { index + args.len() as i64 } else { index };
+    args.get(at as usize).cloned().map_or(Ok(Value::UNDEF), |place| ip.load(place.place()))
+}
+
+#[inline(always)]
+pub(super) fn shift(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    #[inline(never)]
+    fn in_general(ip: &mut Interp) -> Res<Value> {
+        if ip.stacked_args().is_some_and(|args| args.is_empty()) {
+            return Ok(Value::UNDEF);
+        }
+        let args = ip.args_array();
+        arrays::edit(ip, &args, Op::Shift, 0..0)
+    }
+    let value = plain(ip, 0).inspect(|_| ip.frame().next_arg += 1).map_or_else(|| in_general(ip), Ok)?;
+    ip.write(insn.a, value)
+}
+
+#[inline(always)]
+pub(super) fn get(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    #[inline(never)]
+    fn in_general(ip: &mut Interp, insn: &Insn) -> Res<Value> {
+        let (index, vivify) = (ip.fetch(insn.b)?, vivify_of(insn));
+        let value = ip.int(&index).and_then(|at| argument(ip, at))?;
+        if vivify == Vivify::No || !value.is_undef() {
+            return Ok(value);
+        }
+        let args = ip.args_array();
+        arrays::alias(ip, &args, &index, Missing::Create).and_then(|mut alias| vivified(ip, &alias.make_cell(), vivify))
+    }
+    let seen = ip.peek(insn.b).as_int().and_then(|index| plain(ip, index as usize));
+    let value = seen.filter(|seen| !seen.is_undef()).map_or_else(|| in_general(ip, insn), Ok)?;
+    ip.write(insn.a, value)
+}
+
+#[inline(always)]
+pub(super) fn unpack(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let registers = Run(ip.slot(insn.a), insn.b);
+    for index in 0..insn.b as usize {
+        let value = plain(ip, index).map_or_else(|| argument(ip, index as i64), Ok)?;
+        registers.registers()[index] = value;
+    }
+    Ok(())
+}
+
+#[inline]
+fn len(ip: &mut Interp) -> Res<usize> {
+    match ip.stacked_args() {
+        Some(args) => Ok(args.len()),
+        None => {
+            let args = ip.args_array();
+            arrays::len(ip, &args)
+        }
+    }
+}
+
+#[inline(never)]
+pub(super) fn count(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    len(ip).and_then(|count| ip.write(insn.a, count.into()))
+}
+
+#[inline(never)]
+pub(super) fn push(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (base, as_aliases, skipped) = (ip.height(), lists::wants_aliases(ip, insn.a), insn.b as usize);
+    let Some(len) = ip.stacked_args().map(|args| args.len()) else {
+        let args = ip.args_array();
+        arrays::push_elements(ip, &args, as_aliases)?;
+        ip.drop_range(base, base + skipped);
+        return Ok(());
+    };
+    let (first, mut all_plain) = (ip.frame().next_arg as usize, true);
+    for at in first + skipped..first + len {
+        let argument = &mut ip.stack[at];
+        if as_aliases && argument.is_plain() {
+            argument.make_cell();
+        }
+        let seen = Some(argument.peek_place()).filter(|seen| !as_aliases && seen.is_plain());
+        all_plain &= seen.is_some();
+        let item = seen.unwrap_or(argument).clone();
+        ip.push(item);
+    }
+    if as_aliases || all_plain { Ok(()) } else { ip.settle(base) }
+}
+
+/// `local @_`
+pub(super) fn localize(ip: &mut Interp) {
+    let old = ip.args_array();
+    ip.saves.push(Save::Args(old));
+    ip.frame().args = Some(Array::new());
+}
+
+#[inline(never)]
+pub(super) fn array(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    if insn.flags & flag::LVALUE != 0 {
+        localize(ip);
+    }
+    let args = ip.args_array();
+    ip.write(insn.a, args.into_thing())
+}
+
+#[inline(never)]
+pub(super) fn check_arity(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    #[cold]
+    fn refuse(ip: &mut Interp, insn: &Insn, count: usize) -> Res<()> {
+        let (name, [least, most]) = (ip.frame().code.name(), [insn.a, insn.b].map(|bound| bound as usize));
+        let (too, bound, at) = if count < least { ("few", least, "at least ") } else { ("many", most, "at most ") };
+        let at = if least == most { "" } else { at };
+        let mut message: Str = match (least..=most).contains(&count) {
+            true => format_args!("Odd name/value argument for subroutine '{name}'").into(),
+            false => {
+                format_args!("Too {too} arguments for subroutine '{name}' (got {count}; expected {at}{bound})").into()
+            }
+        };
+        if let Some((context, line)) = crate::builtins::caller::site(ip, 0) {
+            message.push_str(&format_args!(" at {} line {line}.\n", context.file).into());
+        }
+        Err(ip.throw(message.into()))
+    }
+    let count = len(ip)?;
+    let is_odd = insn.flags & flag::HASH != 0 && count.saturating_sub(insn.c as usize) % 2 == 1;
+    if count < insn.a as usize || count > insn.b as usize || is_odd { refuse(ip, insn, count) } else { Ok(()) }
+}

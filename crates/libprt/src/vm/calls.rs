@@ -1,0 +1,232 @@
+//! Instructions that call, return, and make closures.
+
+use super::access::{is_constant, is_container};
+use crate::{
+    Array, Code, Interp, Op, Res, Value, Want, arrays, call, die,
+    frame::{self, Delivery, FrameKind, Request},
+    group, load, methods, unit,
+};
+use prt_bytecode::{EvalBinding, Insn, MARKED, Opcode, flag};
+
+/// What the dispatch loop does after an instruction that may have changed frames.
+pub(super) enum Flow {
+    Continue,
+    /// Its result is in `Interp::returned`.
+    ToRust,
+}
+
+#[inline(always)]
+fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
+    let written = Want::from_id(insn.flags & flag::WANT);
+    let want = if written == Want::Inherit { ip.frame().request.want } else { written };
+    let push = if written as u8 >= Want::List as u8 { Delivery::PUSH } else { Delivery::empty() };
+    Request { want, delivery: push | Delivery::from_bits_retain(insn.flags & flag::LVALUE), kind: FrameKind::Sub }
+}
+
+/// Hands the result of the call that the cursor has just passed to its caller.
+#[inline(always)]
+fn deliver(ip: &mut Interp, request: Request, mut result: Value) -> Res<Flow> {
+    if request.delivery.contains(Delivery::PUSH) && !result.is_absent() {
+        ip.push(core::mem::replace(&mut result, Value::PUSHED));
+    }
+    ip.poll_if_needed()?;
+    if request.delivery.contains(Delivery::TO_RUST) {
+        ip.returned = result;
+        return Ok(Flow::ToRust);
+    }
+    if request.want != Want::Void && !result.is_absent() {
+        ip.write(ip.cursor.previous().a, result)?;
+    }
+    Ok(Flow::Continue)
+}
+
+#[inline(never)]
+fn deliver_now(ip: &mut Interp, request: Request, result: Value) -> Res<Flow> {
+    deliver(ip, request, result)
+}
+
+#[inline(always)]
+fn start(ip: &mut Interp, code: Code, base: usize, request: Request) -> Res<Flow> {
+    ip.invoke(code, base, request)?.map_or(Ok(Flow::Continue), |result| deliver_now(ip, request, result))
+}
+
+/// The sub in `operand`, if finding it runs nothing.
+#[inline(always)]
+fn known_callee<'a>(ip: &Interp, operand: u32) -> Option<&'a Code> {
+    let callee = ip.peek(operand);
+    match callee.as_thing() {
+        Some(glob) => crate::Glob::slots(glob).code.view().as_ref(),
+        None => callee.as_code().filter(|code| !ip.overloads_deref || !code.may_overload()),
+    }
+}
+
+#[inline(always)]
+pub(super) fn call(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
+    let Some(code) = known_callee(ip, insn.b).filter(|_| insn.flags & flag::SHARE_ARGS == 0).cloned() else {
+        return call_in_general(ip, insn);
+    };
+    ip.release(insn.b);
+    let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
+    start(ip, code, base, request)
+}
+
+#[inline(never)]
+fn call_in_general(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
+    let code = ip.fetch(insn.b).and_then(|callee| call::resolve(ip, &callee))?;
+    let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
+    let shared = (insn.flags & flag::SHARE_ARGS != 0).then(|| ip.args_array());
+    let kind = if shared.is_some() { FrameKind::SubSharingArgs } else { FrameKind::Sub };
+    start_with(ip, code, base, Request { kind, ..request }, shared)
+}
+
+/// Starts `code` with `args` as its `@_`, or without that, with the values above `base`.
+#[inline(never)]
+fn start_with(ip: &mut Interp, code: Code, base: usize, request: Request, args: Option<Array>) -> Res<Flow> {
+    let is_native = matches!(code.implementation(), crate::value::Implementation::Native(..));
+    if let Some(args) = args.as_ref().filter(|_| is_native || request.kind == FrameKind::Sub) {
+        arrays::push_elements(ip, args, true)?;
+    }
+    match ip.invoke(code, base, request)? {
+        Some(result) => return deliver_now(ip, request, result),
+        None => ip.frame().args = args,
+    }
+    Ok(Flow::Continue)
+}
+
+/// The method that the instruction names, for the invocant at `base`, if the caches have it.
+#[inline(always)]
+fn known_method(ip: &mut Interp, insn: &Insn, base: usize) -> Option<Code> {
+    let invocant = ip.stack.get(base)?.peek_place();
+    let class = match invocant.referent() {
+        Some(header) => header.class()?,
+        None => methods::known_class(ip, &invocant.clone())?,
+    };
+    let cache = method_cache(ip, insn);
+    cache
+        .and_then(|cache| cache.get(class, ip.mailbox.generation()))
+        .or_else(|| methods::known_method(ip, class, ip.peek(insn.b), cache))
+}
+
+/// Only a method whose name is a constant has a cache.
+#[inline(always)]
+fn method_cache<'a>(ip: &mut Interp, insn: &Insn) -> Option<&'a methods::MethodCache> {
+    ip.frame().running().method_caches.get(usize::from(insn.x))
+}
+
+#[inline(always)]
+pub(super) fn call_method(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
+    #[inline(never)]
+    fn in_general(ip: &mut Interp, insn: &Insn, base: usize) -> Res<Code> {
+        let (name, cache) = (ip.fetch(insn.b)?, method_cache(ip, insn));
+        methods::resolve_at_site(ip, base, &name, cache)
+    }
+    let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
+    let code = known_method(ip, insn, base).map_or_else(|| in_general(ip, insn, base), Ok)?;
+    start(ip, code, base, request)
+}
+
+/// `PeekCall` and `PeekMethod`.
+#[inline(never)]
+pub(super) fn peek(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let needs_aliases = match insn.opcode {
+        Opcode::PeekCall => known_callee(ip, insn.b).is_none_or(Code::needs_aliases),
+        _ => known_method(ip, insn, ip.open_list_start(insn.c)).is_none_or(|code| code.needs_aliases()),
+    };
+    ip.write(insn.a, needs_aliases.into())
+}
+
+#[inline(never)]
+pub(super) fn call_op(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (Some(op), Some(site)) = (Op::from_id(insn.x), ip.frame().running().op_sites.get(insn.b as usize)) else {
+        die!(ip, "The compiled code is damaged: no such op")
+    };
+    let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
+    let result = group::call_op(ip, op, site, base, request.want)?;
+    deliver(ip, request, result).map(drop)
+}
+
+#[inline(never)]
+pub(super) fn eval_string(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let mut source = ip.fetch(insn.b).and_then(|source| ip.string(&source))?;
+    if insn.flags & flag::BYTES != 0 && !source.downgrade() {
+        die!(ip, "Wide character in evalbytes");
+    }
+    let (operands, request) = (ip.operands, request_of(ip, insn));
+    let frame = ip.frame();
+    let names = frame.running().chunk.eval_scopes.get(insn.c as usize).into_iter().flatten();
+    let visible = names.map(|name| match name.binding {
+        EvalBinding::Operand(operand) => (name.clone(), shared_variable(frame, operands, operand).unwrap_or_default()),
+        EvalBinding::Our { .. } => (name.clone(), Value::UNDEF),
+    });
+    let visible = visible.map(|(name, variable)| (name, variable.upgrade().unwrap_or(variable))).collect();
+    let result = load::eval_string(ip, source, visible, request.want)?;
+    deliver_now(ip, request, result).map(drop)
+}
+
+/// The variable in `operand` as a closure holds it: a cell, an array, a hash, or a weak stand-in for one.
+#[inline]
+fn shared_variable(frame: &frame::Frame, operands: super::Operands, operand: u32) -> Option<Value> {
+    let slot = frame.checked_slot(operands, operand).filter(|_| !is_constant(operand))?;
+    Some(if !slot.value().is_plain() || is_container(slot.value()) {
+        slot.value().clone()
+    } else {
+        slot.edit().make_cell().into_thing()
+    })
+}
+
+#[inline(never)]
+pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (operands, frame) = (ip.operands, &*ip.frame());
+    let variable = |operand| shared_variable(frame, operands, operand);
+    let Some(code) = frame.parts().and_then(|(_, unit, _)| unit::instantiate(unit, insn.b, variable)) else {
+        die!(ip, "The compiled code is damaged: no such sub")
+    };
+    let code = unit::finish_closure(ip, code)?;
+    ip.write(insn.a, code.into_reference())
+}
+
+#[inline(always)]
+pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
+    let result = ip.read(insn.a)?;
+    let request = ip.pop_frame(usize::MAX)?;
+    deliver(ip, request, result)
+}
+
+/// With `LVALUE` the list holds variables, which stay aliases if the caller is going to change them.
+#[inline(never)]
+pub(super) fn leave_with_list(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
+    let (results, request) = (ip.list_start(MARKED), ip.frame().request);
+    if insn.flags & flag::LVALUE != 0 && request.delivery.contains(Delivery::LVALUE) {
+        ip.pushed_since(results).iter_mut().for_each(|result| *result = result.place_cell().into_thing());
+    } else if insn.flags & flag::LVALUE != 0 {
+        ip.settle(results)?;
+    }
+    let last =
+        (request.want != Want::List).then(|| ip.pushed_since(results).last_mut().map_or(Value::UNDEF, Value::take));
+    frame::pop(ip, if last.is_some() { usize::MAX } else { results })?;
+    deliver_now(ip, request, last.unwrap_or(Value::PUSHED))
+}
+
+#[inline(never)]
+pub(super) fn tail_call(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
+    let target = ip.fetch(insn.a)?;
+    let Some(mut code) = target.as_code().cloned() else { die!(ip, "Can't find label {}", target.describe()) };
+    let depth = ip.frames.len();
+    if ip.tries.last().is_some_and(|entered| entered.heights.frames == depth) {
+        die!(ip, "Can't goto subroutine from an eval-block");
+    }
+    match ip.frame().request.kind {
+        FrameKind::Sub | FrameKind::SubSharingArgs => {}
+        FrameKind::Eval => die!(ip, "Can't goto subroutine from an eval-string"),
+        FrameKind::File | FrameKind::Program => die!(ip, "Can't goto subroutine outside a subroutine"),
+    }
+    if !code.is_defined() {
+        code = call::find_stand_in(ip, &code.name())?
+            .ok_or_else(|| ip.die(format_args!("Goto undefined subroutine &{}", code.name())))?;
+    }
+    drop(target);
+    let args = ip.args_array();
+    let request = frame::pop(ip, usize::MAX)?;
+    ip.poll_if_needed()?;
+    start_with(ip, code, ip.height(), request, Some(args))
+}

@@ -1,0 +1,308 @@
+//! Instructions on one element of an array or a hash, or on its length.
+
+use super::{
+    access::writable,
+    concat, scalars,
+    variables::{referent, vivified, vivify_of, vivify_place},
+};
+use crate::{
+    Array, Flags, Hash, Interp, Key, Op, Res, Scalar, ScalarMagic, Sigil, Value, arrays, hashes, operators, scope,
+    tie::Element,
+};
+use prt_bytecode::{BinaryOp, Insn, Missing, Opcode, Vivify, flag};
+
+#[inline(always)]
+fn is_hash(insn: &Insn) -> bool {
+    insn.flags & flag::HASH != 0
+}
+
+/// The container in `operand`, itself. An undefined operand gets a new one if the instruction has `LVALUE`.
+#[inline(always)]
+pub(super) fn container(ip: &mut Interp, insn: &Insn, operand: u32) -> Res<Value> {
+    referent(ip, operand, if is_hash(insn) { Sigil::Hash } else { Sigil::Array }, insn.flags & flag::LVALUE != 0)
+}
+
+/// The container and the key of an element, whose container is always vivified.
+#[inline(never)]
+pub(super) fn locate(ip: &mut Interp, insn: &Insn, container: u32, key: u32) -> Res<(Value, Value)> {
+    let container = referent(ip, container, if is_hash(insn) { Sigil::Hash } else { Sigil::Array }, true)?;
+    Ok((container, ip.read(key)?))
+}
+
+/// The array in `operand`, if no class could have a say in reaching it.
+#[inline(always)]
+fn plain_array<'a>(ip: &Interp, operand: u32) -> Option<&'a Array> {
+    ip.peek(operand).as_array().filter(|array| !ip.overloads_deref || !array.may_overload())
+}
+
+#[inline(always)]
+fn plain_hash<'a>(ip: &Interp, operand: u32) -> Option<&'a Hash> {
+    ip.peek(operand).as_hash().filter(|hash| !ip.overloads_deref || !hash.may_overload())
+}
+
+/// The element, if it exists and finding it takes no conversion. A container with magic has none.
+#[inline(always)]
+pub(super) fn existing<'a>(ip: &Interp, is_hash: bool, container: u32, key: u32) -> Option<&'a mut Value> {
+    if is_hash {
+        plain_hash(ip, container)?.table().get(Key::view(ip.peek(key))?)
+    } else {
+        plain_array(ip, container)?.elements().at(ip.peek(key).as_int()?)
+    }
+}
+
+/// The element of an ordinary container, ready to be changed: a hash's is added if need be.
+#[inline(always)]
+fn changeable<'a>(ip: &Interp, is_hash: bool, container: u32, key: u32) -> Option<&'a mut Value> {
+    if is_hash {
+        Some(
+            plain_hash(ip, container).filter(|hash| !hash.has(Flags::GUARDED))?.table().entry(Key::view(ip.peek(key))?),
+        )
+    } else {
+        plain_array(ip, container).filter(|array| !array.has(Flags::GUARDED))?.elements().at(ip.peek(key).as_int()?)
+    }
+}
+
+/// The same for any key, and for an array that must grow. `None` if the container is not an ordinary one.
+#[inline(never)]
+fn created<'a>(ip: &mut Interp, container: &'a Value, key: &Value) -> Res<Option<&'a mut Value>> {
+    match (container.as_array(), container.as_hash()) {
+        _ if container.header().is_some_and(|header| header.has(Flags::GUARDED)) => Ok(None),
+        (Some(array), _) => arrays::index_for_store(ip, array, key).map(|at| Some(arrays::grown_to(array, at))),
+        (_, hash) => hash.map(|hash| hashes::entry(ip, hash, key)).transpose(),
+    }
+}
+
+#[inline(always)]
+pub(super) fn get<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    match existing(ip, HASH, insn.b, insn.c).map(|element| element.peek()) {
+        Some(value) if value.is_plain() && !value.is_undef() => {
+            let value = value.clone();
+            ip.release(insn.b);
+            if HASH {
+                ip.release(insn.c);
+            }
+            ip.write(insn.a, value)
+        }
+        _ => get_in_general(ip, insn),
+    }
+}
+
+/// The value of an element of any container.
+#[inline(never)]
+pub(super) fn fetch(ip: &mut Interp, container: &Value, key: &Value) -> Res<Value> {
+    match (container.as_array(), container.as_hash()) {
+        (Some(array), _) => ip.int(key).and_then(|index| arrays::get(ip, array, index)),
+        (_, hash) => hash.map_or(Ok(Value::UNDEF), |hash| hashes::get(ip, hash, key)),
+    }
+}
+
+#[inline(never)]
+fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let ((container, key), vivify) = (locate(ip, insn, insn.b, insn.c)?, vivify_of(insn));
+    let mut value = fetch(ip, &container, &key)?;
+    if value.is_undef() && vivify != Vivify::No {
+        value = match created(ip, &container, &key)?.filter(|element| element.is_undef()) {
+            Some(element) => vivify_place(element, vivify),
+            None => scope::alias_element(ip, &container, &key, Missing::Create)
+                .and_then(|mut alias| vivified(ip, &alias.make_cell(), vivify))?,
+        };
+    }
+    ip.write(insn.a, value)
+}
+
+#[inline(always)]
+pub(super) fn store<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let value = ip.read(insn.c)?;
+    let Some(element) = changeable(ip, HASH, insn.a, insn.b) else { return store_in_general(ip, insn, value) };
+    ip.assign_to(element, value)?;
+    ip.release(insn.a);
+    if HASH {
+        ip.release(insn.b);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn store_in_general(ip: &mut Interp, insn: &Insn, value: Value) -> Res<()> {
+    let (container, key) = locate(ip, insn, insn.a, insn.b)?;
+    set(ip, &container, &key, value)
+}
+
+#[inline(never)]
+pub(super) fn set(ip: &mut Interp, container: &Value, key: &Value, value: Value) -> Res<()> {
+    match created(ip, container, key)? {
+        Some(element) => ip.assign_to(element, value),
+        None => Element::new(container, key).set(ip, value),
+    }
+}
+
+/// Applies `op=` to an element in place, if that needs no conversion.
+#[inline(never)]
+fn modify_simply(element: &mut Value, insn: &Insn, operand: &Value) -> Option<()> {
+    let op = scalars::operator(insn);
+    if op == BinaryOp::Concat {
+        return (!core::ptr::eq(element.peek(), operand) && concat::appendable(element)?.push_simple(operand))
+            .then_some(());
+    }
+    let place = writable(element).filter(|_| insn.flags & flag::INTEGER == 0)?;
+    place.overwrite(operators::quick(op, place, operand)?);
+    Some(())
+}
+
+#[inline(never)]
+pub(super) fn modify(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let element = changeable(ip, is_hash(insn), insn.a, insn.b);
+    if element.and_then(|element| modify_simply(element, insn, ip.peek(insn.c))).is_some() {
+        [insn.a, insn.b, insn.c].into_iter().for_each(|operand| ip.release(operand));
+        return Ok(());
+    }
+    modify_in_general(ip, insn)
+}
+
+#[inline(never)]
+fn modify_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let ((container, key), operand) = (locate(ip, insn, insn.a, insn.b)?, ip.fetch(insn.c)?);
+    let old = match created(ip, &container, &key)? {
+        Some(element) => match modify_simply(element, insn, &operand) {
+            Some(()) => return Ok(()),
+            None => ip.load(&element.clone())?,
+        },
+        None => fetch(ip, &container, &key)?,
+    };
+    let new = operators::apply(ip, scalars::operator(insn), &old, &operand, insn.flags)?;
+    drop(old);
+    set(ip, &container, &key, new)
+}
+
+#[inline(never)]
+pub(super) fn increment(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let simple =
+        changeable(ip, is_hash(insn), insn.b, insn.c).and_then(|element| scalars::step_integer(element, insn.x));
+    let old = match simple {
+        Some(old) => {
+            ip.release(insn.b);
+            ip.release(insn.c);
+            old.into()
+        }
+        None => increment_in_general(ip, insn)?,
+    };
+    ip.write(insn.a, old)
+}
+
+#[inline(never)]
+fn increment_in_general(ip: &mut Interp, insn: &Insn) -> Res<Value> {
+    let (container, key) = locate(ip, insn, insn.b, insn.c)?;
+    if let Some(old) = created(ip, &container, &key)?.and_then(|element| scalars::step_integer(element, insn.x)) {
+        return Ok(old.into());
+    }
+    let old = fetch(ip, &container, &key)?;
+    let new = operators::step(ip, &old, insn.x == 1)?;
+    set(ip, &container, &key, new).map(|()| scalars::old_value(old, insn.x))
+}
+
+#[inline(never)]
+pub(super) fn alias(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (container, key) = locate(ip, insn, insn.b, insn.c)?;
+    let alias = scope::alias_element(ip, &container, &key, Missing::from_id(insn.x))?;
+    ip.write(insn.a, alias)
+}
+
+#[inline(never)]
+pub(super) fn local(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (container, key) = locate(ip, insn, insn.b, insn.c)?;
+    let cell = scope::localize_element(ip, &container, &key, insn.flags & flag::ASSIGN != 0)?;
+    ip.write(insn.a, cell.into_thing())
+}
+
+#[inline(never)]
+pub(super) fn exists(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (container, key) = locate(ip, insn, insn.b, insn.c)?;
+    let exists = match container.as_hash() {
+        Some(hash) => hashes::exists(ip, hash, &key)?,
+        None => Element::new(&container, &key).exists(ip)?,
+    };
+    ip.write(insn.a, exists.into())
+}
+
+#[inline(never)]
+pub(super) fn delete(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (container, key) = locate(ip, insn, insn.b, insn.c)?;
+    let old = Element::new(&container, &key).delete(ip)?;
+    ip.write(insn.a, old)
+}
+
+#[inline(always)]
+pub(super) fn count(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    #[inline(never)]
+    fn in_general(ip: &mut Interp, insn: &Insn) -> Res<Value> {
+        let container = container(ip, insn, insn.b)?;
+        match (container.as_array(), container.as_hash()) {
+            (Some(array), _) => arrays::len(ip, array).map(Value::from),
+            (_, hash) => hash.map_or(Ok(Value::UNDEF), |hash| hashes::size(ip, hash)),
+        }
+    }
+    let count = match plain_array(ip, insn.b).filter(|array| !is_hash(insn) && !array.has(Flags::MAGIC)) {
+        Some(array) => {
+            let len = array.elements().len() as i64;
+            ip.release(insn.b);
+            len.into()
+        }
+        None => in_general(ip, insn)?,
+    };
+    ip.write(insn.a, count)
+}
+
+/// `$#array` as a variable.
+struct LastIndex(Array);
+
+impl ScalarMagic for LastIndex {
+    fn get(&self, ip: &mut Interp) -> Res<Value> {
+        arrays::len(ip, &self.0).map(|len| (len as i64 - 1).into())
+    }
+
+    fn set(&self, ip: &mut Interp, value: Value) -> Res<()> {
+        let last = ip.int(&value)?;
+        arrays::resize(ip, &self.0, last.saturating_add(1).max(0) as usize)
+    }
+}
+
+fn array_in(ip: &mut Interp, operand: u32) -> Res<Array> {
+    Ok(referent(ip, operand, Sigil::Array, true)?.as_array().cloned().unwrap_or_default())
+}
+
+#[inline(never)]
+pub(super) fn last_index(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let variable = LastIndex(array_in(ip, insn.b)?);
+    let result =
+        if insn.flags & flag::LVALUE != 0 { Scalar::magical(variable).into_thing() } else { variable.get(ip)? };
+    ip.write(insn.a, result)
+}
+
+#[inline(never)]
+pub(super) fn append(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let value = ip.read(insn.b)?;
+    if let Some(array) = plain_array(ip, insn.a).filter(|array| !array.has(Flags::GUARDED)) {
+        array.elements().push(value);
+        ip.release(insn.a);
+        return Ok(());
+    }
+    let (array, base) = (array_in(ip, insn.a)?, ip.height());
+    ip.push(value);
+    arrays::edit(ip, &array, Op::Push, base..base + 1)?;
+    ip.truncate(base);
+    Ok(())
+}
+
+/// `shift` and `pop`. With `LVALUE`, an element that is an alias stays one.
+#[inline(never)]
+pub(super) fn remove_end(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (array, is_shift) = (array_in(ip, insn.b)?, insn.opcode == Opcode::Shift);
+    let value = if array.has(Flags::GUARDED) {
+        arrays::edit(ip, &array, if is_shift { Op::Shift } else { Op::Pop }, 0..0)?
+    } else {
+        let removed = if is_shift { array.elements().shift() } else { array.elements().pop() }.unwrap_or_default();
+        let stays = removed.is_plain() || (insn.flags & flag::LVALUE != 0 && !removed.is_absent());
+        if stays { removed } else { ip.load(&removed)? }
+    };
+    ip.write(insn.a, value)
+}

@@ -1,0 +1,280 @@
+//! Instructions that build, reshape and take apart lists on the list stack.
+
+use super::{
+    access::is_container,
+    elements::{self, container, locate},
+};
+use crate::{Array, Hash, Interp, Number, Res, Str, Value, arrays, die, hashes, operators, scope, tie::Element};
+use alloc::vec::Vec;
+use core::mem;
+use prt_bytecode::{HashPart, Insn, MARKED, Missing, Opcode, SliceAction, flag};
+
+#[inline(always)]
+pub(super) fn push_each(ip: &mut Interp, insn: &Insn, take: impl Fn(&mut Interp, u32) -> Res<Value>) -> Res<()> {
+    let (mut operand, mut next, mut left) = (insn.a, insn.b, insn.x);
+    loop {
+        let value = take(ip, operand)?;
+        ip.push(value);
+        if left <= 1 {
+            return Ok(());
+        }
+        (operand, next, left) = (next, insn.c, left - 1);
+    }
+}
+
+/// Whether the operand that chooses between aliases and values asks for aliases.
+#[inline(always)]
+pub(super) fn wants_aliases(ip: &Interp, operand: u32) -> bool {
+    ip.slot(operand).value().is_identical(&Value::TRUE)
+}
+
+#[inline(never)]
+pub(super) fn push_either(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let item = if wants_aliases(ip, insn.b) { ip.alias(insn.a) } else { ip.read(insn.a)? };
+    ip.push(item);
+    Ok(())
+}
+
+#[inline(never)]
+pub(super) fn push_element(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (as_alias, missing) = (wants_aliases(ip, insn.c), Missing::from_id(insn.x));
+    let found =
+        elements::existing(ip, insn.flags & flag::HASH != 0, insn.a, insn.b).filter(|element| !element.is_undef());
+    let item = match found {
+        Some(element) => {
+            let item = if as_alias { element.make_cell().into_thing() } else { element.clone() };
+            ip.release(insn.a);
+            ip.release(insn.b);
+            item
+        }
+        None => {
+            let (container, key) = locate(ip, insn, insn.a, insn.b)?;
+            fetch_or_alias(ip, &container, &key, as_alias, missing)?
+        }
+    };
+    ip.push(item);
+    Ok(())
+}
+
+/// Even a sub that only copies its arguments can vivify one, so an undefined element is passed as an alias.
+fn fetch_or_alias(ip: &mut Interp, container: &Value, key: &Value, as_alias: bool, missing: Missing) -> Res<Value> {
+    let is_magical = container.header().is_some_and(|header| header.has(crate::Flags::MAGIC));
+    if !as_alias && (!is_magical || missing == Missing::Ignore) {
+        let value = elements::fetch(ip, container, key)?;
+        if !value.is_undef() || missing == Missing::Ignore {
+            return Ok(value);
+        }
+    }
+    scope::alias_element(ip, container, key, missing)
+}
+
+#[inline(never)]
+pub(super) fn push_container(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (as_aliases, container) = (wants_aliases(ip, insn.b), container(ip, insn, insn.a)?);
+    match (container.as_array(), container.as_hash()) {
+        (Some(array), _) => arrays::push_elements(ip, array, as_aliases),
+        (_, hash) => hash.map_or(Ok(()), |hash| hashes::push_entries(ip, hash, HashPart::from_id(insn.x), as_aliases)),
+    }
+}
+
+/// The bounds of `from .. to` as integers, unless it is a range of strings.
+pub(super) fn integer_range(ip: &mut Interp, from: &Value, to: &Value) -> Res<Option<(i64, i64)>> {
+    let counts = |text: &Str| Number::parse(text.bytes()).is_clean;
+    let is_textual = match (from.as_str(), to.as_str()) {
+        _ if from.is_numeric() || to.is_numeric() => false,
+        (Some(from), to) => {
+            !counts(from) || (from.len() > 1 && from.bytes()[0] == b'0') || to.is_some_and(|to| !counts(to))
+        }
+        (None, to) => to.is_some_and(|to| !counts(to)) && from.is_undef(),
+    };
+    if is_textual {
+        return Ok(None);
+    }
+    let (from, to) = (ip.number(from)?, ip.number(to)?);
+    if from.to_float() < i64::MIN as f64 || (to.to_float() >= i64::MAX as f64 && !matches!(to, Number::Int(_))) {
+        die!(ip, "Range iterator outside integer range");
+    }
+    Ok(Some((from.to_clamped(), to.to_clamped())))
+}
+
+#[inline(never)]
+pub(super) fn push_range(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (from, to) = (ip.fetch(insn.a)?, ip.fetch(insn.b)?);
+    let Some((from, to)) = integer_range(ip, &from, &to)? else {
+        push_string_range(ip, &from, &to);
+        return Ok(());
+    };
+    if to.saturating_sub(from) >= Array::MAX_LEN as i64 {
+        die!(ip, "Out of memory during list extend");
+    }
+    ip.stack.extend((from..=to).map(Value::from));
+    Ok(())
+}
+
+pub(super) fn push_string_range(ip: &mut Interp, from: &Value, to: &Value) {
+    let (mut next, last) = (Some(from.describe()), to.describe());
+    while let Some(text) = next.filter(|text| text.char_len() <= last.char_len()) {
+        next = operators::magic_successor(&text).filter(|_| text != last);
+        ip.push(text.into());
+    }
+}
+
+#[inline(never)]
+pub(super) fn slice(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (action, as_aliases) = (SliceAction::from_id(insn.x), wants_aliases(ip, insn.b));
+    let (container, start) = (container(ip, insn, insn.a)?, ip.list_start(MARKED));
+    let missing = if insn.flags & flag::CREATE != 0 { Missing::Create } else { Missing::Ignore };
+    let (end, with_keys) = (ip.height(), matches!(action, SliceAction::FetchPairs | SliceAction::DeletePairs));
+    for at in start..end {
+        let key = ip.stack.get_mut(at).map(Value::take).unwrap_or_default();
+        let item = match action {
+            SliceAction::Fetch | SliceAction::FetchPairs => fetch_or_alias(ip, &container, &key, as_aliases, missing)?,
+            SliceAction::Delete | SliceAction::DeletePairs => Element::new(&container, &key).delete(ip)?,
+            SliceAction::Localize => {
+                scope::localize_element(ip, &container, &key, insn.flags & flag::ASSIGN != 0)?.into_thing()
+            }
+        };
+        if with_keys { ip.stack.extend([key, item]) } else { ip.replace_pushed(at, item) }
+    }
+    if with_keys {
+        ip.drop_range(start, end);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+pub(super) fn list_slice(ip: &mut Interp) -> Res<()> {
+    let (items, indices) = (ip.list_start(MARKED), ip.list_start(MARKED));
+    let (len, end) = ((ip.height() - items) as i64, ip.height());
+    for at in indices..items {
+        let index = ip.int(&ip.stack.get(at).cloned().unwrap_or_default())?;
+        let position = Some(if index < 0 { index + len } else { index }).filter(|position| (0..len).contains(position));
+        let item = position.and_then(|position| ip.stack.get(items + position as usize)).cloned().unwrap_or_default();
+        ip.replace_pushed(at, item);
+    }
+    ip.drop_range(if len == 0 { indices } else { items }, end);
+    Ok(())
+}
+
+#[inline(never)]
+pub(super) fn repeat(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let count = ip.fetch(insn.a).and_then(|count| ip.number(&count))?;
+    let (count, start) = (ip.repeat_count(count)?, ip.list_start(MARKED));
+    let len = ip.height() - start;
+    let Some(total) = len.checked_mul(count).filter(|&total| total < Array::MAX_LEN) else {
+        die!(ip, "Out of memory in list extend")
+    };
+    ip.truncate(start + total);
+    while ip.height() < start + total {
+        let done = ip.height() - start;
+        ip.stack.extend_from_within(start..start + done.min(total - done));
+    }
+    Ok(())
+}
+
+/// `LastOfList` and `EndList`.
+#[inline(never)]
+pub(super) fn end(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let start = ip.list_start(MARKED);
+    let result = match insn.opcode {
+        Opcode::EndList => (ip.height() - start).into(),
+        _ => {
+            ip.pushed_since(start).last_mut().map(Value::take).map_or(Ok(Value::UNDEF), |last| ip.load(last.place()))?
+        }
+    };
+    ip.truncate(start);
+    ip.write(insn.a, result)
+}
+
+fn finish(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    if insn.flags & flag::FINISH != 0 {
+        let start = ip.list_start(MARKED);
+        ip.truncate(start);
+    }
+    ip.poll_if_needed()
+}
+
+#[inline(never)]
+pub(super) fn unpack(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let first = ip.open_list_start(MARKED) + usize::from(insn.x);
+    for (at, target) in (first..).zip([insn.a, insn.b, insn.c]).take(usize::from(insn.flags & 3)) {
+        let value = ip.stack.get_mut(at).map_or(Value::UNDEF, Value::take);
+        ip.write(target, value)?;
+    }
+    finish(ip, insn)
+}
+
+/// Assigns the values in `range` of the list stack to an array or a hash.
+fn fill_from(ip: &mut Interp, container: &Value, range: core::ops::Range<usize>) -> Res<()> {
+    match (container.as_array(), container.as_hash()) {
+        (Some(array), _) => arrays::assign(ip, array, range),
+        (_, hash) => hash.map_or(Ok(()), |hash| hashes::assign(ip, hash, range, "hash assignment")),
+    }
+}
+
+#[inline(never)]
+pub(super) fn fill(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let container = container(ip, insn, insn.a)?;
+    fill_from(ip, &container, (ip.open_list_start(MARKED) + insn.b as usize).min(ip.height())..ip.height())?;
+    finish(ip, insn)
+}
+
+#[inline(never)]
+pub(super) fn store_slice(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (container, keys) = (container(ip, insn, insn.a)?, ip.list_start(MARKED));
+    let (values, end) = (ip.open_list_start(MARKED), ip.height());
+    container.as_hash().filter(|hash| hash.table().len() == 0).inspect(|hash| hash.table().reserve(end - keys));
+    for (key, value) in (keys..end).zip(values..) {
+        let mut take =
+            |at: usize, limit: usize| ip.stack.get_mut(at).filter(|_| at < limit).map_or(Value::UNDEF, Value::take);
+        let (key, value) = (take(key, end), take(value, keys));
+        elements::set(ip, &container, &key, value)?;
+    }
+    ip.truncate(keys);
+    finish(ip, insn)
+}
+
+/// The general list assignment. An array or hash among the targets is there itself, and takes all that is left.
+#[inline(never)]
+pub(super) fn assign(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (end, start) = (ip.list_start(MARKED), ip.list_start(MARKED));
+    let (mut targets, mut next): (Vec<Value>, _) = (ip.stack.split_off(end), start);
+    for target in &mut targets {
+        if is_container(target) {
+            fill_from(ip, target, mem::replace(&mut next, end).min(end)..end)?;
+            continue;
+        }
+        let value = ip.stack.get_mut(next).map_or(Value::UNDEF, Value::take);
+        match target.as_thing().cloned() {
+            Some(glob) => ip.assign_glob(&glob, &value)?,
+            None if target.is_identical(&Value::UNDEF) => {}
+            None => ip.set(&target.place_cell(), value)?,
+        }
+        next += 1;
+    }
+    ip.truncate(start);
+    for target in targets.into_iter().filter(|_| insn.flags & flag::LIST != 0) {
+        match (target.as_thing(), target.as_thing()) {
+            (Some(array), _) => arrays::push_elements(ip, array, true)?,
+            (_, Some(hash)) => hashes::push_entries(ip, hash, HashPart::Pairs, true)?,
+            _ => ip.push(target),
+        }
+    }
+    ip.write(insn.a, end.saturating_sub(start).into())?;
+    ip.poll_if_needed()
+}
+
+#[inline(never)]
+pub(super) fn anonymous_array(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let start = ip.list_start(insn.b);
+    let items: Vec<_> = ip.stack.drain(start..).collect();
+    ip.write(insn.a, Array::from(items).into_reference())
+}
+
+#[inline(never)]
+pub(super) fn anonymous_hash(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (start, hash) = (ip.list_start(insn.b), Hash::new());
+    hashes::assign(ip, &hash, start..ip.height(), "anonymous hash")?;
+    ip.truncate(start);
+    ip.write(insn.a, hash.into_reference())
+}

@@ -1,0 +1,219 @@
+//! The dispatch loop.
+//!
+//! Each arm is the common case of its instruction, or a call to it. What else an instruction can meet (magic,
+//! overloading, conversion, a missing element) lives out of line, in the module for that kind of instruction.
+
+mod access;
+mod arguments;
+mod calls;
+mod concat;
+mod diagnose;
+mod elements;
+mod lists;
+mod loops;
+mod scalars;
+mod unwind;
+mod variables;
+
+pub(crate) use access::{Cursor, Operands, Run, Slot};
+pub(crate) use diagnose::{running_op, undefined_operand};
+
+use crate::{Interp, Res, Value, Want, error::Heights, operators};
+use calls::Flow;
+use prt_bytecode::{BinaryOp, Opcode, flag};
+
+/// Runs from the interpreter's cursor until the frame above `floor` returns, or with `block`, until that block ends.
+#[inline]
+pub(crate) fn run(ip: &mut Interp, floor: Heights, block: Option<Cursor>) -> Res<Value> {
+    loop {
+        match dispatch(ip) {
+            Ok(result) => return Ok(result),
+            Err(_) => unwind::recover(ip, floor, block)?,
+        }
+    }
+}
+
+#[inline(never)]
+fn dispatch(ip: &mut Interp) -> Res<Value> {
+    let mut cursor = ip.cursor;
+    loop {
+        let insn = cursor.fetch();
+        ip.cursor = cursor;
+
+        // Every taken jump polls, so that no loop can keep a signal or a destructor waiting.
+        macro_rules! jump_if {
+            ($condition:expr, $distance:expr) => {
+                if $condition {
+                    ip.poll_if_needed()?;
+                    cursor = cursor.jumped($distance);
+                }
+            };
+        }
+        macro_rules! branch {
+            ($holds:expr, $distance:expr) => {
+                jump_if!(($holds) != (insn.flags & flag::UNLESS != 0), $distance)
+            };
+        }
+        macro_rules! arithmetic {
+            ($op:ident) => {
+                match operators::quick(BinaryOp::$op, ip.peek(insn.b), ip.peek(insn.c)) {
+                    Some(result) => ip.write(insn.a, result)?,
+                    None => scalars::binary(ip, insn)?,
+                }
+            };
+        }
+        macro_rules! compare {
+            ($op:ident) => {
+                match operators::quick_order(BinaryOp::$op, ip.peek(insn.a), ip.peek(insn.b)) {
+                    Some(order) => branch!(operators::holds(BinaryOp::$op, Some(order)), insn.c),
+                    None => branch!(scalars::compare(ip, insn)?, insn.c),
+                }
+            };
+        }
+        // For instructions that may enter or leave a frame.
+        macro_rules! transfer {
+            ($flow:expr) => {
+                match $flow {
+                    Flow::Continue => cursor = ip.cursor,
+                    Flow::ToRust => return Ok(ip.returned.take()),
+                }
+            };
+        }
+
+        match insn.opcode {
+            Opcode::Move => {
+                let value = ip.read(insn.b)?;
+                ip.write(insn.a, value)?;
+            }
+            Opcode::Clear => {
+                Run(ip.slot(insn.a), insn.b).clear();
+                ip.poll_if_needed()?;
+            }
+            Opcode::Sweep if ip.temporaries.len() > ip.temporaries_floor => ip.sweep()?,
+            Opcode::Sweep => ip.poll_if_needed()?,
+            Opcode::Global => variables::global(ip, insn)?,
+
+            Opcode::Add => arithmetic!(Add),
+            Opcode::Subtract => arithmetic!(Subtract),
+            Opcode::Multiply => arithmetic!(Multiply),
+            Opcode::Divide => arithmetic!(Divide),
+            Opcode::Modulo => arithmetic!(Modulo),
+            Opcode::BitAnd => arithmetic!(BitAnd),
+            Opcode::BitOr => arithmetic!(BitOr),
+            Opcode::BitXor => arithmetic!(BitXor),
+            Opcode::ShiftLeft => arithmetic!(ShiftLeft),
+            Opcode::ShiftRight => arithmetic!(ShiftRight),
+            Opcode::Binary => scalars::binary(ip, insn)?,
+            Opcode::Unary => scalars::unary(ip, insn)?,
+            Opcode::Function => scalars::function(ip, insn)?,
+            Opcode::Increment => {
+                if scalars::step_integer(ip.slot(insn.a).edit(), insn.x).is_none() {
+                    scalars::increment(ip, insn.a, insn.x)?;
+                }
+            }
+            Opcode::PostIncrement => scalars::post_increment(ip, insn)?,
+            Opcode::Concat => concat::concat(ip, insn, cursor.fetch_carriers(insn.b))?,
+
+            Opcode::Jump => jump_if!(true, insn.a),
+            Opcode::JumpIf => branch!(scalars::is_true(ip, insn.a)?, insn.b),
+            Opcode::JumpDefined => branch!(scalars::is_defined(ip, insn.a)?, insn.b),
+            Opcode::JumpWantList => branch!(ip.frame().request.want == Want::List, insn.a),
+            Opcode::JumpLt => compare!(Lt),
+            Opcode::JumpGt => compare!(Gt),
+            Opcode::JumpLe => compare!(Le),
+            Opcode::JumpGe => compare!(Ge),
+            Opcode::JumpEq => compare!(Eq),
+            Opcode::JumpNe => compare!(Ne),
+            Opcode::JumpCompare => branch!(scalars::compare(ip, insn)?, insn.c),
+            Opcode::Next => jump_if!(loops::next(ip, insn)?, insn.c),
+            Opcode::NextGlobal => jump_if!(loops::next_global(ip, insn)?, insn.c),
+
+            Opcode::ArrayGet => elements::get::<false>(ip, insn)?,
+            Opcode::HashGet => elements::get::<true>(ip, insn)?,
+            Opcode::ArrayStore => elements::store::<false>(ip, insn)?,
+            Opcode::HashStore => elements::store::<true>(ip, insn)?,
+            Opcode::ElementModify => elements::modify(ip, insn)?,
+            Opcode::ElementIncrement => elements::increment(ip, insn)?,
+            Opcode::Count => elements::count(ip, insn)?,
+
+            Opcode::Mark => ip.marks.push(ip.stack.len()),
+            Opcode::Push => lists::push_each(ip, insn, Interp::read)?,
+            Opcode::PushPlace => lists::push_each(ip, insn, |ip, operand| Ok(ip.operand_place(operand)))?,
+
+            Opcode::Call => transfer!(calls::call(ip, insn)?),
+            Opcode::CallMethod => transfer!(calls::call_method(ip, insn)?),
+            Opcode::CallOp => calls::call_op(ip, insn)?,
+            Opcode::Return => transfer!(calls::leave(ip, insn)?),
+            Opcode::ReturnList => transfer!(calls::leave_with_list(ip, insn)?),
+            Opcode::TailCall => transfer!(calls::tail_call(ip, insn)?),
+            Opcode::EndBlock => return ip.read(insn.a),
+            Opcode::Closure => calls::closure(ip, insn)?,
+            Opcode::PeekCall | Opcode::PeekMethod => calls::peek(ip, insn)?,
+            Opcode::EvalString => calls::eval_string(ip, insn)?,
+
+            Opcode::ArgShift => arguments::shift(ip, insn)?,
+            Opcode::ArgGet => arguments::get(ip, insn)?,
+            Opcode::ArgUnpack => arguments::unpack(ip, insn)?,
+            Opcode::ArgCount => arguments::count(ip, insn)?,
+            Opcode::PushArgs => arguments::push(ip, insn)?,
+            Opcode::ArgArray => arguments::array(ip, insn)?,
+            Opcode::CheckArity => arguments::check_arity(ip, insn)?,
+
+            Opcode::Alias => variables::alias(ip, insn),
+            Opcode::NewVariable => variables::new_variable(ip, insn),
+            Opcode::Adopt => variables::adopt(ip, insn),
+            Opcode::GlobalStore => variables::global_store(ip, insn)?,
+            Opcode::GlobalSlot => variables::global_slot(ip, insn)?,
+            Opcode::Deref => variables::deref(ip, insn)?,
+            Opcode::Reference => variables::reference(ip, insn)?,
+            Opcode::References => variables::references(ip)?,
+            Opcode::GlobThing => variables::glob_thing(ip, insn)?,
+            Opcode::GlobStore => variables::glob_store(ip, insn)?,
+            Opcode::Undefine => variables::undefine(ip, insn)?,
+            Opcode::NewHandle => variables::new_handle(ip, insn)?,
+            Opcode::Capture => variables::capture(ip, insn)?,
+            Opcode::Local => variables::local(ip, insn)?,
+            Opcode::LocalLoop => variables::local_loop(ip, insn)?,
+
+            Opcode::ElementAlias => elements::alias(ip, insn)?,
+            Opcode::LocalElement => elements::local(ip, insn)?,
+            Opcode::Exists => elements::exists(ip, insn)?,
+            Opcode::Delete => elements::delete(ip, insn)?,
+            Opcode::LastIndex => elements::last_index(ip, insn)?,
+            Opcode::Append => elements::append(ip, insn)?,
+            Opcode::Shift | Opcode::Pop => elements::remove_end(ip, insn)?,
+
+            Opcode::PushEither => lists::push_either(ip, insn)?,
+            Opcode::PushElement => lists::push_element(ip, insn)?,
+            Opcode::PushArray | Opcode::PushHash => lists::push_container(ip, insn)?,
+            Opcode::PushRange => lists::push_range(ip, insn)?,
+            Opcode::PushBlock => {
+                let start = cursor.jumped(insn.a).index_in(ip.frame().linked());
+                ip.push(start.into());
+            }
+            Opcode::Slice => lists::slice(ip, insn)?,
+            Opcode::ListSlice => lists::list_slice(ip)?,
+            Opcode::Repeat => lists::repeat(ip, insn)?,
+            Opcode::Settle => ip.settle(ip.open_list_start(insn.a))?,
+            Opcode::LastOfList | Opcode::EndList => lists::end(ip, insn)?,
+            Opcode::Unpack => lists::unpack(ip, insn)?,
+            Opcode::Fill => lists::fill(ip, insn)?,
+            Opcode::StoreSlice => lists::store_slice(ip, insn)?,
+            Opcode::AssignList => lists::assign(ip, insn)?,
+            Opcode::AnonArray => lists::anonymous_array(ip, insn)?,
+            Opcode::AnonHash => lists::anonymous_hash(ip, insn)?,
+
+            Opcode::LoopArray => loops::over_array(ip, insn)?,
+            Opcode::LoopList => loops::over_list(ip, insn),
+            Opcode::LoopRange => loops::over_range(ip, insn)?,
+            Opcode::LoopExit => return Err(unwind::exit_loop(ip, insn)?),
+
+            Opcode::EnterScope => unwind::enter_scope(ip, insn)?,
+            Opcode::LeaveScope => unwind::leave_scope(ip, insn)?,
+            Opcode::SaveRegisters | Opcode::Defer => unwind::save(ip, insn),
+            Opcode::EnterTry => unwind::enter_try(ip, insn)?,
+            Opcode::LeaveTry => unwind::leave_try(ip, insn)?,
+            Opcode::Operands => {}
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Operators and tests on scalar operands.
+
+use super::access::{is_temporary, writable};
+use crate::{Interp, Op, OpSite, Res, Value, Want, builtins, group, operators};
+use core::cmp::Ordering;
+use prt_bytecode::{BinaryOp, Insn, Unary, flag};
+
+#[inline(always)]
+pub(super) fn operator(insn: &Insn) -> BinaryOp {
+    BinaryOp::from_id(insn.x as u8).unwrap_or(BinaryOp::Add)
+}
+
+/// The order of two operands, which are used up, if the instruction compares them and that takes no conversion.
+#[inline(always)]
+fn simple_order(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Option<Ordering> {
+    let order = operators::quick_order(operator(insn), ip.peek(left), ip.peek(right))
+        .filter(|_| insn.flags & flag::INTEGER == 0)?;
+    ip.release(left);
+    ip.release(right);
+    Some(order)
+}
+
+#[inline(never)]
+fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
+    let (left, right) = (ip.fetch(left)?, ip.fetch(right)?);
+    operators::apply(ip, operator(insn), &left, &right, insn.flags)
+}
+
+#[inline(never)]
+pub(super) fn binary(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let result = match (simple_order(ip, insn, insn.b, insn.c), operator(insn)) {
+        (Some(order), BinaryOp::Compare | BinaryOp::StrCompare) => (order as i64).into(),
+        (Some(order), op) => operators::holds(op, Some(order)).into(),
+        (None, _) => apply(ip, insn, insn.b, insn.c)?,
+    };
+    ip.write(insn.a, result)
+}
+
+#[inline(never)]
+pub(super) fn compare(ip: &mut Interp, insn: &Insn) -> Res<bool> {
+    match simple_order(ip, insn, insn.a, insn.b) {
+        Some(order) => Ok(operators::holds(operator(insn), Some(order))),
+        None => apply(ip, insn, insn.a, insn.b).and_then(|result| ip.is_true(&result)),
+    }
+}
+
+#[inline(always)]
+pub(super) fn is_true(ip: &mut Interp, operand: u32) -> Res<bool> {
+    #[inline(never)]
+    fn in_general(ip: &mut Interp, operand: u32) -> Res<bool> {
+        let value = ip.read(operand)?;
+        let truth = ip.is_true(&value);
+        ip.retire(value);
+        truth
+    }
+    ip.slot(operand).value().as_word().map_or_else(|| in_general(ip, operand), |word| Ok(word != 0))
+}
+
+#[inline(always)]
+pub(super) fn is_defined(ip: &mut Interp, operand: u32) -> Res<bool> {
+    let value = ip.slot(operand).value();
+    if value.is_counted() && (is_temporary(operand) || !value.is_plain()) {
+        return ip.fetch(operand).map(|value| !value.is_undef());
+    }
+    Ok(!value.is_undef())
+}
+
+#[inline(never)]
+pub(super) fn unary(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (op, operand) = (Unary::from_id(insn.x), ip.read(insn.b)?);
+    let result = match (op, operand.as_word()) {
+        (Unary::Not, Some(word)) => (word == 0).into(),
+        _ => operators::unary(ip, op, &operand, insn.flags)?,
+    };
+    ip.write(insn.a, result)
+}
+
+#[inline(never)]
+pub(super) fn function(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (op, operand) = (Op::from_id(insn.x).unwrap_or(Op::Abs), ip.peek(insn.b));
+    let quick = match op {
+        Op::Length => operand.as_str().map(|text| text.char_len().into()),
+        Op::Ref if operand.is_plain() => Some(builtins::scalars::reference_type(operand)),
+        _ => operand.as_number().and_then(|number| builtins::quick_maths(op, number)),
+    };
+    let result = match quick {
+        Some(result) => {
+            ip.release(insn.b);
+            result
+        }
+        None => {
+            let (operand, base) = (ip.read(insn.b)?, ip.height());
+            ip.push(operand);
+            group::call_op(ip, op, &OpSite::default(), base, Want::Scalar)?
+        }
+    };
+    ip.write(insn.a, result)
+}
+
+/// Adds `step`, which is 1 or -1, to a variable that holds an integer or undef, and gives the old value.
+#[inline(always)]
+pub(super) fn step_integer(variable: &mut Value, step: u16) -> Option<i64> {
+    let place = writable(variable)?;
+    let old = place.as_int().or_else(|| (step == 1 && place.is_undef()).then_some(0))?;
+    place.overwrite(old.checked_add((step as i16).into())?.into());
+    Some(old)
+}
+
+/// Gives the old value.
+#[inline(never)]
+pub(super) fn increment(ip: &mut Interp, operand: u32, step: u16) -> Res<Value> {
+    let old = ip.fetch(operand)?;
+    let new = operators::step(ip, &old, step == 1)?;
+    ip.assign(operand, new).map(|()| old_value(old, step))
+}
+
+/// What a postfix step gives: undef counts as 0 for `++`, but not for `--`.
+pub(super) fn old_value(old: Value, step: u16) -> Value {
+    if old.is_undef() && step == 1 { 0.into() } else { old }
+}
+
+#[inline(never)]
+pub(super) fn post_increment(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let old = match step_integer(ip.slot(insn.b).edit(), insn.x) {
+        Some(old) => old.into(),
+        None => increment(ip, insn.b, insn.x)?,
+    };
+    ip.write(insn.a, old)
+}

@@ -1,0 +1,166 @@
+//! Instructions that open and close scopes, and what the dispatch loop does when the stack unwinds.
+
+use super::{Cursor, Run};
+use crate::{
+    Interp, Res, Str, Unwind, Value, Warning, die,
+    error::{self, Heights, Pending},
+    frame::FrameKind,
+    scope::{Save, pack_heights, unpack_heights},
+};
+use core::mem;
+use prt_bytecode::{Class, Insn, LoopJump, MARKED, Opcode, Operand, flag};
+
+#[inline(never)]
+pub(super) fn enter_scope(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let heights = pack_heights(ip.saves.len(), ip.height());
+    if insn.flags & flag::SAVE_MATCH != 0 {
+        ip.saves.push(Save::Match(ip.last_match.clone()));
+    }
+    if insn.flags & flag::KEEP_TEMPORARIES != 0 && ip.temporaries.len() > ip.temporaries_floor {
+        ip.saves.push(Save::TemporariesFloor(mem::replace(&mut ip.temporaries_floor, ip.temporaries.len())));
+    }
+    ip.write(insn.a, heights.into())
+}
+
+#[inline(never)]
+pub(super) fn leave_scope(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    match ip.slot(insn.a).value().as_int().map(|heights| unpack_heights(heights).0) {
+        // Never below the frame's own saves, whose registers and blocks belong to its callers.
+        Some(saves) if saves < ip.saves.len() => {
+            let floor = ip.frame().saves as usize;
+            ip.restore_to(saves.max(floor))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `SaveRegisters` and `Defer`.
+#[inline(never)]
+pub(super) fn save(ip: &mut Interp, insn: &Insn) {
+    let save = match insn.opcode {
+        Opcode::Defer => Save::Defer(ip.cursor.jumped(insn.a).index_in(ip.frame().linked())),
+        _ => Save::Registers(Run(ip.slot(insn.a), insn.b)),
+    };
+    ip.saves.push(save);
+}
+
+#[inline(never)]
+pub(super) fn enter_try(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    ip.enter_try(ip.cursor);
+    clear_error(ip, insn)
+}
+
+#[inline(never)]
+pub(super) fn leave_try(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let results = if insn.flags & flag::LIST != 0 { ip.list_start(MARKED) } else { ip.height() };
+    if let Some(heights) = ip.leave_try() {
+        if heights.stack < results {
+            ip.drop_range(heights.stack, results);
+        }
+        ip.marks.truncate(heights.marks);
+    }
+    clear_error(ip, insn)
+}
+
+fn clear_error(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    if insn.flags & flag::ASSIGN != 0 {
+        ip.set_error(Str::EMPTY.into())?;
+    }
+    ip.poll_if_needed()
+}
+
+/// Finds the loop that a `next`, `last` or `redo` means, in this frame or a caller's, and starts unwinding to it.
+#[cold]
+pub(super) fn exit_loop(ip: &mut Interp, insn: &Insn) -> Res<Unwind> {
+    let (jump, label) = (LoopJump::from_id(insn.x), ip.fetch(insn.a)?);
+    let (word, label) = (["next", "last", "redo"][jump as usize], (!label.is_undef()).then(|| label.describe()));
+    let mut cursor = ip.cursor;
+    for depth in (1..=ip.frames.len()).rev() {
+        let frame = &ip.frames[depth - 1];
+        let at = cursor.index_in(frame.linked()).saturating_sub(1) as u32;
+        let is_named = |labels: &[alloc::string::String]| {
+            label.as_ref().is_none_or(|label| labels.iter().any(|own| *own == label.to_text()))
+        };
+        let mut loops = frame.linked().chunk.loops.iter();
+        if let Some(index) =
+            loops.position(|candidate| (candidate.start..candidate.end).contains(&at) && is_named(&candidate.labels))
+        {
+            return Ok(ip.unwind_for(Pending::Loop { frames: depth, index, jump }));
+        }
+        cursor = frame.caller_cursor;
+        let place = match frame.request.kind {
+            FrameKind::Sub | FrameKind::SubSharingArgs => "subroutine",
+            FrameKind::Eval => "eval",
+            FrameKind::File | FrameKind::Program => break,
+        };
+        ip.warn(Warning::Exiting, format_args!("Exiting {place} via {word}"))?;
+    }
+    match label {
+        Some(label) => die!(ip, "Label not found for \"{word} {label}\""),
+        None => die!(ip, "Can't \"{word}\" outside a loop block"),
+    }
+}
+
+/// Unwinds to where this dispatch loop can go on, or if there is no such place above `floor`, to `floor`.
+#[cold]
+#[inline(never)]
+pub(super) fn recover(ip: &mut Interp, floor: Heights, block: Option<Cursor>) -> Res<()> {
+    loop {
+        let resumed = match ip.pending {
+            Pending::Die(_) if ip.tries.len() > floor.tries => resume_after_try(ip),
+            Pending::Loop { frames, index, jump }
+                if frames > floor.frames || (frames == floor.frames && is_inside(ip, frames, index, block)) =>
+            {
+                resume_loop(ip, frames, index, jump)
+            }
+            _ => {
+                let cause = error::unwind_to(ip, floor);
+                return Err(ip.unwind_for(cause));
+            }
+        };
+        if resumed.is_ok() {
+            return Ok(());
+        }
+    }
+}
+
+/// Whether the loop lies within the block that this dispatch loop is running.
+fn is_inside(ip: &Interp, frames: usize, index: usize, block: Option<Cursor>) -> bool {
+    let linked = ip.frames[frames - 1].linked();
+    block.is_some_and(|block| linked.chunk.loops[index].start as usize >= block.index_in(linked))
+}
+
+fn resume_after_try(ip: &mut Interp) -> Res<()> {
+    let Some((heights, entered_at)) = ip.tries.last().map(|entered| (entered.heights, entered.entered_at)) else {
+        return Ok(());
+    };
+    let error = match error::unwind_to(ip, heights) {
+        Pending::Die(error) if !entered_at.is_nowhere() => error,
+        other => return Err(ip.unwind_for(other)),
+    };
+    let enter = entered_at.previous();
+    ip.cursor = entered_at;
+    ip.assign(enter.a, error)?;
+    ip.cursor = entered_at.jumped(enter.b);
+    Ok(())
+}
+
+fn resume_loop(ip: &mut Interp, frames: usize, index: usize, jump: LoopJump) -> Res<()> {
+    let target = &ip.frames[frames - 1].running().chunk.loops[index];
+    match error::unwind_to(ip, error::heights_of_loop(ip, frames, target)) {
+        Pending::Loop { .. } => {}
+        other => return Err(ip.unwind_for(other)),
+    }
+    let (operands, frame) = (ip.operands, ip.frame());
+    for register in (target.variables.0..target.variables.1.min(Operand::LIMIT)).rev() {
+        frame
+            .checked_slot(operands, Operand::new(Class::Variable, register).0)
+            .inspect(|slot| *slot.edit() = Value::UNDEF);
+    }
+    let Some(cursor) = Cursor::at(frame.linked(), target.targets[jump as usize] as usize) else {
+        die!(ip, "The compiled code is damaged: a loop lies outside it")
+    };
+    ip.poll_if_needed()?;
+    ip.cursor = cursor;
+    Ok(())
+}
