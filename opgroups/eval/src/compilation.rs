@@ -1,0 +1,153 @@
+//! One file or `eval` string while it is compiled: its tables, and the steps that fill them.
+//!
+//! The parser's side of it is in `world`, and the compiler's in `sink`.
+
+use crate::recording::Transcript;
+use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
+use hashbrown::HashMap;
+use libprt::{
+    Code, Context, Interp, Res, Sigil, Str, Unit, Unwind, Value,
+    bytecode::{Fact, Step},
+};
+use prt_syntax::{
+    Error, Source, World,
+    tree::{GlobId, Sub},
+};
+
+pub struct Compilation<'a> {
+    pub ip: &'a mut Interp,
+    pub source: &'a Source<'a>,
+    pub unit: Rc<Unit>,
+    /// Present while an image is being recorded.
+    pub transcript: Option<Box<Transcript>>,
+    /// Set once a step has died or exited. No step runs after that.
+    unwind: Option<Unwind>,
+
+    /// By `GlobId`.
+    pub glob_names: Vec<String>,
+    /// By the glob's address, which is unique since the unit keeps the glob alive.
+    glob_ids: HashMap<(usize, Sigil), GlobId>,
+    /// What has been looked up since Perl code last ran.
+    pub names: HashMap<String, Known>,
+    /// By `ContextId`.
+    pub contexts: Vec<Rc<Context>>,
+    /// The package of the last context, unless the pragmas may have changed since it was made.
+    pub package: Option<String>,
+    /// The functions that `use builtin` has brought into scope, between spaces.
+    pub builtins: Option<Str>,
+    /// For each open scope, whether it has saved the pragmas.
+    pub scopes: Vec<bool>,
+    pub sub_count: u32,
+}
+
+/// What is known of one qualified name. The arrays go by sigil.
+#[derive(Default)]
+pub struct Known {
+    pub globs: [Option<GlobId>; Sigil::ALL.len()],
+    pub imported: [Option<bool>; Sigil::ALL.len()],
+    /// The transcript has all that replay needs in order to vouch for the sub of this name.
+    pub is_sub_assumed: bool,
+}
+
+impl<'a> Compilation<'a> {
+    /// Compiles `source`, which `require` knows as `name`. `outer` holds the variables of `source.outer`, by id.
+    pub fn run(ip: &'a mut Interp, name: &[u8], source: &'a Source<'a>, outer: Vec<Value>) -> Res<Code> {
+        let mut compilation = Self {
+            transcript: Transcript::start(ip, name, source),
+            ip,
+            source,
+            unit: Unit::new(Str::new(source.file, false), outer),
+            unwind: None,
+            glob_names: Vec::new(),
+            glob_ids: HashMap::new(),
+            names: HashMap::new(),
+            contexts: Vec::new(),
+            package: None,
+            builtins: None,
+            scopes: Vec::new(),
+            sub_count: 0,
+        };
+        let outcome = compilation.whole_text();
+        let Self { ip, transcript, unwind, .. } = compilation;
+        match (unwind, outcome) {
+            (Some(unwind), _) => Err(unwind),
+            (None, Ok(Some(code))) => {
+                transcript.into_iter().for_each(|transcript| transcript.finish());
+                Ok(code)
+            }
+            (None, Err(Error::Message(message))) => {
+                let is_utf8 = source.is_utf8 && str::from_utf8(&message).is_ok_and(|text| !text.is_ascii());
+                Err(ip.throw(Str::new(&message, is_utf8).into()))
+            }
+            (None, _) => Err(ip.die(format_args!("Compilation stopped without a cause"))),
+        }
+    }
+
+    fn whole_text(&mut self) -> Result<Option<Code>, Error> {
+        self.enter_scope();
+        let tree = prt_syntax::parse(self.source, self)?;
+        let sub = self.lower(&tree)?;
+        self.leave_scope();
+        self.step(Step::Main { sub })
+    }
+
+    /// Runs a step, and records it if an image is being made.
+    pub fn step(&mut self, step: Step) -> Result<Option<Code>, Error> {
+        if self.unwind.is_some() {
+            return Err(Error::Aborted);
+        }
+        if let Some(transcript) = &mut self.transcript {
+            transcript.add(step.clone());
+        }
+        self.ip.run_step(&self.unit, step).map_err(|unwind| {
+            self.unwind = Some(unwind);
+            Error::Aborted
+        })
+    }
+
+    /// The same where the caller cannot fail. A failure ends the compilation at the next step that can.
+    pub fn step_quietly(&mut self, step: Step) {
+        let _ = self.step(step);
+    }
+
+    pub fn lower(&mut self, sub: &Sub) -> Result<u32, Error> {
+        prt_compiler::lower(sub, self).map_err(|error| {
+            let line = format!(" line {}.\n", error.site.line);
+            Error::Message([error.message.as_bytes(), b" at ", self.file_of(error.site), line.as_bytes()].concat())
+        })
+    }
+
+    pub fn file_of(&self, site: prt_syntax::tree::Site) -> &[u8] {
+        self.contexts.get(site.context.0 as usize).map_or(self.source.file, |context| context.file.bytes())
+    }
+
+    /// The position in the unit's globs of the one that `name` denotes now.
+    pub fn bind(&mut self, name: &str, sigil: Sigil) -> GlobId {
+        if let Some(id) = self.names.get(name).and_then(|known| known.globs[sigil as usize]) {
+            return id;
+        }
+        let bound = self.ip.find_glob(name).and_then(|glob| self.glob_ids.get(&(glob.address(), sigil)).copied());
+        let id = bound.unwrap_or_else(|| {
+            let id = GlobId(self.glob_names.len() as u32);
+            self.step_quietly(Step::Glob { name: name.into(), sigil });
+            self.glob_names.push(name.into());
+            self.glob_ids.extend(self.unit.glob(id.0).map(|glob| ((glob.address(), sigil), id)));
+            id
+        });
+        self.names.entry_ref(name).or_default().globs[sigil as usize] = Some(id);
+        id
+    }
+
+    /// Notes that the parse depends on `fact`, if an image is being made.
+    pub fn assume(&mut self, name: &str, fact: Fact) {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.assume(name, fact);
+        }
+    }
+
+    /// Perl code has run, and may have changed any name or pragma.
+    pub fn forget(&mut self) {
+        self.names = HashMap::new();
+        self.package = None;
+    }
+}

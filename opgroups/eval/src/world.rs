@@ -1,0 +1,143 @@
+//! Answers the parser's questions from the interpreter, and turns its declarations into steps.
+
+use crate::compilation::Compilation;
+use alloc::string::String;
+use libprt::{
+    Group, Sigil,
+    bytecode::{Fact, HintBits, Hints, Phase, Step},
+};
+use prt_syntax::{
+    Error, SubInfo, World,
+    tree::{ContextId, GlobId, Sub},
+};
+
+impl Compilation<'_> {
+    /// The function that `use builtin` lets `name` stand for here, unless the package has a sub of its own by that name.
+    fn lexical_builtin(&mut self, name: &str) -> Option<String> {
+        let builtins = self.builtins.as_ref()?;
+        let leaf = name.strip_prefix(self.package.as_deref()?)?.strip_prefix("::")?;
+        let is_imported = builtins.bytes().split(|&byte| byte == b' ').any(|builtin| builtin == leaf.as_bytes());
+        (is_imported && self.ip.fact(name, &Fact::NoSub) == Fact::NoSub).then(|| ["builtin::", leaf].concat())
+    }
+
+    /// Binds the glob of a sub that this unit declares. Replay repeats that, so nothing need be assumed about it.
+    fn bind_own_sub(&mut self, name: &str) -> u32 {
+        let glob = self.bind(name, Sigil::Code);
+        self.names.entry_ref(name).or_default().is_sub_assumed = true;
+        glob.0
+    }
+}
+
+impl World for Compilation<'_> {
+    fn hints(&self) -> Hints {
+        self.ip.compiling.hints
+    }
+
+    fn enter_scope(&mut self) {
+        self.scopes.push(false);
+    }
+
+    fn leave_scope(&mut self) {
+        if self.scopes.pop() == Some(true) {
+            self.step_quietly(Step::RestoreHints);
+            self.forget();
+        }
+    }
+
+    fn context(&mut self, file: &[u8], package: &str) -> ContextId {
+        let is_same_file = self.contexts.last().is_some_and(|last| last.file.bytes() == file);
+        if !is_same_file || self.package.as_deref() != Some(package) {
+            let file = (file != self.source.file).then(|| file.into());
+            self.step_quietly(Step::Context { file, package: package.into() });
+            self.package = Some(package.into());
+            if let Some(context) = self.unit.context(self.contexts.len() as u32) {
+                let builtins = context.pragmas.hash.as_ref().and_then(|hash| hash.stored(&"builtin".into()));
+                self.builtins = builtins.and_then(|names| Some(self.ip.load(&names).ok()?.describe()));
+                self.contexts.push(context);
+            }
+        }
+        ContextId(self.contexts.len().saturating_sub(1) as u32)
+    }
+
+    fn bind_glob(&mut self, name: &str, sigil: Sigil) -> GlobId {
+        let builtin = if sigil == Sigil::Code { self.lexical_builtin(name) } else { None };
+        self.bind(builtin.as_deref().unwrap_or(name), sigil)
+    }
+
+    fn sub_info(&mut self, name: &str) -> Option<SubInfo> {
+        let builtin = self.lexical_builtin(name);
+        let name = builtin.as_deref().unwrap_or(name);
+        if self.transcript.is_some() && !core::mem::replace(&mut self.names.entry_ref(name).or_default().is_sub_assumed, true) {
+            let fact = self.ip.fact(name, &Fact::NoSub);
+            self.assume(name, fact);
+        }
+        let code = self.ip.find_glob(name)?.code()?;
+        let prototype = code.prototype().map(|prototype| prototype.to_text().into_owned());
+        Some(SubInfo { prototype, is_constant: code.is_constant() })
+    }
+
+    fn is_imported(&mut self, name: &str, sigil: Sigil) -> bool {
+        if let Some(is_imported) = self.names.get(name).and_then(|known| known.imported[sigil as usize]) {
+            return is_imported;
+        }
+        let is_imported = self.ip.find_glob(name).is_some_and(|glob| glob.is_imported(sigil));
+        self.names.entry_ref(name).or_default().imported[sigil as usize] = Some(is_imported);
+        self.assume(name, Fact::Imported(sigil, is_imported));
+        is_imported
+    }
+
+    fn is_package(&mut self, name: &str) -> bool {
+        self.ip.find_glob(&[name, "::"].concat()).is_some()
+    }
+
+    fn declare_sub(&mut self, name: &str, prototype: Option<&str>) -> Result<(), Error> {
+        let glob = self.bind_own_sub(name);
+        self.step(Step::Declare { glob, prototype: prototype.map(String::from) }).map(drop)
+    }
+
+    fn define_sub(&mut self, sub: Sub) -> Result<(), Error> {
+        let (index, glob) = (self.lower(&sub)?, self.bind_own_sub(&sub.name));
+        self.step(Step::Define { glob, sub: index })?;
+        if !sub.attributes.is_empty() {
+            self.forget();
+        }
+        Ok(())
+    }
+
+    fn special_block(&mut self, phase: Phase, sub: Sub, end_line: u32) -> Result<(), Error> {
+        let sub = self.lower(&sub)?;
+        if phase != Phase::Begin {
+            return self.step(Step::Block { phase, sub, end_line, hints: Hints::default() }).map(drop);
+        }
+        if self.scopes.last_mut().is_some_and(|has_saved| !core::mem::replace(has_saved, true)) {
+            self.step(Step::SaveHints)?;
+        }
+        self.step(Step::Block { phase, sub, end_line, hints: Hints { bits: HintBits::all(), ..Hints::default() } })?;
+        self.forget();
+        if let Some(transcript) = &mut self.transcript {
+            transcript.expect_hints(self.ip.compiling.hints, end_line);
+        }
+        Ok(())
+    }
+
+    fn request_group(&mut self, group: Group, wanted: bool, line: u32) {
+        match &mut self.transcript {
+            Some(transcript) if wanted => transcript.need(group, "use opgroup", self.source.file, line),
+            Some(transcript) => transcript.exclude(group),
+            None => {}
+        }
+    }
+
+    fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error> {
+        let (code, data) = self.source.text.split_at_checked(offset).unwrap_or_default();
+        if let Some(transcript) = &mut self.transcript {
+            transcript.need(Group::Io, "__DATA__", self.source.file, memchr::memchr_iter(b'\n', code).count() as u32);
+        }
+        let glob = self.bind(name, Sigil::Glob).0;
+        self.step(Step::Data { glob, text: data.into() }).map(drop)
+    }
+
+    fn warn(&mut self, category: &str, message: &[u8]) -> Result<(), Error> {
+        self.step(Step::Warn { category: category.into(), message: message.into() }).map(drop)
+    }
+}
