@@ -1,0 +1,64 @@
+//! What modules need from the interpreter's insides.
+//!
+//! `constant_sub`, `split_on` and `code_point` are for prt's own pragmas. The last two spare them the `string` and
+//! `regex` groups, which every program that uses a pragma would otherwise carry.
+
+use super::{check_usage, text};
+use crate::{Args, Code, Flags, Interp, NativeSub, Res, Str, Value, value::Implementation};
+
+pub const SUBS: &[NativeSub] = &[
+    NativeSub::new("Internals::SvREADONLY", read_only).prototype("\\[$%@];$"),
+    NativeSub::new("Internals::SvREFCNT", reference_count).prototype("\\[$%@];$"),
+    NativeSub::new("Internals::constant_sub", constant_sub),
+    NativeSub::new("Internals::split_on", split_on),
+    NativeSub::new("Internals::code_point", |ip, args| Ok(text(ip, args, 0)?.chars().next().into())),
+    NativeSub::new("overload::StrVal", plain_string),
+    NativeSub::new("mro::method_changed_in", super::mro::invalidate),
+    NativeSub::new("re::is_regexp", |ip, args| Ok(ip.arg(args, 0).as_pattern().is_some().into())).prototype("$"),
+];
+
+fn read_only(ip: &mut Interp, args: Args) -> Res<Value> {
+    check_usage(ip, args, 1, "Internals::SvREADONLY(SCALAR[, ON])")?;
+    let (variable, on) = (ip.arg(args, 0), ip.is_true(&ip.arg(args, 1))?);
+    let header = variable.referent();
+    header.filter(|_| args.len() > 1).inspect(|header| header.set_flag(Flags::READ_ONLY, on));
+    Ok(header.is_some_and(|header| header.has(Flags::READ_ONLY)).into())
+}
+
+fn reference_count(ip: &mut Interp, args: Args) -> Res<Value> {
+    // The argument's own reference does not count.
+    Ok(ip.args(args).first().and_then(Value::referent).map(|header| header.count() as usize - 1).into())
+}
+
+/// `constant_sub(NAME, LIST)`: a reference to a new sub that returns the list.
+fn constant_sub(ip: &mut Interp, args: Args) -> Res<Value> {
+    let name = text(ip, args, 0)?;
+    let implementation = match ip.args(args.skip(1)) {
+        [value] => Implementation::Constant(value.clone()),
+        values => Implementation::ConstantList(values.into()),
+    };
+    Ok(Code::labelled(implementation, name, Some(Str::EMPTY)).into_reference())
+}
+
+/// `split_on(SEPARATOR, TEXT)`: all the pieces between an ASCII separator, or if that is empty, the characters.
+fn split_on(ip: &mut Interp, args: Args) -> Res<Value> {
+    let (separator, text) = (text(ip, args, 0)?, text(ip, args, 1)?);
+    let (mut start, mut at) = (0, 0);
+    while let Some(rest @ [first, ..]) = text.bytes().get(at..) {
+        let is_inside = text.is_utf8() && prt_bytecode::utf8::is_continuation(*first);
+        if rest.starts_with(separator.bytes()) && !is_inside && (at > start || !separator.is_empty()) {
+            ip.push(text.slice(start..at).into());
+            start = at + separator.len();
+        }
+        at = start.max(at + 1);
+    }
+    if !(separator.is_empty() && text.is_empty()) {
+        ip.push(text.slice(start..text.len()).into());
+    }
+    Ok(Value::PUSHED)
+}
+
+fn plain_string(ip: &mut Interp, args: Args) -> Res<Value> {
+    let value = ip.arg(args, 0);
+    Ok(if value.is_reference() { value.describe_reference() } else { value.describe() }.into())
+}

@@ -1,0 +1,85 @@
+//! The subs that the core defines: those that always exist, and the modules that need no file.
+//!
+//! Every program carries this code and runs [`install`], so whatever can be written in Perl is, in the `eval` group.
+
+mod builtin;
+mod internals;
+mod mro;
+mod pragmas;
+mod universal;
+mod utf8;
+mod versions;
+mod warnings;
+
+pub(super) use versions::{require_version, use_version};
+
+use crate::{Args, Interp, NativeSub, Res, Str, Value, die};
+
+/// What `require` asks for, the module's version, and its subs.
+static MODULES: &[(&str, &str, &[NativeSub])] = &[
+    ("strict.pm", "1.14", pragmas::STRICT),
+    ("warnings.pm", "1.78", warnings::SUBS),
+    ("warnings/register.pm", "1.06", warnings::REGISTER),
+    ("feature.pm", "2.02", pragmas::FEATURE),
+    ("integer.pm", "1.01", pragmas::INTEGER),
+    ("bytes.pm", "1.09", pragmas::BYTES),
+    ("utf8.pm", "1.29", pragmas::UTF8),
+    ("mro.pm", "1.30", mro::SUBS),
+    ("XSLoader.pm", "0.32", &[NativeSub::new("XSLoader::load", load_native_module)]),
+    ("builtin.pm", "0.019", builtin::IMPORT),
+];
+
+pub(super) fn install(ip: &mut Interp) {
+    for subs in [universal::SUBS, utf8::SUBS, builtin::SUBS, internals::SUBS] {
+        ip.define_natives(subs);
+    }
+}
+
+/// Defines the module that `require` knows as `file_name`, and says whether it is one of the core's.
+pub(crate) fn provide_module(ip: &mut Interp, file_name: &[u8]) -> Res<bool> {
+    let Some(&(_, version, subs)) = MODULES.iter().find(|module| module.0.as_bytes() == file_name) else {
+        return Ok(false);
+    };
+    ip.define_natives(subs);
+    if let Some(first) = subs.first() {
+        let variable = ip.glob(first.name).package().glob(ip, "VERSION").scalar();
+        ip.set(&variable, version.into())?;
+    }
+    if file_name == b"warnings/register.pm" {
+        ip.require(&"warnings.pm".into())?;
+    }
+    Ok(true)
+}
+
+impl Interp {
+    /// Whether `require` of this file name needs no file.
+    pub fn has_built_in_module(file_name: &[u8]) -> bool {
+        MODULES.iter().any(|module| module.0.as_bytes() == file_name)
+    }
+}
+
+/// `XSLoader::load`
+fn load_native_module(ip: &mut Interp, args: Args) -> Res<Value> {
+    let name = if args.is_empty() { ip.context().package.name().clone() } else { text(ip, args, 0)? };
+    let mut modules = ip.groups.iter().flat_map(|group| group.modules);
+    let Some(module) = modules.find(|module| module.name.as_bytes() == name.bytes()) else {
+        die!(ip, "Can't locate loadable object for module {name} in @INC (prt loads no XS, and none of its op groups here has this module)")
+    };
+    ip.define_natives(module.subs);
+    (module.boot)(ip).map(|()| Value::TRUE)
+}
+
+/// An argument as a string. Out of line, since size counts for more than speed in most of these subs.
+#[inline(never)]
+fn text(ip: &mut Interp, args: Args, index: usize) -> Res<Str> {
+    ip.arg_str(args, index)
+}
+
+/// Dies if there are fewer than `least` arguments.
+#[inline(never)]
+fn check_usage(ip: &mut Interp, args: Args, least: usize, usage: &str) -> Res<()> {
+    if args.len() < least {
+        die!(ip, "Usage: {usage}");
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! The methods that every class has (`perldoc UNIVERSAL`).
+
+use super::{check_usage, text, versions};
+use crate::{Args, Class, Code, Interp, NativeSub, Res, Value, Want, class, die};
+
+pub const SUBS: &[NativeSub] = &[
+    NativeSub::new("UNIVERSAL::isa", isa),
+    NativeSub::new("UNIVERSAL::can", can),
+    NativeSub::new("UNIVERSAL::DOES", does),
+    NativeSub::new("UNIVERSAL::VERSION", versions::module_version),
+];
+
+/// The class of an object, or the package that a string names.
+pub fn class_of(ip: &mut Interp, invocant: &Value) -> Option<&'static Class> {
+    if let Some(header) = invocant.referent() {
+        return header.class();
+    }
+    let name = invocant.describe();
+    // Programs ask this of arbitrary data, and a class is never freed, so none is made for a name without a package.
+    let is_known = ip.class_names.stored(&name.clone().into()).is_some()
+        || ip.find_glob(&[&name.to_text(), "::"].concat()).is_some();
+    let class = (is_known && !name.is_empty()).then(|| ip.class(&name))?;
+    class::stash(ip, class, false).map(|_| class)
+}
+
+fn is_blank(invocant: &Value) -> bool {
+    invocant.is_undef() || invocant.as_str().is_some_and(|name| name.is_empty())
+}
+
+fn isa(ip: &mut Interp, args: Args) -> Res<Value> {
+    check_usage(ip, args, 2, "UNIVERSAL::isa(reference, kind)")?;
+    let (invocant, kind) = (ip.arg(args, 0), text(ip, args, 1)?);
+    if is_blank(&invocant) {
+        return Ok(Value::UNDEF);
+    }
+    if let Some(class) = class_of(ip, &invocant)
+        && (ip.inherits(class, &kind)? || kind.bytes() == b"UNIVERSAL")
+    {
+        return Ok(Value::TRUE);
+    }
+    Ok((invocant.is_reference() && invocant.type_name().map(str::as_bytes) == Some(kind.bytes())).into())
+}
+
+fn can(ip: &mut Interp, args: Args) -> Res<Value> {
+    check_usage(ip, args, 2, "UNIVERSAL::can(object-ref, method)")?;
+    let (invocant, mut name) = (ip.arg(args, 0), text(ip, args, 1)?);
+    let mut class = match class_of(ip, &invocant).or_else(|| invocant.as_glob()?.io()?.class()) {
+        Some(class) => class,
+        None if invocant.is_reference() || is_blank(&invocant) => return Ok(Value::UNDEF),
+        None => ip.class(&"UNIVERSAL".into()),
+    };
+    if let Some(at) = name.bytes().windows(2).rposition(|pair| pair == b"::") {
+        let package = name.slice(0..at);
+        name = name.slice(at + 2..name.len());
+        if package.bytes() == b"SUPER" {
+            let here = ip.context().package;
+            let classes = class::ancestry(ip, here)?;
+            return Ok(class::search(ip, &classes[1..], &name)?.and_then(|glob| glob.code()).map(Code::into_reference).into());
+        }
+        class = ip.class(&package);
+    }
+    Ok(ip.find_method(class, &name)?.map(Code::into_reference).into())
+}
+
+fn does(ip: &mut Interp, args: Args) -> Res<Value> {
+    check_usage(ip, args, 2, "invocant->DOES(kind)")?;
+    let (invocant, role) = (ip.arg(args, 0), ip.arg(args, 1));
+    if invocant.referent().is_some_and(|header| header.class().is_none()) {
+        die!(ip, "Can't invoke DOES() on non-instance");
+    }
+    Ok(ip.call_method("isa", &[invocant, role], Want::Scalar)?.pop().into())
+}
