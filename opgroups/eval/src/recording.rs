@@ -6,13 +6,23 @@ use crate::source;
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 use core::cell::RefCell;
 use libprt::{
-    Code, Group, Interp, Native, Pragmas, Res, Str, Value,
+    Code, Group, Interp, Native, Pragmas, Res, Sigil, Str, Value,
     bytecode::{
         Body, Constant, Fact, Hints, PoolEntry, Step,
         image::{self, Image, Need},
     },
 };
 use prt_syntax::{Source, SourceKind};
+
+/// Subs that a program can call without loading any module that would ask for their group, by how their names start.
+const SUBS_OF_GROUPS: &[(&str, Group)] = &[
+    ("re::", Group::Regex),
+    ("PerlIO::get_layers", Group::Io),
+    ("bytes::ord", Group::String),
+    ("bytes::substr", Group::String),
+    ("bytes::index", Group::String),
+    ("bytes::rindex", Group::String),
+];
 
 #[derive(Default)]
 struct Recording {
@@ -123,8 +133,9 @@ impl Transcript {
 
     pub fn add(&mut self, mut step: Step) {
         match &mut step {
-            Step::Glob { name, .. } if name.starts_with("bytes::") && name != "bytes::length" => {
-                self.need(Group::String, name, &self.path.clone(), self.line);
+            Step::Glob { name, sigil: Sigil::Code } => {
+                let provider = SUBS_OF_GROUPS.iter().find(|(prefix, _)| name.starts_with(prefix));
+                provider.inspect(|(_, group)| self.need(*group, name, &self.path.clone(), self.line));
             }
             Step::Warn { message, .. } => self.hide_path(message),
             Step::Sub(sub) => {

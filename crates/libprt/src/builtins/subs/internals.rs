@@ -1,7 +1,7 @@
 //! What modules need from the interpreter's insides.
 //!
-//! `constant_sub`, `split_on` and `code_point` are for prt's own pragmas. The last two spare them the `string` and
-//! `regex` groups, which every program that uses a pragma would otherwise carry.
+//! Those in lower case are for prt's own pragmas. `split_on` and `code_point` spare them the `string` and `regex`
+//! groups, which every program that uses a pragma would otherwise carry.
 
 use super::{check_usage, text};
 use crate::{Args, Code, Flags, Interp, NativeSub, Res, Str, Value, value::Implementation};
@@ -12,9 +12,9 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("Internals::constant_sub", constant_sub),
     NativeSub::new("Internals::split_on", split_on),
     NativeSub::new("Internals::code_point", |ip, args| Ok(text(ip, args, 0)?.chars().next().into())),
+    NativeSub::new("Internals::input_position", input_position),
     NativeSub::new("overload::StrVal", plain_string),
     NativeSub::new("mro::method_changed_in", super::mro::invalidate),
-    NativeSub::new("re::is_regexp", |ip, args| Ok(ip.arg(args, 0).as_pattern().is_some().into())).prototype("$"),
 ];
 
 fn read_only(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -56,6 +56,11 @@ fn split_on(ip: &mut Interp, args: Args) -> Res<Value> {
         ip.push(text.slice(start..text.len()).into());
     }
     Ok(Value::PUSHED)
+}
+
+/// What messages say of the handle that was read last, as in `, <$fh> line 3`.
+fn input_position(ip: &mut Interp, _: Args) -> Res<Value> {
+    Ok(ip.services.io.and_then(|io| (io.input_position)(ip)).unwrap_or_default().into())
 }
 
 fn plain_string(ip: &mut Interp, args: Args) -> Res<Value> {
