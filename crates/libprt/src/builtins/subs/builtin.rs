@@ -6,8 +6,7 @@ use super::{check_usage, text};
 use crate::{Args, Flags, Interp, NativeSub, Number, OpFn, Res, Str, Value, Want, clib, die};
 
 /// What `use v5.40` imports.
-pub const BUNDLE: &str =
-    "true false weaken unweaken is_weak blessed refaddr reftype ceil floor is_tainted stringify trim created_as_string \
+pub const BUNDLE: &str = "true false weaken unweaken is_weak blessed refaddr reftype ceil floor is_tainted stringify trim created_as_string \
     created_as_number indexed";
 
 pub const IMPORT: &[NativeSub] = &[NativeSub::new("builtin::import", import)];
@@ -30,7 +29,9 @@ pub const SUBS: &[NativeSub] = &[
     unary("builtin::blessed", |ip, args| {
         inspect(ip, args, |value| value.referent().and_then(|header| Some(header.class()?.name().clone())).into())
     }),
-    unary("builtin::refaddr", |ip, args| inspect(ip, args, |value| value.referent().map(|header| header.address()).into())),
+    unary("builtin::refaddr", |ip, args| {
+        inspect(ip, args, |value| value.referent().map(|header| header.address()).into())
+    }),
     unary("builtin::reftype", |ip, args| inspect(ip, args, |value| value.referent().and(value.type_name()).into())),
     // There is no taint mode.
     unary("builtin::is_tainted", |_, _| Ok(Value::FALSE)),

@@ -11,7 +11,9 @@ pub const SUBS: &[NativeSub] = &[
         set_order(ip, package, args)
     }),
     NativeSub::new("mro::set_mro", |ip, args| named_class(ip, args).and_then(|class| set_order(ip, class, args))),
-    NativeSub::new("mro::get_mro", |ip, args| Ok(if named_class(ip, args)?.uses_c3.get() { "c3" } else { "dfs" }.into())),
+    NativeSub::new("mro::get_mro", |ip, args| {
+        Ok(if named_class(ip, args)?.uses_c3.get() { "c3" } else { "dfs" }.into())
+    }),
     NativeSub::new("mro::get_linear_isa", linear_isa),
     NativeSub::new("mro::get_isarev", descendants),
     NativeSub::new("mro::is_universal", |ip, args| {
@@ -83,7 +85,8 @@ fn find_next(ip: &mut Interp, args: Args, must_exist: bool) -> Res<Option<Code>>
     let (package, method) = (running.slice(0..at), running.slice(at + 2..running.len()));
     let invocant = ip.load(&ip.arg(args, 0))?;
     let Some(class) = universal::class_of(ip, &invocant) else { return Ok(None) };
-    let order = if class.uses_c3.get() { class::ancestry(ip, class)? } else { class::linearize(ip, class, true, 0)?.into() };
+    let order =
+        if class.uses_c3.get() { class::ancestry(ip, class)? } else { class::linearize(ip, class, true, 0)?.into() };
     let mut later = order.iter().skip_while(|class| *class.name() != package).skip(1);
     let found = later.find_map(|class| symbols::member(ip, class, method.clone(), false)?.code());
     if found.is_none() && must_exist {

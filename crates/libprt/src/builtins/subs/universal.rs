@@ -55,7 +55,10 @@ fn can(ip: &mut Interp, args: Args) -> Res<Value> {
         if package.bytes() == b"SUPER" {
             let here = ip.context().package;
             let classes = class::ancestry(ip, here)?;
-            return Ok(class::search(ip, &classes[1..], &name)?.and_then(|glob| glob.code()).map(Code::into_reference).into());
+            return Ok(class::search(ip, &classes[1..], &name)?
+                .and_then(|glob| glob.code())
+                .map(Code::into_reference)
+                .into());
         }
         class = ip.class(&package);
     }

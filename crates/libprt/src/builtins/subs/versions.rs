@@ -48,7 +48,8 @@ impl fmt::Display for Version {
 }
 
 fn number(digits: &[u8]) -> Option<u32> {
-    let append = |number: u32, digit: &u8| Some(number.saturating_mul(10).saturating_add(char::from(*digit).to_digit(10)?));
+    let append =
+        |number: u32, digit: &u8| Some(number.saturating_mul(10).saturating_add(char::from(*digit).to_digit(10)?));
     digits.iter().try_fold(0, append)
 }
 

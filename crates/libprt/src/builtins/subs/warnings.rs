@@ -99,7 +99,11 @@ fn consult(ip: &mut Interp, args: Args, ask: Ask, has_level: bool) -> Res<Value>
     };
     let bits = mask(ip, &category)?;
     let own_bit = bits & bits.wrapping_neg();
-    let site = if has_level { ip.arg_int(args, 1).map(|level| caller::site(ip, level as usize))? } else { outside_caller(ip)? };
+    let site = if has_level {
+        ip.arg_int(args, 1).map(|level| caller::site(ip, level as usize))?
+    } else {
+        outside_caller(ip)?
+    };
     let state = site.as_ref().map(|site| site.0.pragmas.warnings).unwrap_or_default();
     let (is_on, is_fatal) = (state.covers(ip, own_bit), state.fatal & own_bit != 0);
     if ask == Ask::Warn || (ask == Ask::WarnIfEnabled && is_on) {
