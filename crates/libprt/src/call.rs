@@ -129,10 +129,16 @@ fn from_rust(want: Want, kind: FrameKind) -> Request {
 pub(crate) fn call_pushed(ip: &mut Interp, code: &Code, base: usize, want: Want) -> Res<Value> {
     ip.check_depth()?;
     let floor = crate::error::Heights { stack: base, ..ip.heights() };
-    match ip.invoke(code.clone(), base, from_rust(want, FrameKind::Sub))? {
-        Some(result) => Ok(result),
-        None => vm::run(ip, floor, None),
-    }
+    // The calling statement may not expect temporaries, so those that the callee leaves end here.
+    ip.with_own_temporaries(|ip| {
+        let result = ip
+            .invoke(code.clone(), base, from_rust(want, FrameKind::Sub))?
+            .map_or_else(|| vm::run(ip, floor, None), Ok)?;
+        if ip.temporaries.len() > ip.temporaries_floor {
+            ip.sweep()?;
+        }
+        Ok(result)
+    })
 }
 
 /// Runs the code of a file or an `eval` string, which shares the current `@_`.

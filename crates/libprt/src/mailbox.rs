@@ -76,7 +76,7 @@ pub(crate) fn destroy(ip: &mut Interp, object: Value) -> Res<()> {
         let Some(destructor) = class::destructor(ip, class)? else { return Ok(()) };
         let base = ip.height();
         ip.push(object.clone().into_reference());
-        ip.with_own_temporaries(|ip| call::call_pushed(ip, &destructor, base, Want::Void)).map(drop)
+        call::call_pushed(ip, &destructor, base, Want::Void).map(drop)
     })?;
     if header.count() > owners {
         // `DESTROY` stored a reference, so the object lives on and will die again.

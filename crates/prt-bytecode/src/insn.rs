@@ -250,6 +250,10 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     Repeat(In);
     /// Replaces the places in a list of count `a` with their values. The mark stays.
     Settle(Number);
+    /// Replaces the registers and literals in a list of count `a` with cells, which an op can hold. The mark stays.
+    Cells(Number);
+    /// Drops the newest mark, so that its list becomes part of the enclosing one.
+    Unmark();
     /// Drops the marked list, and `a` = its last value.
     LastOfList(Out);
     /// Drops the marked list, and `a` = its length.
@@ -362,10 +366,12 @@ pub mod flag {
     pub const PROBE: u8 = 64;
     /// `Slice`: aliasing makes the elements that are missing.
     pub const CREATE: u8 = 64;
-    /// `LoopArray`: elements added later are not visited.
+    /// `LoopArray`: elements added later are not visited. `PushArgs`: only the one argument.
     pub const FIXED: u8 = 64;
     /// `LeaveTry`, `AssignList`: leave a list as the result.
     pub const LIST: u8 = 64;
+    /// `LeaveTry`: leave the lists as they are, for the jump that follows to deal with.
+    pub const RETURNING: u8 = 16;
     /// `EvalString`: `evalbytes`.
     pub const BYTES: u8 = 64;
     /// `EnterScope`: restore the last match at the scope's end.

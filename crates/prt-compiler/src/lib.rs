@@ -6,6 +6,24 @@
 
 extern crate alloc;
 
+mod arguments;
+mod assign;
+mod builtins;
+mod calls;
+mod conditions;
+mod draft;
+mod effects;
+mod expr;
+mod function;
+mod list_assign;
+mod lists;
+mod loops;
+mod patterns;
+mod places;
+mod scalars;
+mod scopes;
+mod statements;
+
 use alloc::string::String;
 use prt_bytecode::{Group, Hints, SubDef};
 use prt_syntax::tree::{ContextId, GlobId, Site, Sub};
@@ -20,8 +38,8 @@ pub trait Sink {
     /// The name by which the glob was bound, with its package.
     fn glob_name(&self, glob: GlobId) -> &str;
 
-    /// `*main::_`
-    fn topic(&mut self) -> GlobId;
+    /// The glob of a special variable in `main`, such as `_`.
+    fn special(&mut self, name: &str) -> GlobId;
 
     /// The code at `site` needs `group`, because of the op or variable `cause`.
     fn need(&mut self, group: Group, cause: &str, site: Site);

@@ -84,14 +84,18 @@ pub(super) fn count(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 pub(super) fn push(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (base, as_aliases, skipped) = (ip.height(), lists::wants_aliases(ip, insn.a), insn.b as usize);
-    let Some(len) = ip.stacked_args().map(|args| args.len()) else {
+    let is_one = insn.flags & flag::FIXED != 0;
+    let Some(len) = ip.stacked_args().map(|args| args.len()).filter(|&len| !is_one || skipped < len) else {
         let args = ip.args_array();
+        if is_one {
+            return arrays::alias(ip, &args, &skipped.into(), Missing::Defer).map(|alias| ip.push(alias));
+        }
         arrays::push_elements(ip, &args, as_aliases)?;
         ip.drop_range(base, base + skipped);
         return Ok(());
     };
     let (first, mut all_plain) = (ip.frame().next_arg as usize, true);
-    for at in first + skipped..first + len {
+    for at in first + skipped..first + if is_one { skipped + 1 } else { len } {
         let argument = &mut ip.stack[at];
         if as_aliases && argument.is_plain() {
             argument.make_cell();

@@ -114,6 +114,7 @@ fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
 pub(super) fn store<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let value = ip.read(insn.c)?;
     let Some(element) = changeable(ip, HASH, insn.a, insn.b) else { return store_in_general(ip, insn, value) };
+    element.shed_cell();
     ip.assign_to(element, value)?;
     ip.release(insn.a);
     if HASH {

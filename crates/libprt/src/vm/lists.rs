@@ -172,6 +172,13 @@ pub(super) fn repeat(ip: &mut Interp, insn: &Insn) -> Res<()> {
     Ok(())
 }
 
+#[inline(never)]
+pub(super) fn make_cells(ip: &mut Interp, start: usize) {
+    for place in ip.pushed_since(start).iter_mut().filter(|item| item.pointee().is_some()) {
+        *place = place.place_cell().into_thing();
+    }
+}
+
 /// `LastOfList` and `EndList`.
 #[inline(never)]
 pub(super) fn end(ip: &mut Interp, insn: &Insn) -> Res<()> {
@@ -259,6 +266,9 @@ pub(super) fn assign(ip: &mut Interp, insn: &Insn) -> Res<()> {
             (_, Some(hash)) => hashes::push_entries(ip, hash, HashPart::Pairs, true)?,
             _ => ip.push(target),
         }
+    }
+    if insn.flags & flag::LVALUE == 0 {
+        ip.settle(start)?;
     }
     ip.write(insn.a, end.saturating_sub(start).into())?;
     ip.poll_if_needed()

@@ -27,8 +27,8 @@ pub(super) fn over_array(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 pub(super) fn over_list(ip: &mut Interp, insn: &Insn) {
     let base = ip.list_start(MARKED);
-    let own = |mut item: Value| if item.pointee().is_some() { item.place_cell().into_thing() } else { item };
-    let items: Vec<_> = ip.stack.drain(base..).map(own).collect();
+    lists::make_cells(ip, base);
+    let items: Vec<_> = ip.stack.drain(base..).collect();
     start(ip.slot(insn.a), Array::from(items).into_reference(), UNLIMITED);
 }
 

@@ -195,6 +195,8 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             Opcode::ListSlice => lists::list_slice(ip)?,
             Opcode::Repeat => lists::repeat(ip, insn)?,
             Opcode::Settle => ip.settle(ip.open_list_start(insn.a))?,
+            Opcode::Cells => lists::make_cells(ip, ip.open_list_start(insn.a)),
+            Opcode::Unmark => drop(ip.marks.pop()),
             Opcode::LastOfList | Opcode::EndList => lists::end(ip, insn)?,
             Opcode::Unpack => lists::unpack(ip, insn)?,
             Opcode::Fill => lists::fill(ip, insn)?,

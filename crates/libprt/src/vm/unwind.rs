@@ -53,7 +53,7 @@ pub(super) fn enter_try(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 pub(super) fn leave_try(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let results = if insn.flags & flag::LIST != 0 { ip.list_start(MARKED) } else { ip.height() };
-    if let Some(heights) = ip.leave_try() {
+    if let Some(heights) = ip.leave_try().filter(|_| insn.flags & flag::RETURNING == 0) {
         if heights.stack < results {
             ip.drop_range(heights.stack, results);
         }

@@ -1,0 +1,110 @@
+//! A sub's own arguments: signatures, and whether copies of the arguments would serve as well as aliases.
+
+use crate::{
+    draft::{Arg, Draft, Loc},
+    effects::bare,
+    function::{Function, emit},
+};
+use alloc::vec::Vec;
+use prt_bytecode::{BinaryOp, Constant, Field, Op, Opcode, Sigil, Yields, flag};
+use prt_syntax::tree::{DefaultWhen, Expr, LogicalOp, Parameter};
+
+/// The index of `$_[0]` and its like.
+pub fn fixed_index(expr: &Expr) -> Option<u32> {
+    let Expr::Element { container, key } = bare(expr) else { return None };
+    let (Expr::Args, Expr::Const(Constant::Int(index))) = (&**container, bare(key)) else { return None };
+    u32::try_from(*index).ok()
+}
+
+/// Whether it is `shift @_`.
+pub fn is_shift(expr: &Expr) -> bool {
+    matches!(expr, Expr::Builtin(Op::Shift, args) if matches!(args[..], [Expr::Args]))
+}
+
+/// Whether the code only reads its arguments, and only before anything that could change a caller's variable.
+pub fn only_copies(drafts: &[Draft]) -> bool {
+    use Opcode::*;
+    // A read may run again after a later change if a jump leads back to a label before it.
+    let (mut has_changed, mut labels_before_reads, mut labels) = (false, 0, Vec::new());
+    for draft in drafts {
+        let insn = match draft {
+            Draft::Label(label) => {
+                labels.push(*label);
+                continue;
+            }
+            Draft::Insn(insn) => insn,
+            _ => continue,
+        };
+        let reads = matches!(insn.opcode, ArgShift | ArgGet | ArgUnpack | PushArgs);
+        let escapes = match insn.opcode {
+            PushArgs => insn.x != 0,
+            Call => insn.flags & flag::SHARE_ARGS != 0,
+            opcode => matches!(opcode, ArgArray | TailCall | EvalString),
+        };
+        let loops_back = || {
+            insn.args
+                .iter()
+                .any(|arg| matches!(arg, Arg::Label(label) if labels[..labels_before_reads].contains(label)))
+        };
+        if escapes || (has_changed && (reads || loops_back())) {
+            return false;
+        }
+        if reads {
+            labels_before_reads = labels.len();
+        }
+        let writes_shared = |(field, arg): (Field, &Arg)| {
+            field == Field::Out && matches!(arg, Arg::Loc(Loc::Capture(_) | Loc::Held(_)))
+        };
+        has_changed |= insn.opcode.fields().into_iter().zip(&insn.args).any(writes_shared)
+            || (insn.opcode == CallOp && Op::from_id(insn.x).is_none_or(|op| op.yields() != Yields::Value))
+            || matches!(
+                insn.opcode,
+                Call | CallMethod
+                    | GlobalStore
+                    | ArrayStore
+                    | HashStore
+                    | ElementModify
+                    | ElementIncrement
+                    | StoreSlice
+                    | AssignList
+                    | Alias
+                    | Next
+            );
+    }
+    true
+}
+
+impl Function<'_> {
+    pub fn signature(&mut self, parameters: &[Parameter]) {
+        let slurpy = parameters.last().filter(|last| last.sigil != Sigil::Scalar);
+        let scalars = &parameters[..parameters.len() - usize::from(slurpy.is_some())];
+        let required = scalars.iter().take_while(|parameter| parameter.default.is_none()).count() as u32;
+        let pairs = if slurpy.is_some_and(|slurpy| slurpy.sigil == Sigil::Hash) { flag::HASH } else { 0 };
+        let count = scalars.len() as u32;
+        emit!(self, CheckArity[pairs], required, if slurpy.is_some() { u32::MAX } else { count }, count);
+        let declare = |parameter: &Parameter| match &parameter.variable {
+            Some(variable) => self.declare(variable),
+            None => self.new_register(),
+        };
+        let registers: Vec<_> = scalars.iter().map(declare).collect();
+        let rest = slurpy.and_then(|slurpy| slurpy.variable.as_ref()).map(|variable| self.declare(variable));
+        self.unpack_arguments(&registers, rest.map(|rest| move |_: &mut Self| (rest, pairs)));
+        for (at, (parameter, register)) in scalars.iter().zip(registers).enumerate() {
+            let Some((when, default)) = &parameter.default else { continue };
+            let given = self.label();
+            match when {
+                DefaultWhen::Undefined => self.branch_on_left(LogicalOp::DefinedOr, register, true, given),
+                DefaultWhen::False => self.branch_on_left(LogicalOp::Or, register, true, given),
+                DefaultWhen::Missing => {
+                    let (passed, position) = (self.temp(), self.integer(at as i64));
+                    emit!(self, ArgCount, passed);
+                    self.compare(BinaryOp::Gt, passed, position, true, given);
+                    self.next_temp = 0;
+                }
+            }
+            self.declare_all(default);
+            self.scalar_into(default, register);
+            self.place_label(given);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Instructions before their jumps, temporaries and scopes are resolved, and the pass that resolves them.
+//!
+//! Whether a scope needs any code is known only at its end, so its entry and exits are drafted as placeholders.
+
+use alloc::{string::String, vec, vec::Vec};
+use prt_bytecode::{Chunk, Class, Field, Insn, Opcode, Operand, Site, VariableName};
+
+/// An operand. Temporaries follow the variables in a frame, so their registers are not known until the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loc {
+    Variable(u32),
+    Temp(u32),
+    /// A temporary used as a variable: reading does not use it up, and writing goes through its cell.
+    Held(u32),
+    Constant(u32),
+    Capture(u32),
+}
+
+impl Loc {
+    pub fn held(self) -> Self {
+        if let Self::Temp(index) = self { Self::Held(index) } else { self }
+    }
+
+    pub fn is_temp(self) -> bool {
+        matches!(self, Self::Temp(_))
+    }
+
+    /// `variables` is how many registers the variables take.
+    pub fn encode(self, variables: u32) -> u32 {
+        let (class, index) = match self {
+            Self::Variable(index) => (Class::Variable, index),
+            Self::Temp(index) => (Class::Temporary, variables + index),
+            Self::Held(index) => (Class::Variable, variables + index),
+            Self::Constant(index) => (Class::Constant, index),
+            Self::Capture(index) => (Class::Capture, index),
+        };
+        Operand::new(class, index).0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arg {
+    Loc(Loc),
+    Label(Label),
+    Number(u32),
+}
+
+impl From<Loc> for Arg {
+    fn from(loc: Loc) -> Self {
+        Self::Loc(loc)
+    }
+}
+
+impl From<Label> for Arg {
+    fn from(label: Label) -> Self {
+        Self::Label(label)
+    }
+}
+
+impl From<u32> for Arg {
+    fn from(number: u32) -> Self {
+        Self::Number(number)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct DraftInsn {
+    pub opcode: Opcode,
+    pub flags: u8,
+    pub x: u16,
+    pub args: [Arg; 3],
+}
+
+impl DraftInsn {
+    pub fn new(opcode: Opcode, flags: u8, x: u16, given: &[Arg]) -> Self {
+        let mut args = [Arg::Number(0); 3];
+        args[..given.len()].copy_from_slice(given);
+        // An operand that goes unused must still be valid, so it repeats the first.
+        for (at, field) in opcode.fields().into_iter().enumerate().skip(given.len()) {
+            if matches!(field, Field::In | Field::Out) {
+                args[at] = args[0];
+            }
+        }
+        Self { opcode, flags, x, args }
+    }
+}
+
+pub enum Draft {
+    Insn(DraftInsn),
+    Label(Label),
+    Site(Site),
+    Name(Loc, String),
+    Enter(usize),
+    Exit(usize),
+    /// Something was saved while the scope's variables ended here.
+    Saved {
+        scope: usize,
+        next_variable: u32,
+    },
+}
+
+/// What a scope turned out to need.
+#[derive(Default)]
+pub struct ScopeNeeds {
+    pub variables: core::ops::Range<u32>,
+    /// Which of the registers after the temporaries holds its heights, if it needs them.
+    pub heights: Option<u32>,
+    /// For `EnterScope`.
+    pub flags: u8,
+}
+
+/// How a frame's registers are divided.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub variables: u32,
+    pub temps: u32,
+}
+
+impl Layout {
+    pub fn heights_of(self, scope: &ScopeNeeds) -> Option<Loc> {
+        scope.heights.map(|index| Loc::Held(self.temps + index))
+    }
+}
+
+/// Fills in the chunk's instructions, sites and names, and gives the position of each label.
+pub fn resolve(
+    drafts: Vec<Draft>,
+    scopes: &[ScopeNeeds],
+    layout: Layout,
+    label_count: u32,
+    chunk: &mut Chunk,
+) -> Vec<u32> {
+    let (mut insns, mut positions) = (Vec::<DraftInsn>::with_capacity(drafts.len()), vec![0; label_count as usize]);
+    let run = |opcode, from: u32, scope: &ScopeNeeds| {
+        let count = scope.variables.end.saturating_sub(from);
+        (count > 0).then(|| DraftInsn::new(opcode, 0, 0, &[Loc::Variable(from).into(), count.into()]))
+    };
+    let on_heights =
+        |opcode, scope: &ScopeNeeds| Some(DraftInsn::new(opcode, scope.flags, 0, &[layout.heights_of(scope)?.into()]));
+    for draft in drafts {
+        let here = insns.len() as u32;
+        match draft {
+            Draft::Insn(insn) => insns.push(insn),
+            Draft::Label(label) => positions[label.0 as usize] = here,
+            Draft::Site(site) => {
+                chunk.sites.pop_if(|last| last.0 == here);
+                if chunk.sites.last().is_none_or(|last| last.1 != site) {
+                    chunk.sites.push((here, site));
+                }
+            }
+            Draft::Name(loc, name) => {
+                chunk.names.push(VariableName { start: here, operand: loc.encode(layout.variables), name })
+            }
+            Draft::Enter(scope) => insns.extend(on_heights(Opcode::EnterScope, &scopes[scope])),
+            Draft::Exit(scope) => {
+                insns.extend(on_heights(Opcode::LeaveScope, &scopes[scope]));
+                insns.extend(run(Opcode::Clear, scopes[scope].variables.start, &scopes[scope]));
+            }
+            Draft::Saved { scope, next_variable } => {
+                insns.extend(run(Opcode::SaveRegisters, next_variable, &scopes[scope]))
+            }
+        }
+    }
+    let encode = |(at, insn): (usize, DraftInsn)| {
+        let [a, b, c] = insn.args.map(|arg| match arg {
+            Arg::Loc(loc) => loc.encode(layout.variables),
+            Arg::Label(label) => positions[label.0 as usize].wrapping_sub(at as u32 + 1),
+            Arg::Number(number) => number,
+        });
+        Insn { opcode: insn.opcode, flags: insn.flags, x: insn.x, a, b, c }
+    };
+    chunk.insns = insns.into_iter().enumerate().map(encode).collect();
+    positions
+}

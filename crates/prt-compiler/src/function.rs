@@ -1,0 +1,311 @@
+//! The state of one sub while it is lowered: its drafts, registers, constants and captures.
+
+use crate::{
+    Error, Sink, arguments,
+    draft::{self, Arg, Draft, DraftInsn, Label, Layout, Loc, ScopeNeeds},
+    expr::Cx,
+    loops::{FinishedLoop, OpenLoop},
+    scopes::{OpenScope, ScopeKind},
+    statements::ReturnTarget,
+};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+use hashbrown::HashMap;
+use prt_bytecode::{
+    Body, Capture, CaptureSource, Chunk, Constant, Group, HintBits, Loop, Opcode, PoolEntry, Sigil, SubDef, SubFlags,
+    Text, flag,
+};
+use prt_syntax::tree::{Expr, GlobId, Site, Statement, StatementKind, Sub, Var};
+
+/// Drafts an instruction: `emit!(self, Opcode[flags, x], a, b, c)`, where the brackets and fields are optional.
+macro_rules! emit {
+    ($self:ident, $opcode:ident $([$flags:expr $(, $x:expr)?])? $(, $arg:expr)*) => {{
+        let args = [$($crate::draft::Arg::from($arg)),*];
+        let flags: &[u8] = &[$($flags)?];
+        let x: &[u16] = &[$($($x as u16)?)?];
+        $self.emit(prt_bytecode::Opcode::$opcode, flags.first().copied().unwrap_or(0), x.first().copied().unwrap_or(0), &args)
+    }};
+}
+pub(crate) use emit;
+
+#[derive(PartialEq, Eq, Hash)]
+enum PoolKey {
+    Text(Text),
+    /// A discriminant and the bits of anything small.
+    Word(u8, u64),
+}
+
+/// A variable that lives in the closure, not in a frame.
+pub struct Captured {
+    /// `None` for one that the compiler made up.
+    pub variable: Option<Var>,
+    pub weak: bool,
+}
+
+pub struct Function<'a> {
+    pub sink: &'a mut dyn Sink,
+    pub depth: u32,
+    pub is_lvalue: bool,
+    pub site: Site,
+    pub drafts: Vec<Draft>,
+    pub chunk: Chunk,
+    pool: HashMap<PoolKey, u32>,
+    labels: u32,
+    /// The next free temporary. Callers put it back once an instruction has used theirs up.
+    pub next_temp: u32,
+    pub layout: Layout,
+    pub next_variable: u32,
+    pub locations: HashMap<u32, Loc>,
+    pub captures: Vec<Captured>,
+    pub scopes: Vec<ScopeNeeds>,
+    pub open_scopes: Vec<OpenScope>,
+    /// For each depth of nesting, its register for a scope's heights, once one needs it.
+    pub height_registers: Vec<Option<u32>>,
+    pub open_loops: Vec<OpenLoop>,
+    pub loops: Vec<FinishedLoop>,
+    /// What `return` leaves, when that is not the sub.
+    pub return_target: Option<ReturnTarget>,
+    /// How many lists, marks and `try`s are open at this point of the code.
+    pub nesting: Nesting,
+    /// The statement so far may have left temporary objects behind.
+    pub needs_sweep: bool,
+    pub error: Option<Error>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Nesting {
+    pub lists: u32,
+    pub marks: u32,
+    pub tries: u32,
+}
+
+pub fn lower_outermost(sub: &Sub, sink: &mut dyn Sink) -> Result<u32, Error> {
+    let (mut definition, captures) = lower(sub, sink)?;
+    for (capture, captured) in definition.captures.iter_mut().zip(captures) {
+        if let Some(variable) = captured.variable.filter(|variable| variable.depth < sub.depth) {
+            variable.is_static.set(true);
+            capture.source = CaptureSource::Static(variable.id);
+        }
+    }
+    Ok(sink.add_sub(definition))
+}
+
+/// The sub's definition, and the variable behind each capture. The caller says where those of enclosing code are.
+fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Error> {
+    let is_lvalue = sub.attributes.iter().any(|attribute| attribute == "lvalue");
+    let mut function = Function {
+        sink,
+        depth: sub.depth,
+        is_lvalue,
+        site: sub.site,
+        drafts: Vec::new(),
+        chunk: Chunk::default(),
+        pool: HashMap::new(),
+        labels: 0,
+        next_temp: 0,
+        layout: Layout { variables: 0, temps: 0 },
+        next_variable: 0,
+        locations: HashMap::new(),
+        captures: Vec::new(),
+        scopes: Vec::new(),
+        open_scopes: Vec::new(),
+        height_registers: Vec::new(),
+        open_loops: Vec::new(),
+        loops: Vec::new(),
+        return_target: None,
+        nesting: Nesting::default(),
+        needs_sweep: false,
+        error: None,
+    };
+    function.set_site(sub.site);
+    function.open_scope(ScopeKind::Block);
+    if let Some(parameters) = &sub.signature {
+        function.signature(parameters);
+    }
+    function.statements(&sub.body, Cx::Return);
+    function.abandon_scope();
+    function.nothing(Cx::Return);
+    if let Some(error) = function.error {
+        return Err(error);
+    }
+    let mut flags = SubFlags::empty();
+    flags.set(SubFlags::COPIES_ARGUMENTS, arguments::only_copies(&function.drafts));
+    flags.set(SubFlags::LVALUE, is_lvalue);
+    flags.set(SubFlags::CONSTANT, is_constant(sub));
+    let capture = |captured: &Captured| {
+        let is_static = |variable: &&Var| variable.is_static.get();
+        Capture {
+            source: captured
+                .variable
+                .as_ref()
+                .filter(is_static)
+                .map_or(CaptureSource::Fresh, |variable| CaptureSource::Static(variable.id)),
+            sigil: captured.variable.as_ref().map_or(Sigil::Scalar, |variable| variable.sigil),
+            weak: captured.weak,
+        }
+    };
+    let captured = core::mem::take(&mut function.captures);
+    let definition = SubDef {
+        name: sub.name.clone(),
+        prototype: sub.prototype.clone(),
+        attributes: sub
+            .attributes
+            .iter()
+            .filter(|name| !matches!(name.as_str(), "lvalue" | "method" | "const"))
+            .cloned()
+            .collect(),
+        flags,
+        site: stored_site(sub.site),
+        captures: captured.iter().map(capture).collect(),
+        body: Body::Ready(Box::new(function.finish())),
+    };
+    Ok((definition, captured))
+}
+
+fn is_constant(sub: &Sub) -> bool {
+    let is_literal = matches!(sub.body.statements[..], [Statement { kind: StatementKind::Expr(Expr::Const(_)), .. }]);
+    is_literal && sub.prototype.as_deref() == Some("") && sub.attributes.is_empty()
+}
+
+fn stored_site(site: Site) -> prt_bytecode::Site {
+    prt_bytecode::Site { line: site.line, context: site.context.0 }
+}
+
+impl Function<'_> {
+    fn finish(mut self) -> Chunk {
+        let layout = self.layout;
+        let positions = draft::resolve(self.drafts, &self.scopes, layout, self.labels, &mut self.chunk);
+        let position = |label: Label| positions[label.0 as usize];
+        self.chunk.registers = layout.variables + layout.temps + self.height_registers.iter().flatten().count() as u32;
+        self.chunk.loops.extend(self.loops.into_iter().map(|finished| Loop {
+            labels: finished.open.labels,
+            start: position(finished.open.targets[2]),
+            end: position(finished.end),
+            targets: finished.open.targets.map(position),
+            scope: layout.heights_of(&self.scopes[finished.open.heights_scope]).map(|loc| loc.encode(layout.variables)),
+            variables: (finished.first_variable, layout.variables),
+            marks: finished.open.nesting.marks,
+            tries: finished.open.nesting.tries,
+        }));
+        self.chunk
+    }
+
+    /// `out = sub { ... }`
+    pub fn closure(&mut self, sub: &Sub, out: Loc) {
+        let (mut definition, captures) = match lower(sub, self.sink) {
+            Ok(lowered) => lowered,
+            Err(error) => return self.error = self.error.take().or(Some(error)),
+        };
+        for (capture, captured) in definition.captures.iter_mut().zip(captures) {
+            if let Some(variable) = captured.variable.filter(|variable| variable.depth < sub.depth) {
+                capture.source = CaptureSource::Operand(self.locate(&variable, captured.weak).encode(0));
+            }
+        }
+        let index = self.sink.add_sub(definition);
+        emit!(self, Closure, out, index);
+    }
+
+    pub fn emit(&mut self, opcode: Opcode, flags: u8, x: u16, args: &[Arg]) {
+        use Opcode::*;
+        self.needs_sweep |= matches!(opcode, Call | CallMethod | EvalString | Shift | Pop | Delete);
+        self.drafts.push(Draft::Insn(DraftInsn::new(opcode, flags, x, args)));
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels - 1)
+    }
+
+    pub fn place_label(&mut self, label: Label) {
+        self.drafts.push(Draft::Label(label));
+    }
+
+    pub fn set_site(&mut self, site: Site) {
+        self.site = site;
+        self.drafts.push(Draft::Site(stored_site(site)));
+    }
+
+    pub fn temp(&mut self) -> Loc {
+        self.next_temp += 1;
+        self.layout.temps = self.layout.temps.max(self.next_temp);
+        Loc::Temp(self.next_temp - 1)
+    }
+
+    /// Frees the temporaries from `mark` up, and gives `wanted` or else a temporary for the result.
+    pub fn result(&mut self, mark: u32, wanted: Option<Loc>) -> Loc {
+        self.next_temp = mark;
+        wanted.unwrap_or_else(|| self.temp())
+    }
+
+    /// Drops what a temporary holds, when no instruction is going to use it up.
+    pub fn discard(&mut self, loc: Loc) {
+        if loc.is_temp() {
+            emit!(self, Clear, loc, 1);
+        }
+    }
+
+    fn pooled(&mut self, key: PoolKey, entry: impl FnOnce() -> PoolEntry) -> Loc {
+        let constants = &mut self.chunk.constants;
+        Loc::Constant(*self.pool.entry(key).or_insert_with(|| {
+            constants.push(entry());
+            constants.len() as u32 - 1
+        }))
+    }
+
+    pub fn constant(&mut self, constant: &Constant) -> Loc {
+        let key = match *constant {
+            Constant::Undef => PoolKey::Word(0, 0),
+            Constant::Bool(truth) => PoolKey::Word(1, truth.into()),
+            Constant::Int(number) => PoolKey::Word(2, number as u64),
+            Constant::Uint(number) => PoolKey::Word(3, number),
+            Constant::Float(number) => PoolKey::Word(4, number.to_bits()),
+            Constant::VString { .. } => PoolKey::Word(5, self.chunk.constants.len() as u64),
+            Constant::Str(ref text) => PoolKey::Text(text.clone()),
+        };
+        self.pooled(key, || PoolEntry::Literal(constant.clone()))
+    }
+
+    pub fn glob(&mut self, glob: GlobId) -> Loc {
+        self.pooled(PoolKey::Word(6, glob.0.into()), || PoolEntry::Glob(glob.0))
+    }
+
+    pub fn undef(&mut self) -> Loc {
+        self.constant(&Constant::Undef)
+    }
+
+    pub fn boolean(&mut self, truth: bool) -> Loc {
+        self.constant(&Constant::Bool(truth))
+    }
+
+    pub fn integer(&mut self, number: i64) -> Loc {
+        self.constant(&Constant::Int(number))
+    }
+
+    pub fn text(&mut self, text: &str) -> Loc {
+        self.constant(&Constant::Str(text.into()))
+    }
+
+    pub fn has_hint(&self, hint: HintBits) -> bool {
+        self.sink.hints(self.site.context).bits.contains(hint)
+    }
+
+    /// The flag that `use integer` puts on operators.
+    pub fn integer_flag(&self) -> u8 {
+        if self.has_hint(HintBits::INTEGER) { flag::INTEGER } else { 0 }
+    }
+
+    pub fn need(&mut self, group: Group, cause: &str) {
+        if group != Group::Core {
+            self.sink.need(group, cause, self.site);
+        }
+    }
+
+    /// Notes the first error. Lowering goes on, so it gives an operand to go on with.
+    pub fn fail(&mut self, message: String) -> Loc {
+        self.error.get_or_insert(Error { message, site: self.site });
+        self.temp()
+    }
+
+    pub fn unsupported(&mut self, construct: &str) -> Loc {
+        self.fail(format!("{construct} is not supported yet"))
+    }
+}

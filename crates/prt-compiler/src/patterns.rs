@@ -1,0 +1,138 @@
+//! Lowers matching, substitution, transliteration, `qr//` and `split`.
+
+use crate::{
+    draft::Loc,
+    effects::{self, bare},
+    expr::Cx,
+    function::{Function, emit},
+};
+use alloc::vec::Vec;
+use prt_bytecode::{Constant, Missing, Op, Opcode, PatternFlags, Text};
+use prt_syntax::tree::{Expr, Pattern, PatternPart};
+
+fn flags_of(pattern: &Pattern) -> PatternFlags {
+    let is_constant = pattern.parts.iter().all(|part| matches!(part, PatternPart::Literal(_)));
+    pattern.flags | if is_constant { PatternFlags::CONSTANT } else { PatternFlags::empty() }
+}
+
+impl Function<'_> {
+    /// Lowers a pattern op: `leading` pushes that many arguments or gives them, and the pattern's parts follow.
+    fn with_pattern(
+        &mut self,
+        op: Op,
+        pattern: &Pattern,
+        flags: PatternFlags,
+        leading: u32,
+        cx: Cx,
+        push: impl FnOnce(&mut Self) -> Vec<Loc>,
+    ) {
+        let mark = self.next_temp;
+        let count = self.list_of(leading as usize + pattern.parts.len(), &[], |this, _| {
+            let mut values = push(this);
+            values.extend(pattern.parts.iter().map(|part| match part {
+                PatternPart::Literal(text) => this.constant(&Constant::Str(text.clone())),
+                PatternPart::Interpolated(expr) => this.scalar(expr),
+                PatternPart::Code(..) => this.unsupported("A code block in a pattern"),
+            }));
+            for three in values.chunks(3) {
+                this.emit(
+                    Opcode::Push,
+                    0,
+                    three.len() as u16,
+                    &three.iter().map(|&value| value.into()).collect::<Vec<_>>(),
+                );
+            }
+        });
+        self.next_temp = mark;
+        self.call_op(op, (flags_of(pattern) | flags).bits(), count, cx);
+    }
+
+    /// Pushes the target itself if `as_variable`; otherwise gives its value, yet to be pushed.
+    fn target(&mut self, target: &Expr, as_variable: Option<Missing>) -> Vec<Loc> {
+        let Some(missing) = as_variable else { return [self.scalar(target)].into() };
+        let mark = self.next_temp;
+        emit!(self, PushEither, self.lvalue(target, missing), self.boolean(true));
+        self.next_temp = mark;
+        Vec::new()
+    }
+
+    pub fn pattern_match(&mut self, target: &Expr, pattern: &Pattern, cx: Cx) {
+        let is_named = matches!(bare(target), Expr::Lexical(_) | Expr::Global(..) | Expr::Deref(..));
+        let may_use_position = |part: &PatternPart| match part {
+            PatternPart::Literal(text) => text.bytes.windows(2).any(|pair| pair == b"\\G"),
+            _ => is_named,
+        };
+        let needs_position = pattern.flags.contains(PatternFlags::GLOBAL) || pattern.parts.iter().any(may_use_position);
+        let is_variable = !matches!(bare(target), Expr::Builtin(..) | Expr::Const(_));
+        self.note_match();
+        self.with_pattern(Op::Match, pattern, PatternFlags::empty(), 1, cx, |this| match bare(target) {
+            // A literal keeps its position from one run of the op to the next.
+            Expr::Const(literal) if needs_position && matches!(cx, Cx::Scalar(_)) => {
+                let (state, ready) = (this.new_state(), this.label());
+                emit!(this, JumpDefined, state, ready);
+                emit!(this, Move, state, this.constant(literal));
+                this.place_label(ready);
+                emit!(this, PushEither, state, this.boolean(true));
+                Vec::new()
+            }
+            _ => this.target(target, (needs_position && is_variable).then_some(Missing::Ignore)),
+        });
+    }
+
+    /// `implicit_limit` applies if none is written.
+    pub fn split(&mut self, pattern: &Pattern, subject: &Expr, limit: Option<&Expr>, implicit_limit: i64, cx: Cx) {
+        self.with_pattern(Op::Split, pattern, PatternFlags::empty(), 2, cx, |this| {
+            [
+                this.scalar(subject),
+                limit.map(|limit| this.scalar(limit)).unwrap_or_else(|| this.integer(implicit_limit)),
+            ]
+            .into()
+        });
+    }
+
+    /// `s///`, `tr///` or `qr//`.
+    pub fn pattern_op(&mut self, expr: &Expr, out: Loc) {
+        match expr {
+            Expr::Substitute { target, pattern, replacement } => {
+                let is_fixed = matches!(bare(replacement), Expr::Const(_));
+                let flags = if is_fixed { PatternFlags::empty() } else { PatternFlags::REPLACE_BY_BLOCK };
+                self.note_match();
+                self.with_pattern(Op::Subst, pattern, flags, 2, Cx::Scalar(out), |this| {
+                    let mut values = this.target(
+                        target,
+                        (!pattern.flags.contains(PatternFlags::RETURN_COPY)).then_some(Missing::Create),
+                    );
+                    if is_fixed {
+                        values.push(this.scalar(replacement));
+                    } else {
+                        values.drain(..).for_each(|value| emit!(this, Push[0, 1], value));
+                        this.push_block(|this, out| this.scalar_into(replacement, out));
+                    }
+                    values
+                });
+            }
+            Expr::Transliterate { target, search, replacement, flags } => {
+                let count = self.list_of(3, &[], |this, _| {
+                    let mut values =
+                        this.target(target, effects::changes_target(replacement, *flags).then_some(Missing::Create));
+                    for ranges in [search, replacement] {
+                        let bytes =
+                            ranges.iter().flat_map(|&(first, last)| [first, last]).flat_map(u64::to_le_bytes).collect();
+                        values.push(this.constant(&Constant::Str(Text { bytes, utf8: false })));
+                    }
+                    this.emit(
+                        Opcode::Push,
+                        0,
+                        values.len() as u16,
+                        &values.into_iter().map(Into::into).collect::<Vec<_>>(),
+                    );
+                });
+                self.call_op(Op::Trans, flags.bits(), count, Cx::Scalar(out));
+            }
+            Expr::QuotePattern(pattern) => {
+                self.with_pattern(Op::Qr, pattern, PatternFlags::empty(), 0, Cx::Scalar(out), |_| Vec::new())
+            }
+            _ => self.scalar_into(expr, out),
+        }
+    }
+}
