@@ -1,0 +1,15 @@
+use strict;
+use constant PI => 3.14;
+use constant { ONE => 1, LIST => [ 1, 2 ] };
+use constant DAYS => qw(Mon Tue Wed);
+use constant NONE => ();
+use constant 'Other::NAME' => 'other';
+print join(' ', PI + 1, ONE, LIST->[1], (DAYS)[1], scalar(() = NONE), Other::NAME, main->PI, $constant::declared{'main::PI'}), "\n";
+print eval "use constant '$_' => 1; 1" // $@ =~ s/ at .*//sr, "\n" for qw(BEGIN __x 1);
+use lib 'first', 'second';
+no lib 'second';
+print "$INC[0] ", scalar(grep { $_ eq 'second' } @INC), "\n";
+use Symbol;
+print join(' ', ref gensym, qualify('x'), qualify('x', 'P'), qualify('ENV', 'P'), qualify('Q::x'), *{ qualify_to_ref('y') }), "\n";
+use Config;
+print "$Config{ivsize} $Config{path_sep} ", (split ' ', $Config{sig_name})[15], "\n";
