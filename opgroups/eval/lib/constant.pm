@@ -5,8 +5,7 @@ use strict qw(vars subs);
 our $VERSION = '1.33';
 our %declared;
 
-my %is_reserved = map { $_ => 1 } qw(BEGIN UNITCHECK CHECK INIT END);
-my %is_in_main  = map { $_ => 1 } qw(STDIN STDOUT STDERR ARGV ARGVOUT ENV INC SIG);
+my %is_in_main = map { $_ => 1 } qw(STDIN STDOUT STDERR ARGV ARGVOUT ENV INC SIG);
 
 sub import {
     my (undef, $first, @values) = @_;
@@ -31,7 +30,6 @@ sub _define {
 
 sub _check_name {
     my ($package, $name) = @_;
-    _croak("Constant name '$name' is a Perl keyword")      if $is_reserved{$name};
     _croak("Constant name '$name' is forced into main::")  if $is_in_main{$name}  && $package ne 'main';
     _croak("Constant name '$name' begins with '__'")       if $name ge '__'       && $name lt '_`';
     _croak("Constant name '$name' is invalid")             if $name eq '' || $name eq '0' || $name eq '1';

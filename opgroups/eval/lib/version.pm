@@ -63,6 +63,8 @@ sub _parse {
     return 'negative version number' if $characters[0] eq '-';
     my $has_v = $characters[0] eq 'v' && shift @characters;
     return 'dotted-decimal versions require at least three parts' if $has_v && !_is_digit($characters[0] // '');
+    my (undef, $fraction) = Internals::split_on('.', $text);
+    return 'fractional part required' if !$has_v && length $fraction && !_is_digit((Internals::split_on('', $fraction))[0]);
     return 'non-numeric data' if grep { !_is_digit($_) && $_ ne '.' && $_ ne '_' } @characters;
     my ($release, @alpha) = Internals::split_on('_', join '', @characters);
     return 'multiple underscores'       if @alpha > 1;

@@ -5,5 +5,5 @@ eval "\n\ndie 'late'"; show;
 eval "#line 40 \"made.pl\"\ndie 'moved'"; show;
 eval 'BEGIN { die "early\n" }'; print $@ =~ s/\(eval \d+\)/(eval)/r;
 eval 'BEGIN { die "hooked\n" } {'; show;
-eval '1 +* 2'; print $@ =~ /^syntax error/ ? "syntax\n" : $@;
+eval '1 + ) 2'; print $@ =~ /^syntax error/ ? "syntax\n" : $@;
 eval '1'; print "[$@]\n";

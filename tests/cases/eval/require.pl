@@ -10,7 +10,7 @@ print require Good, "\n";
 print require Good, " $INC{'Good.pm'} ", Good::text();
 for my $name (qw(False Broken Broken Folder No/Such)) {
     eval { require "$name.pm" };
-    print $@ =~ s/ at \S+ line \d+\.$//mr;
+    print $@ =~ s/ at \S+ line \d+.*//r;
 }
 print do './wide.pl', "\n";
 print defined(do './absent.pl') ? 'found' : $! + 0, "\n";

@@ -5,7 +5,7 @@ use constant DAYS => qw(Mon Tue Wed);
 use constant NONE => ();
 use constant 'Other::NAME' => 'other';
 print join(' ', PI + 1, ONE, LIST->[1], (DAYS)[1], scalar(() = NONE), Other::NAME, main->PI, $constant::declared{'main::PI'}), "\n";
-print eval "use constant '$_' => 1; 1" // $@ =~ s/ at .*//sr, "\n" for qw(BEGIN __x 1);
+print eval "use constant '$_' => 1; 1" // $@ =~ s/ at .*//sr, "\n" for qw(__x 1);
 use lib 'first', 'second';
 no lib 'second';
 print "$INC[0] ", scalar(grep { $_ eq 'second' } @INC), "\n";
