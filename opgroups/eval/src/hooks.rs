@@ -52,7 +52,13 @@ fn call(ip: &mut Interp, hook: &Value, name: &Str) -> Res<Vec<Value>> {
 }
 
 /// Appends the handle's lines to `text`. The filter sees each in `$_`, or with no handle, makes them there.
-fn read_lines(ip: &mut Interp, handle: Option<Value>, filter: Option<&Code>, args: &[Value], text: &mut Vec<u8>) -> Res<()> {
+fn read_lines(
+    ip: &mut Interp,
+    handle: Option<Value>,
+    filter: Option<&Code>,
+    args: &[Value],
+    text: &mut Vec<u8>,
+) -> Res<()> {
     let topic = ip.topic().clone();
     ip.scoped(|ip| {
         ip.save_scalar(&topic);

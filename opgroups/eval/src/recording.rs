@@ -65,7 +65,10 @@ pub enum Ahead {
     /// It is in the recording, or the core provides it.
     Compiled,
     NotFound,
-    Failed { error: Str, source: Vec<u8> },
+    Failed {
+        error: Str,
+        source: Vec<u8>,
+    },
 }
 
 /// Compiles what `require` knows as `name` into the recording. Its `BEGIN` blocks run, but not its top level, unless a

@@ -84,7 +84,8 @@ impl Layout {
     fn library(&self, prefix: &[u8]) -> Option<Vec<Vec<u8>>> {
         let under_prefix = |relative: &str| [prefix, b"/", relative.as_bytes()].concat();
         let names = os::folder_entries(&under_prefix(self.versions));
-        let versions = names.into_iter().filter_map(|name| String::from_utf8(name).ok()).filter(|name| name.starts_with("5."));
+        let versions =
+            names.into_iter().filter_map(|name| String::from_utf8(name).ok()).filter(|name| name.starts_with("5."));
         let numbers = |version: &String| version.split('.').map(|part| part.parse().unwrap_or(0)).collect::<Vec<u32>>();
         let version = versions.max_by_key(numbers).unwrap_or_else(|| "5".into());
         let series = format!("5.{}", version.split('.').nth(1).unwrap_or_default());

@@ -40,7 +40,8 @@ pub fn find(ip: &mut Interp, name: &Str) -> Res<Option<Found>> {
     let mut index = 0;
     while index < ip.array_len(&places)? {
         let place = ip.array_get(&places, index as i64)?;
-        let found = if hooks::is_hook(ip, &place)? { hooks::ask(ip, place, name)? } else { read_under(ip, &place, wanted)? };
+        let found =
+            if hooks::is_hook(ip, &place)? { hooks::ask(ip, place, name)? } else { read_under(ip, &place, wanted)? };
         if found.is_some() {
             return Ok(found);
         }

@@ -67,7 +67,9 @@ impl World for Compilation<'_> {
     fn sub_info(&mut self, name: &str) -> Option<SubInfo> {
         let builtin = self.lexical_builtin(name);
         let name = builtin.as_deref().unwrap_or(name);
-        if self.transcript.is_some() && !core::mem::replace(&mut self.names.entry_ref(name).or_default().is_sub_assumed, true) {
+        if self.transcript.is_some()
+            && !core::mem::replace(&mut self.names.entry_ref(name).or_default().is_sub_assumed, true)
+        {
             let fact = self.ip.fact(name, &Fact::NoSub);
             self.assume(name, fact);
         }

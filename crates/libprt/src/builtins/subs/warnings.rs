@@ -4,7 +4,6 @@ use super::{check_usage, text};
 use crate::{
     Args, Context, Interp, NativeSub, Res, Str, Value,
     builtins::caller,
-    die,
     warnings::{self, Warnings},
 };
 use alloc::rc::Rc;
