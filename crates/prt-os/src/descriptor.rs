@@ -1,0 +1,88 @@
+//! File descriptors, and the calls on them that more than one group makes.
+
+use crate::{Errno, Os, check};
+use alloc::vec::Vec;
+use core::mem::ManuallyDrop;
+
+unsafe extern "C" {
+    safe fn close(fd: i32) -> i32;
+    safe fn dup2(from: i32, to: i32) -> i32;
+    safe fn pipe2(ends: &mut [i32; 2], flags: i32) -> i32;
+    safe fn waitpid(child: i32, status: &mut i32, flags: i32) -> i32;
+}
+
+/// A descriptor that is closed when it is dropped.
+pub struct Fd(i32);
+
+impl Fd {
+    /// Takes over the descriptor that a system call gave, or its error.
+    pub fn adopt(result: i32) -> Os<Self> {
+        check(result).map(Self)
+    }
+
+    /// The reading and the writing end of a new pipe. Programs that are run do not inherit them.
+    pub fn pipe() -> Os<(Self, Self)> {
+        let mut ends = [0; 2];
+        check(pipe2(&mut ends, libc::O_CLOEXEC)).map(|_| (Self(ends[0]), Self(ends[1])))
+    }
+
+    #[inline]
+    pub fn number(&self) -> i32 {
+        self.0
+    }
+
+    /// Gives up the descriptor without closing it.
+    pub fn release(self) -> i32 {
+        ManuallyDrop::new(self).0
+    }
+
+    pub fn close(self) -> Os<()> {
+        // Linux has closed the descriptor even if a signal interrupts the call.
+        check(close(self.release()))
+            .map(drop)
+            .or_else(|errno| if errno == Errno::INTERRUPTED { Ok(()) } else { Err(errno) })
+    }
+
+    /// Says whether programs that are run inherit it.
+    pub fn set_inherited(&self, inherited: bool) {
+        // SAFETY: this command takes a number.
+        unsafe { libc::fcntl(self.0, libc::F_SETFD, if inherited { 0 } else { libc::FD_CLOEXEC }) };
+    }
+
+    /// Makes `number` another descriptor for the same file, which programs that are run inherit.
+    pub fn copy_to(&self, number: i32) -> Os<()> {
+        if number == self.0 {
+            self.set_inherited(true);
+        }
+        check(dup2(self.0, number)).map(drop)
+    }
+}
+
+impl Drop for Fd {
+    fn drop(&mut self) {
+        close(self.0);
+    }
+}
+
+/// Appends up to `limit` bytes to `buffer`, and gives their count.
+pub fn read(fd: i32, buffer: &mut Vec<u8>, limit: usize) -> Os<usize> {
+    buffer.try_reserve(limit).or(Err(Errno(libc::ENOMEM)))?;
+    // SAFETY: the buffer has room for `limit` more bytes, of which the call fills as many as it says.
+    unsafe {
+        let count = check(libc::read(fd, buffer.spare_capacity_mut().as_mut_ptr().cast(), limit))? as usize;
+        buffer.set_len(buffer.len() + count);
+        Ok(count)
+    }
+}
+
+/// Writes some of `bytes`, and gives their count.
+pub fn write(fd: i32, bytes: &[u8]) -> Os<usize> {
+    // SAFETY: the pointer and the length are those of a slice.
+    check(unsafe { libc::write(fd, bytes.as_ptr().cast(), bytes.len()) }).map(|count| count as usize)
+}
+
+/// `waitpid`: gives the child's id and its status.
+pub fn wait_for(child: i32, flags: i32) -> Os<(i32, i32)> {
+    let mut status = 0;
+    check(waitpid(child, &mut status, flags)).map(|child| (child, status))
+}

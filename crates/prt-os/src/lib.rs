@@ -1,0 +1,16 @@
+//! What the op groups that call the operating system share: errors, C data, descriptors and tables of constants.
+//!
+//! Invariant: it keeps no state, so each loaded group can carry its own copy.
+#![no_std]
+
+extern crate alloc;
+
+mod constants;
+mod data;
+mod descriptor;
+mod errno;
+
+pub use constants::Constants;
+pub use data::{CText, Plain, TextPointer, c_bytes, c_list, give_entry};
+pub use descriptor::{Fd, read, wait_for, write};
+pub use errno::{Errno, Os, OsInterp, check};

@@ -1,0 +1,14 @@
+package IO;
+use strict;
+use opgroup 'io';
+require XSLoader;
+XSLoader::load('IO');
+
+our $VERSION = '1.55';
+
+sub import {
+    my (undef, @names) = @_;
+    require "IO/$_.pm" for @names ? @names : qw(Handle Seekable File Pipe Socket Dir);
+}
+
+1;

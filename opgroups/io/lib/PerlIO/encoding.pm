@@ -1,0 +1,6 @@
+package PerlIO::encoding;    # The layers are built into the io group, so there is nothing more to load.
+use opgroup 'io';
+
+our $VERSION = '0.31';
+
+1;

@@ -1,0 +1,79 @@
+//! The methods of `IO::Handle` that no op provides, and `PerlIO::get_layers`.
+
+use crate::{
+    ffi::{self, Control},
+    target::Target,
+};
+use libprt::{Args, Interp, NativeSub, Res, Str, Value, die};
+use prt_os::{Errno, OsInterp, check};
+
+pub const SUBS: &[NativeSub] = &[
+    NativeSub::new("IO::Handle::blocking", blocking),
+    NativeSub::new("IO::Handle::clearerr", clearerr),
+    NativeSub::new("IO::Handle::error", error),
+    NativeSub::new("IO::Handle::flush", flush),
+    NativeSub::new("IO::Handle::sync", sync),
+    NativeSub::new("IO::Handle::ungetc", ungetc),
+];
+
+fn blocking(ip: &mut Interp, args: Args) -> Res<Value> {
+    let fd = Target::first(ip, args)?.fd();
+    let wanted = if args.len() > 1 { Some(ip.is_true(&ip.arg(args, 1))?) } else { None };
+    Ok(ip.or_undef(fd.and_then(|fd| {
+        let flags = ffi::control(fd, Control::GetFlags, 0)?;
+        if let Some(blocks) = wanted {
+            ffi::control(
+                fd,
+                Control::SetFlags,
+                if blocks { flags & !libc::O_NONBLOCK } else { flags | libc::O_NONBLOCK },
+            )?;
+        }
+        Ok(i32::from(flags & libc::O_NONBLOCK == 0))
+    })))
+}
+
+fn clearerr(ip: &mut Interp, args: Args) -> Res<Value> {
+    let handle = Target::first(ip, args)?.handle;
+    handle.stream().error = None;
+    Ok(if handle.is_open() { 0 } else { -1 }.into())
+}
+
+fn error(ip: &mut Interp, args: Args) -> Res<Value> {
+    let handle = Target::first(ip, args)?.handle;
+    Ok(i32::from(!handle.is_open() || handle.stream().error.is_some()).into())
+}
+
+fn flush(ip: &mut Interp, args: Args) -> Res<Value> {
+    let handle = Target::first(ip, args)?.handle;
+    let writes = handle.stream().access.writes;
+    let flushed = if !writes { Err(Errno::INVALID) } else { handle.flush(ip)?.then_some(0).ok_or(Errno(ip.errno)) };
+    Ok(ip.or_undef_with_true_zero(flushed))
+}
+
+fn sync(ip: &mut Interp, args: Args) -> Res<Value> {
+    let synced = Target::first(ip, args)?.fd().and_then(|fd| check(ffi::fsync(fd)));
+    Ok(ip.or_undef_with_true_zero(synced.map(i64::from)))
+}
+
+fn ungetc(ip: &mut Interp, args: Args) -> Res<Value> {
+    let (handle, code) = (Target::first(ip, args)?.handle, ip.arg_int(args, 1)?);
+    let Ok(character) = u64::try_from(code) else { die!(ip, "Negative character number in ungetc") };
+    let mut text = Str::new(b"", handle.stream().layers().is_multibyte());
+    if character > 0xFF && !text.is_utf8() {
+        die!(ip, "Wide character number in ungetc");
+    }
+    text.push_char(character);
+    handle.stream().push_back(text.bytes());
+    Ok(code.into())
+}
+
+pub fn get_layers(ip: &mut Interp, args: Args) -> Res<Value> {
+    let handle = Target::first(ip, args)?.handle;
+    let base: &[&str] = match handle.fd() {
+        _ if !handle.is_open() => return Ok(Value::PUSHED),
+        Ok(_) => &["unix", "perlio"],
+        Err(_) => &["scalar"],
+    };
+    let names = handle.stream().layers().names();
+    Ok(ip.push_all(base.iter().map(|&name| name.into()).chain(names.into_iter().map(Value::from))))
+}

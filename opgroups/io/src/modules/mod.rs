@@ -1,0 +1,20 @@
+//! The Rust halves of the group's modules. Their Perl halves are in `lib/`.
+
+pub mod errno;
+mod fcntl;
+mod file_glob;
+mod handle;
+mod paths;
+
+use libprt::{NativeModule, NativeSub};
+
+pub const MODULES: &[NativeModule] = &[
+    NativeModule { name: "Cwd", subs: paths::SUBS, boot: |_| Ok(()) },
+    NativeModule { name: "Errno", subs: &[], boot: errno::boot },
+    NativeModule { name: "Fcntl", subs: &[], boot: fcntl::boot },
+    NativeModule { name: "File::Glob", subs: file_glob::SUBS, boot: file_glob::boot },
+    NativeModule { name: "IO", subs: handle::SUBS, boot: |_| Ok(()) },
+];
+
+/// What perl has without loading a module.
+pub const BUILT_IN: &[NativeSub] = &[NativeSub::new("PerlIO::get_layers", handle::get_layers)];

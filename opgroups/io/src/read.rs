@@ -1,0 +1,299 @@
+//! Buffered input: `readline` in each mode of `$/`, `read`, `getc` and `eof`.
+
+use crate::{
+    argv, ffi,
+    handle::{Handle, Measure, pad},
+    layers::{self, Layers},
+    state::State,
+    target::{Target, delegate_if_tied},
+};
+use alloc::{vec, vec::Vec};
+use libprt::{Args, Interp, Res, Scalar, Str, Value, Want, die};
+
+/// What ends a record, by `$/`.
+enum Separator {
+    Text(Str),
+    BlankLines,
+    Count(usize),
+    EndOfFile,
+}
+
+impl Separator {
+    #[inline]
+    fn current(ip: &mut Interp, state: &State) -> Res<Self> {
+        match Str::try_from(ip.get(&state.record_separator.scalar())?) {
+            Ok(text) if text.is_empty() => Ok(Self::BlankLines),
+            Ok(text) => Ok(Self::Text(text)),
+            Err(other) => Self::of_other(ip, &other),
+        }
+    }
+
+    #[inline(never)]
+    fn of_other(ip: &mut Interp, value: &Value) -> Res<Self> {
+        if value.is_undef() {
+            return Ok(Self::EndOfFile);
+        }
+        if !value.is_reference() {
+            let text = ip.string(value)?;
+            return Ok(if text.is_empty() { Self::BlankLines } else { Self::Text(text) });
+        }
+        let Some(cell) = value.as_ref() else {
+            let kind = value.type_name().unwrap_or_default();
+            die!(ip, "Setting $/ to a{} {kind} reference is forbidden", if kind == "ARRAY" { "n" } else { "" });
+        };
+        match ip.int(&Scalar::clone(cell).into_thing())? {
+            0 => die!(ip, "Setting $/ to a reference to zero is forbidden"),
+            ..0 => die!(ip, "Setting $/ to a reference to a negative integer is forbidden"),
+            count => Ok(Self::Count(count as usize)),
+        }
+    }
+}
+
+pub fn readline(ip: &mut Interp, args: Args) -> Res<Value> {
+    let target = match ip.args(args).first() {
+        Some(handle) if handle.header().is_some_and(|header| header.class().is_none()) => Target::first(ip, args)?,
+        Some(handle) if handle.is_undef() => ip.warn_undefined().map(|()| Target::new(None, None))?,
+        Some(handle) => match ip.overloaded(&handle.clone(), "<>", Value::UNDEF)? {
+            Some(record) => return Ok(record),
+            None => Target::first(ip, args)?,
+        },
+        None => Target::named(ip, "ARGV"),
+    };
+    read_records(ip, target, args.want)
+}
+
+#[inline]
+fn read_records(ip: &mut Interp, mut target: Target, want: Want) -> Res<Value> {
+    if target.io.is_none()
+        && target.is_named(b"ARGV")
+        && let Some(glob) = &target.glob
+    {
+        target = Target::vivified(ip, glob);
+    }
+    let state = State::of(ip);
+    state.last_read.note(ip, &target)?;
+    if target.is_tied() {
+        return target.call(ip, "READLINE", Vec::new(), if want == Want::List { want } else { Want::Scalar });
+    }
+    let handle = &*target.handle;
+    let reads = handle.stream().access.reads;
+    let mut has_input = reads
+        || if target.is_named(b"ARGV") {
+            argv::advance(ip, &target)?
+        } else {
+            target.check_readable(ip, "readline")?
+        };
+    let separator = Separator::current(ip, &state)?;
+    while has_input {
+        let record = read_record(ip, handle, &separator)?;
+        let is_first = !core::mem::replace(&mut handle.stream().has_given_record, true);
+        // Slurping an empty file gives an empty string, once.
+        let is_slurp = matches!(separator, Separator::EndOfFile) && want != Want::List;
+        if !record.is_empty() || (is_slurp && is_first && handle.stream().error.is_none()) {
+            handle.records.set(handle.records.get().wrapping_add(1));
+            if want != Want::List {
+                return Ok(record.into());
+            }
+            ip.push(record.into());
+        } else {
+            has_input = target.is_named(b"ARGV") && argv::advance(ip, &target)?;
+        }
+    }
+    Ok(Value::PUSHED)
+}
+
+/// The next record, which is empty at the end of the file.
+#[inline]
+fn read_record(ip: &mut Interp, handle: &Handle, separator: &Separator) -> Res<Str> {
+    let mut stream = handle.stream();
+    let layers = stream.layers();
+    if let Separator::Text(text) = separator
+        && let [last @ ..0x80] = *text.bytes()
+        && !layers.crlf
+        && let Some(at) = memchr::memchr(last, stream.unread())
+    {
+        let line = Str::new(&stream.unread()[..=at], false);
+        stream.consume(at + 1);
+        drop(stream);
+        return layers.decode(ip, line);
+    }
+    drop(stream);
+    gather_record(ip, handle, layers, separator)
+}
+
+#[inline(never)]
+fn gather_record(ip: &mut Interp, handle: &Handle, layers: Layers, separator: &Separator) -> Res<Str> {
+    let mut record = Str::EMPTY;
+    match separator {
+        Separator::Text(text) => {
+            let mut ending = text.clone();
+            if layers.is_multibyte() {
+                ending.upgrade();
+            } else if ending.is_utf8() && !ending.downgrade() {
+                die!(ip, "Wide character in $/");
+            }
+            take_through(ip, handle, layers, &mut record, ending.bytes())?;
+        }
+        Separator::BlankLines => {
+            skip_line_ends(ip, handle, layers)?;
+            take_through(ip, handle, layers, &mut record, b"\n\n")?;
+            skip_line_ends(ip, handle, layers)?;
+        }
+        Separator::Count(count) => record = take_chars(ip, handle, layers, *count)?.0,
+        Separator::EndOfFile => {
+            if let (Ok(status), Ok(position)) = (handle.fd().and_then(ffi::fstat), handle.stream().tell()) {
+                record.reserve((status.st_size - position).clamp(0, 1 << 30) as usize);
+            }
+            take_lines(ip, handle, layers, &mut record, &mut |_| None)?;
+        }
+    }
+    layers.decode(ip, record)
+}
+
+/// [`Handle::take`], with line endings translated.
+#[inline]
+fn take_lines(ip: &mut Interp, handle: &Handle, layers: Layers, text: &mut Str, measure: Measure) -> Res<bool> {
+    if !layers.crlf {
+        return handle.take(ip, text, measure);
+    }
+    let mut raw = Str::EMPTY;
+    let succeeded = handle.take(ip, &mut raw, measure)?;
+    if raw.bytes().ends_with(b"\r") && handle.peek(ip)? == Some(b'\n') {
+        handle.take(ip, &mut raw, &mut |_| Some(1))?;
+    }
+    text.push_bytes(layers::replace(&raw, b"\r\n", b"\n").bytes());
+    Ok(succeeded)
+}
+
+fn take_through(ip: &mut Interp, handle: &Handle, layers: Layers, record: &mut Str, ending: &[u8]) -> Res<()> {
+    let Some(&last) = ending.last() else { return Ok(()) };
+    loop {
+        let mut found = false;
+        take_lines(ip, handle, layers, record, &mut |bytes| {
+            memchr::memchr(last, bytes).map(|at| at + 1).inspect(|_| found = true)
+        })?;
+        if !found || ending.len() == 1 || record.bytes().ends_with(ending) {
+            return Ok(());
+        }
+    }
+}
+
+fn skip_line_ends(ip: &mut Interp, handle: &Handle, layers: Layers) -> Res<()> {
+    let mut skipped = Str::EMPTY;
+    let is_content = |&byte: &u8| byte != b'\n' && !(layers.crlf && byte == b'\r');
+    handle.take(ip, &mut skipped, &mut |bytes| bytes.iter().position(is_content)).map(drop)
+}
+
+/// The bytes of up to `count` characters, and whether they were read without a failure.
+fn take_chars(ip: &mut Interp, handle: &Handle, layers: Layers, count: usize) -> Res<(Str, bool)> {
+    let (mut text, mut missing) = (Str::EMPTY, count);
+    while missing > 0 {
+        // `owed` counts the bytes that the current character still lacks.
+        let (before, mut owed) = (text.len(), 0);
+        let succeeded = take_lines(ip, handle, layers, &mut text, &mut |bytes| {
+            if !layers.is_multibyte() {
+                let taken = missing.min(bytes.len());
+                missing -= taken;
+                return (missing == 0).then_some(taken);
+            }
+            let last = bytes.iter().position(|byte| {
+                owed = if owed > 0 { owed - 1 } else { byte.leading_ones().saturating_sub(1) };
+                missing -= usize::from(owed == 0);
+                missing == 0
+            });
+            last.map(|at| at + 1)
+        })?;
+        if !layers.crlf || missing > 0 || text.len() == before {
+            return Ok((text, succeeded));
+        }
+        // Each pair that became one line feed leaves room for another character.
+        let taken = if layers.is_multibyte() { libprt::bytecode::utf8::count(text.bytes()) } else { text.len() };
+        missing = count.saturating_sub(taken);
+    }
+    Ok((text, true))
+}
+
+/// The arguments after the handle of `read` and `sysread`.
+pub struct ReadRequest {
+    buffer: Scalar,
+    pub length: usize,
+    /// In characters.
+    offset: usize,
+}
+
+impl ReadRequest {
+    pub fn of(ip: &mut Interp, args: Args) -> Res<Self> {
+        let buffer = ip.arg_cell(args, 1);
+        let Ok(length) = usize::try_from(ip.arg_int(args, 2)?) else { die!(ip, "Negative length") };
+        if ip.get(&buffer)?.is_undef() {
+            ip.set(&buffer, Str::EMPTY.into())?;
+        }
+        let mut offset = if args.len() > 3 { ip.arg_int(args, 3)? } else { 0 };
+        if offset < 0 {
+            offset += ip.string(&buffer.clone().into_thing())?.char_len() as i64;
+        }
+        match usize::try_from(offset) {
+            Ok(offset @ ..=Str::MAX_LEN) => Ok(Self { buffer, length, offset }),
+            _ => die!(ip, "Offset outside string"),
+        }
+    }
+
+    /// Stores what was read, and gives its length.
+    pub fn fulfil(self, ip: &mut Interp, text: Str) -> Res<Value> {
+        let count = text.char_len();
+        if self.offset == 0 {
+            ip.set(&self.buffer, text.into())?;
+        } else {
+            ip.edit_string(&self.buffer, |buffer| {
+                let missing = self.offset.saturating_sub(buffer.char_len());
+                buffer.truncate(buffer.byte_offset(self.offset));
+                pad(buffer, buffer.len() + missing);
+                buffer.push_str(&text);
+            })?;
+        }
+        Ok(count.into())
+    }
+}
+
+pub fn read(ip: &mut Interp, args: Args) -> Res<Value> {
+    let target = Target::first(ip, args)?;
+    delegate_if_tied!(ip, target, "READ", args);
+    let request = ReadRequest::of(ip, args)?;
+    if !target.check_readable(ip, "read")? {
+        return Ok(Value::UNDEF);
+    }
+    let layers = target.handle.stream().layers();
+    match take_chars(ip, &target.handle, layers, request.length)? {
+        (text, false) if text.is_empty() => Ok(Value::UNDEF),
+        (text, _) => layers.decode(ip, text).and_then(|text| request.fulfil(ip, text)),
+    }
+}
+
+pub fn getc(ip: &mut Interp, args: Args) -> Res<Value> {
+    let target = if args.is_empty() { Target::named(ip, "STDIN") } else { Target::first(ip, args)? };
+    delegate_if_tied!(ip, target, "GETC", args);
+    if !target.check_readable(ip, "getc")? {
+        return Ok(Value::UNDEF);
+    }
+    let layers = target.handle.stream().layers();
+    let (text, _) = take_chars(ip, &target.handle, layers, 1)?;
+    if text.is_empty() { Ok(Value::UNDEF) } else { layers.decode(ip, text).map(Value::from) }
+}
+
+/// The op's argument, which becomes the handle that was read last; or without one, that handle.
+pub fn argument_or_last_read(ip: &mut Interp, args: Args) -> Res<Target> {
+    let state = State::of(ip);
+    if args.is_empty() {
+        return Ok(state.last_read.target(ip).unwrap_or_else(|| Target::new(None, None)));
+    }
+    let target = Target::first(ip, args)?;
+    state.last_read.note(ip, &target).map(|()| target)
+}
+
+pub fn eof(ip: &mut Interp, args: Args) -> Res<Value> {
+    let target = argument_or_last_read(ip, args)?;
+    if target.is_tied() {
+        return target.call(ip, "EOF", vec![args.len().into()], Want::Scalar);
+    }
+    target.handle.is_at_end(ip).map(Value::from)
+}

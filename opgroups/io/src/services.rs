@@ -1,0 +1,111 @@
+//! Setting the group up, and what it does for the core and for other groups.
+
+use crate::{
+    argv,
+    ffi::{self, Control},
+    layers::Layers,
+    modules, open,
+    state::State,
+    stream::{Access, Buffering, Device, Stream},
+    target::Target,
+};
+use alloc::{format, rc::Rc, vec};
+use libprt::{Glob, Interp, IoService, Res, Scalar, Str, Value, Want, bytecode::HintBits};
+use prt_os::{Errno, Fd, OsInterp};
+
+static SERVICE: IoService =
+    IoService { write_error, input_position, open_data, flush_all, finish, adopt_socket, descriptor };
+
+pub fn install(ip: &mut Interp) -> Res<()> {
+    let state = State::of(ip);
+    for (number, handle) in (0..).zip(state.standard) {
+        // One that the program was started without must not be confused with the first file that it opens.
+        let Ok(fd) = ffi::control(number, Control::GetFlags, 0).and_then(|_| Fd::adopt(number)) else { continue };
+        let access = if number == libc::STDIN_FILENO { Access::READ } else { Access::WRITE };
+        let mut stream = Stream::new(Device::Descriptor(Rc::new(fd)), access, Layers::default());
+        if number == libc::STDERR_FILENO {
+            stream.buffering = Buffering::None;
+        }
+        *handle.stream() = stream;
+        state.register(handle);
+    }
+    ip.define_natives(modules::BUILT_IN);
+    ip.services.io = Some(&SERVICE);
+    Ok(())
+}
+
+fn write_error(ip: &mut Interp, message: &Str) -> Res<()> {
+    let state = State::of(ip);
+    let target = Target::of_glob(state.stderr.clone());
+    if target.is_tied() {
+        return target.call(ip, "PRINT", vec![message.clone().into()], Want::Scalar).map(drop);
+    }
+    let handle = if target.handle.is_open() { &target.handle } else { &state.standard[2] };
+    let (mut message, errno) = (message.clone(), ip.errno);
+    // A warning about wide characters in this one would never end.
+    if !handle.stream().layers().utf8 && !message.downgrade() {
+        message.set_utf8(false);
+    }
+    handle.write(ip, &message, "warn")?;
+    handle.flush(ip)?;
+    ip.errno = errno;
+    Ok(())
+}
+
+fn input_position(ip: &mut Interp) -> Option<Str> {
+    let state = State::of(ip);
+    let count = Some(state.last_read.target(ip)?.handle.records.get()).filter(|&count| count != 0)?;
+    let name = Some(state.last_read.name()).filter(|name| name.bytes() != b"ARGV").unwrap_or_default();
+    let separator = ip.get(&state.record_separator.scalar()).ok()?;
+    let unit = if separator.describe().bytes() == b"\n" { "line" } else { "chunk" };
+    Some(format_args!(", <{name}> {unit} {count}").into())
+}
+
+fn open_data(ip: &mut Interp, glob: &Glob, text: &[u8]) -> Res<()> {
+    let (target, device) =
+        (Target::vivified(ip, glob), Device::Memory { variable: Scalar::new(text.into()), position: 0 });
+    let mut layers = Layers::default();
+    layers.utf8 = ip.compiling.hints.bits.contains(HintBits::UTF8);
+    open::attach(ip, &target, Stream::new(device, Access::READ, layers)).map(drop)
+}
+
+fn flush_all(ip: &mut Interp) {
+    for handle in State::of(ip).handles() {
+        let mut stream = handle.stream();
+        // The stream remembers a failure, for its `close` to report.
+        while stream.descriptor().is_some() && stream.flush() == Err(Errno::INTERRUPTED) {}
+        stream.give_back_input();
+    }
+}
+
+fn finish(ip: &mut Interp) -> bool {
+    let is_success = ip.global("?").is_ok_and(|status| status.truth() == Some(false));
+    let edited = argv::finish_in_place(ip, is_success);
+    let edited = ip.conclude(edited).is_none();
+    let state = State::of(ip);
+    let [_, stdout, stderr] = state.standard;
+    let had_output = !stdout.stream().unwritten().is_empty();
+    flush_all(ip);
+    let error = stdout.stream().error.take().filter(|_| had_output);
+    if let Some(errno) = error {
+        let _ = prt_os::write(libc::STDERR_FILENO, format!("Unable to flush stdout: {errno}\n").as_bytes());
+    }
+    stderr.stream().error = None;
+    // The newest first, since a child may hold the pipe of an older one open. The standard descriptors are the host's.
+    for handle in state.handles().iter().rev() {
+        let mut stream = handle.stream();
+        if stream.child.is_some() || stream.fd().is_ok_and(|fd| fd > libc::STDERR_FILENO) {
+            *stream = Stream::default();
+        }
+    }
+    edited && error.is_none()
+}
+
+fn adopt_socket(ip: &mut Interp, glob: &Glob, fd: i32) -> Res<()> {
+    let (target, Ok(fd)) = (Target::vivified(ip, glob), Fd::adopt(fd)) else { return Ok(()) };
+    open::attach_descriptor(ip, &target, fd, Access::BOTH).map(drop)
+}
+
+fn descriptor(ip: &mut Interp, handle: &Value) -> Res<Option<i32>> {
+    Ok(Target::of_value(ip, handle)?.fd().ok())
+}

@@ -1,0 +1,12 @@
+//! The Rust halves of the group's modules. Their Perl halves are in `lib/`.
+
+mod hires;
+mod posix;
+
+use libprt::NativeModule;
+
+pub const MODULES: &[NativeModule] = &[
+    NativeModule { name: "POSIX", subs: &[], boot: posix::boot },
+    NativeModule { name: "Sys::Hostname", subs: posix::HOSTNAME, boot: |_| Ok(()) },
+    NativeModule { name: "Time::HiRes", subs: hires::SUBS, boot: hires::boot },
+];
