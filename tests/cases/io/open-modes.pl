@@ -1,0 +1,31 @@
+use strict;
+use warnings;
+sub slurp { open my $in, '<', $_[0] or die $!; local $/; scalar <$in> }
+open my $fh, '>', 'f' or die $!;
+print $fh "one\n";
+open $fh, '>>', 'f' or die $!;
+print tell($fh), "\n";
+print $fh "two\nsix\n";
+open $fh, '+<', 'f' or die $!;
+my $first = <$fh>;
+print $fh 'TWO';
+print "then: ", <$fh>;
+close $fh;
+print slurp('f');
+open FH, '  >>  f ' or die $!;
+print FH "ten\n";
+close FH;
+open FH, 'f' or die $!;
+print scalar(() = <FH>), " lines\n";
+open $fh, '+>', undef or die $!;
+print $fh "temporary\n";
+seek $fh, 0, 0;
+print <$fh>;
+print open($fh, '<', 'missing') ? "opened\n" : "failed: $!\n";
+print "ENOENT\n" if $!{ENOENT} && !$!{EACCES};
+print eval { open $fh, '>>>>', 'f'; 1 } ? "accepted\n" : "refused\n" if $SIG{__WARN__} = sub { };
+{ open my $scoped, '>', 'g' or die $!; print $scoped "closed with its variable\n" }
+print slurp('g');
+open $fh, '>', '/dev/full' or die $!;
+print $fh 'lost';
+print close($fh) ? "closed\n" : "close: $!\n";

@@ -1,0 +1,21 @@
+use strict;
+use warnings;
+use feature 'say';
+print "a", 1, 2.5, -7, "\n";
+{ local ($,, $\) = ('-', "!\n"); print 1, 2, 3; say 4, 5; printf "%s\n", 'plain' }
+$_ = "topic\n";
+print;
+print STDOUT "bareword\n";
+print {*STDOUT} "glob\n";
+print { \*STDOUT } "reference\n";
+print { *STDOUT{IO} } "io\n";
+print select(), " $|\n";
+open my $file, '>', 'out' or die $!;
+my $old = select $file;
+$| = 5;
+print "selected $|";
+select $old;
+print -s 'out', " $|\n";
+print $file 'x' x 100_000 for 1 .. 3;
+close $file or die $!;
+print -s 'out', "\n";

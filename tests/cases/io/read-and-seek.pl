@@ -1,0 +1,21 @@
+use strict;
+use warnings;
+use Fcntl qw(:DEFAULT :seek :flock);
+sub show { print join(' ', map { defined ? s/\0/./gr : 'undef' } @_), "\n" }
+sysopen my $fh, 'f', O_RDWR | O_CREAT | O_EXCL, 0600 or die $!;
+show syswrite($fh, 'xx0123456789yy', 10, 2), sysseek($fh, 0, SEEK_SET);
+my $buffer;
+show sysread($fh, $buffer, 3), $buffer;
+show sysread($fh, $buffer, 2, 5), $buffer;
+show read($fh, $buffer, 2, -1), $buffer, tell $fh;
+show getc($fh), seek($fh, -3, SEEK_CUR), getc($fh), 0 + eof $fh;
+show read($fh, $buffer, 100), $buffer, eof $fh;
+show read($fh, $buffer, 100), length $buffer;
+show flock($fh, LOCK_EX | LOCK_NB), truncate($fh, 4), -s $fh;
+show fcntl($fh, F_GETFL, 0) & O_ACCMODE, fcntl($fh, F_GETFD, 0), fcntl($fh, F_SETFD, 0);
+show eval { read $fh, $buffer, -1 } // $@ =~ /^(.*?) at/;
+pipe my $reader, my $writer or die $!;
+vec(my $mask = '', fileno $reader, 1) = 1;
+show scalar select(my $ready = $mask, undef, undef, 0);
+syswrite $writer, 'x';
+show scalar select($ready = $mask, undef, undef, 1), $ready eq $mask;

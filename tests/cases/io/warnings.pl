@@ -1,0 +1,17 @@
+use strict;
+use warnings;
+no warnings 'once';
+$SIG{__WARN__} = sub { print $_[0] =~ /^(.*?) at /, "\n" };
+open my $fh, '>', 'f' or die $!;
+my $line = <$fh>;
+close $fh;
+print $fh 'x' or print "$!\n";
+$line = <$fh>;
+print NEVER 'x';
+open IN, '<', 'f' or die $!;
+printf IN 'x';
+binmode $fh;
+$line = -f $fh;
+$line = readdir NODIR;
+open $fh, '<', "name\n";
+open $fh, '<', "na\0me";

@@ -1,0 +1,15 @@
+use strict;
+use warnings;
+use Socket qw(:DEFAULT :addrinfo inet_ntop inet_pton);
+print inet_ntop(AF_INET6, inet_pton(AF_INET6, $_)), "\n" for '0:0:0:0:0:0:0:1', '2001:DB8::0:1';
+print inet_pton(AF_INET, '1.2.3') // 'undef', "\n";
+my ($port, $address, $scope) = unpack_sockaddr_in6 pack_sockaddr_in6(80, inet_pton(AF_INET6, '::1'), 3);
+print "$port $scope ", length $address, "\n";
+print unpack_sockaddr_un(pack_sockaddr_un 'path'), ' ', sockaddr_family(pack_sockaddr_un 'path'), "\n";
+my ($error, $found) = getaddrinfo('127.0.0.1', 8080, { flags => AI_NUMERICHOST, socktype => SOCK_STREAM });
+print "[$error] @$found{qw(family socktype protocol)}\n";
+print join('|', getnameinfo($found->{addr}, NI_NUMERICHOST | NI_NUMERICSERV)), "\n";
+($error) = getaddrinfo('not numeric', '', { flags => AI_NUMERICHOST });
+print $error == EAI_NONAME ? "no name\n" : "$error\n";
+eval { inet_ntoa('abc') };
+print $@ =~ /^(.*?) at /, "\n";

@@ -1,0 +1,13 @@
+use strict;
+use warnings;
+use Socket;
+socket my $receiver, PF_INET, SOCK_DGRAM, 0 or die $!;
+bind $receiver, pack_sockaddr_in(0, inet_aton('127.0.0.1')) or die $!;
+socket my $sender, PF_INET, SOCK_DGRAM, 0 or die $!;
+print send($sender, 'datagram', 0, getsockname $receiver), "\n";
+my $from = recv $receiver, my $message, 4, 0;
+print "$message ", inet_ntoa(scalar unpack_sockaddr_in $from), "\n";
+socketpair my $left, my $right, AF_UNIX, SOCK_STREAM, PF_UNSPEC or die $!;
+syswrite $left, 'paired';
+sysread $right, $message, 100;
+print "$message ", -S $left, "\n";

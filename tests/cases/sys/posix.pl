@@ -1,0 +1,12 @@
+use strict;
+use warnings;
+use POSIX;
+print join(' ', floor(-2.5), ceil(2.1), fmod(7, 3), pow(2, 10), POSIX::round(2.5), modf(1.5), frexp(8)), "\n";
+print join(' ', strtol('0x1fz', 16), strtod('2.5e1 rest'), scalar strtol('12')), "\n";
+print join(' ', INT_MAX, UINT_MAX, DBL_MAX, DBL_EPSILON, EINTR, O_RDWR, SEEK_END, EXIT_FAILURE), "\n";
+print strerror(ENOENT), ' ', setlocale(LC_ALL, 'C'), ' ', (uname)[0], "\n";
+my ($reader, $writer) = POSIX::pipe();
+POSIX::write($writer, 'through', 7);
+POSIX::read($reader, my $buffer, 20);
+print "$buffer ", POSIX::close($reader), ' ', getpid == $$, "\n";
+print scalar(getpwuid 0), ' ', scalar(getpwnam 'root'), ' ', scalar(getgrgid 0), ' ', $< == getuid, "\n";
