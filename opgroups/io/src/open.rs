@@ -251,10 +251,7 @@ fn open_file(ip: &mut Interp, name: &Value, mode: Mode) -> Res<Os<Fd>> {
 }
 
 fn open_memory(ip: &mut Interp, variable: &Scalar, mode: Mode) -> Res<Os<Device>> {
-    let is_constant = variable.has(Flags::READ_ONLY);
-    if is_constant && mode.access.writes && mode.flags & libc::O_TRUNC == 0 {
-        return Ok(Err(Errno(libc::EACCES)));
-    }
+    let is_constant = variable.has(Flags::READ_ONLY) && !mode.access.writes;
     if mode.flags & libc::O_TRUNC != 0 && !ip.get(variable)?.is_undef() {
         ip.set(variable, Str::EMPTY.into())?;
     }

@@ -17,7 +17,7 @@ open $fh, '<', \$buffer or die $!;
 read $fh, my $word, 3;
 $buffer = "RESET\nagain\n";
 print $word, <$fh>;
-print open($fh, '>>', \'constant') ? "opened\n" : "$!\n" if $SIG{__WARN__} = sub { };
+print eval { open $fh, '>', \'constant' } ? "opened\n" : "refused\n";
 {
     local *STDOUT;
     open STDOUT, '>', \$buffer or die $!;

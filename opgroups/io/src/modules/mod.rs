@@ -5,6 +5,7 @@ mod fcntl;
 mod file_glob;
 mod handle;
 mod paths;
+mod poll;
 
 use libprt::{NativeModule, NativeSub};
 
@@ -13,7 +14,7 @@ pub const MODULES: &[NativeModule] = &[
     NativeModule { name: "Errno", subs: &[], boot: errno::boot },
     NativeModule { name: "Fcntl", subs: &[], boot: fcntl::boot },
     NativeModule { name: "File::Glob", subs: file_glob::SUBS, boot: file_glob::boot },
-    NativeModule { name: "IO", subs: handle::SUBS, boot: |_| Ok(()) },
+    NativeModule { name: "IO", subs: handle::SUBS, boot: poll::boot },
 ];
 
 /// What perl has without loading a module.

@@ -1,6 +1,6 @@
 //! `POSIX`'s maths, and its parsing of numbers.
 
-use core::{ffi::c_char, ptr};
+use core::ptr;
 use libprt::{Args, Interp, NativeSub, Res, Value, die};
 use prt_os::{CText, Errno, OsInterp, give_entry};
 
@@ -46,18 +46,15 @@ subs! {
     "ldexp" => |ip, args| Ok(ldexp(float(ip, args, 0)?, ip.arg_c_int(args, 1)?).into()),
     "frexp" => split_exponent,
     "modf" => split_fraction,
-    "strtod" => |ip, args| parse(ip, args, |text, end, _| {
-        // SAFETY: `parse` gives a C string, and a place for a pointer into it.
-        unsafe { libc::strtod(text, end) }.into()
-    }),
-    "strtol" => |ip, args| parse(ip, args, |text, end, base| {
-        // SAFETY: as for `strtod`.
-        unsafe { libc::strtol(text, end, base) }.into()
-    }),
-    "strtoul" => |ip, args| parse(ip, args, |text, end, base| {
-        // SAFETY: as for `strtod`.
-        unsafe { libc::strtoul(text, end, base) }.into()
-    }),
+    "strtod" => |ip, args| parse(ip, args, Numeral::Float),
+    "strtol" => |ip, args| parse(ip, args, Numeral::Signed),
+    "strtoul" => |ip, args| parse(ip, args, Numeral::Unsigned),
+}
+
+enum Numeral {
+    Float,
+    Signed,
+    Unsigned,
 }
 
 fn split_exponent(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -73,11 +70,18 @@ fn split_fraction(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 /// Gives the number, and in list context how many bytes follow it.
-fn parse(ip: &mut Interp, args: Args, convert: fn(*const c_char, *mut *mut c_char, i32) -> Value) -> Res<Value> {
+fn parse(ip: &mut Interp, args: Args, kind: Numeral) -> Res<Value> {
     let text = CText::new(ip.arg_str(args, 0)?.bytes());
     let (base, mut end) = (if args.len() > 1 { ip.arg_c_int(args, 1)? } else { 0 }, ptr::null_mut());
     Errno::clear();
-    let number = convert(text.as_ptr(), &mut end, base);
+    // SAFETY: each takes a C string, and a place for a pointer into it.
+    let number: Value = unsafe {
+        match kind {
+            Numeral::Float => libc::strtod(text.as_ptr(), &mut end).into(),
+            Numeral::Signed => libc::strtol(text.as_ptr(), &mut end, base).into(),
+            Numeral::Unsigned => libc::strtoul(text.as_ptr(), &mut end, base).into(),
+        }
+    };
     if Errno::last().0 != 0 {
         ip.errno = Errno::last().0;
     }
