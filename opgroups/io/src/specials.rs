@@ -1,4 +1,4 @@
-//! The special variables that belong to handles: `$|`, `$.`, `${^LAST_FH}`, `$^F` and `%!`.
+//! The special variables that belong to handles: `$|`, `$.`, `${^LAST_FH}` and `%!`.
 
 use crate::{modules::errno::ErrorNames, state::State, target::Target};
 use alloc::{rc::Rc, vec};
@@ -9,7 +9,6 @@ pub fn set_up(_: &mut Interp, name: &str, glob: &Glob) {
         "|" => Scalar::magical(Autoflush),
         "." => Scalar::magical(RecordNumber::default()),
         "\x0CAST_FH" => Scalar::magical(LastHandle),
-        "\x06" => Scalar::new(libc::STDERR_FILENO.into()),
         "!" => return glob.hash().set_magic(Some(Rc::new(ErrorNames))),
         _ => return,
     };
