@@ -5,11 +5,13 @@
 
 extern crate alloc;
 
+mod compact;
 mod constants;
 mod data;
 mod descriptor;
 mod errno;
 
+pub use compact::Compact;
 pub use constants::Constants;
 pub use data::{CText, Plain, TextPointer, c_bytes, c_list, give_entry};
 pub use descriptor::{Fd, read, wait_for, write};

@@ -10,7 +10,7 @@ use crate::{
 };
 use alloc::{rc::Rc, vec, vec::Vec};
 use libprt::{Args, Interp, Op, OpSite, Res, Str, Value, Want, Warning, die};
-use prt_os::{CText, Errno, Os, OsInterp, check};
+use prt_os::{CText, Compact, Errno, Os, OsInterp, check};
 
 /// Opens `ARGV` on its next file. After the last it closes the handle and gives false.
 #[cold]
@@ -28,7 +28,7 @@ pub fn advance(ip: &mut Interp, argv: &Target) -> Res<bool> {
         let base = ip.height();
         ip.push(names.clone().into_thing());
         let name = ip.call_op(Op::Shift, &OpSite::default(), base, Want::Scalar)?;
-        let name = ip.string(&name)?;
+        let name = ip.to_str(&name)?;
         ip.set_global("ARGV", name.clone().into())?;
         let is_in_place = !ip.global("\t")?.is_undef();
         let opened = if is_in_place {

@@ -8,7 +8,7 @@ use crate::{
     target::{Target, delegate_if_tied},
 };
 use libprt::{Args, Interp, Res, Str, Value};
-use prt_os::{Errno, OsInterp, check};
+use prt_os::{Compact, Errno, OsInterp, check};
 
 pub fn close(ip: &mut Interp, args: Args) -> Res<Value> {
     let target = if args.is_empty() { Target::of_glob(State::of(ip).selected.get()) } else { Target::first(ip, args)? };
@@ -24,7 +24,7 @@ pub fn close(ip: &mut Interp, args: Args) -> Res<Value> {
 pub fn binmode(ip: &mut Interp, args: Args) -> Res<Value> {
     let target = Target::first(ip, args)?;
     delegate_if_tied!(ip, target, "BINMODE", args);
-    let list = if args.len() > 1 { ip.arg_str(args, 1)? } else { Str::from("raw") };
+    let list = if args.len() > 1 { ip.operand_str(args, 1)? } else { Str::from("raw") };
     if !target.check_open(ip, "binmode")? {
         return Ok(Value::UNDEF);
     }
@@ -42,7 +42,7 @@ pub fn fileno(ip: &mut Interp, args: Args) -> Res<Value> {
 pub fn seek(ip: &mut Interp, args: Args) -> Res<Value> {
     let target = argument_or_last_read(ip, args)?;
     delegate_if_tied!(ip, target, "SEEK", args);
-    let (offset, whence) = (ip.arg_int(args, 1)?, ip.arg_c_int(args, 2)?);
+    let (offset, whence) = (ip.operand_int(args, 1)?, ip.arg_c_int(args, 2)?);
     if !target.check_open(ip, "seek")? {
         return Ok(Value::FALSE);
     }
@@ -66,7 +66,7 @@ pub fn tell(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 pub fn truncate(ip: &mut Interp, args: Args) -> Res<Value> {
-    let (file, length) = (ip.arg(args, 0), ip.arg_int(args, 1)?);
+    let (file, length) = (ip.operand(args, 0), ip.operand_int(args, 1)?);
     let outcome = match Target::unless_name(ip, &file)? {
         Some(target) if !target.handle.flush(ip)? => Err(Errno(ip.errno)),
         Some(target) => target.fd().and_then(|fd| check(ffi::ftruncate(fd, length))),

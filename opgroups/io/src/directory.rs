@@ -3,7 +3,7 @@
 use crate::target::Target;
 use core::{ffi::CStr, ptr::NonNull};
 use libprt::{Args, Interp, Res, Str, Value, Want, Warning, die};
-use prt_os::{CText, Errno, Os, OsInterp};
+use prt_os::{CText, Compact, Errno, Os, OsInterp};
 
 /// An open directory, which gives the names in it. Invariant: the pointer is valid until this is dropped.
 pub struct Directory(NonNull<libc::DIR>);
@@ -102,7 +102,7 @@ fn move_to(ip: &mut Interp, args: Args, user: &str, position: i64) -> Res<Value>
 }
 
 pub fn seekdir(ip: &mut Interp, args: Args) -> Res<Value> {
-    let position = ip.arg_int(args, 1)?;
+    let position = ip.operand_int(args, 1)?;
     move_to(ip, args, "seekdir", position)
 }
 

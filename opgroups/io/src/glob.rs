@@ -4,7 +4,7 @@ use crate::{directory::Directory, ffi};
 use alloc::{collections::BinaryHeap, vec, vec::Vec};
 use core::cell::RefCell;
 use libprt::{Args, Interp, Native, Op, OpSite, Res, Str, Value, Want};
-use prt_os::{CText, Constants, OsInterp, constants};
+use prt_os::{CText, Compact, Constants, OsInterp, constants};
 
 pub const MARK: i32 = 0x8;
 pub const NO_CHECK: i32 = 0x10;
@@ -23,7 +23,7 @@ pub const FLAGS: Constants = constants! {
 };
 
 pub fn glob(ip: &mut Interp, args: Args) -> Res<Value> {
-    let pattern = ip.arg(args, 0);
+    let pattern = ip.operand(args, 0);
     if pattern.is_reference()
         && let Some(name) = ip.overloaded(&pattern, "<>", Value::UNDEF)?
     {
@@ -31,7 +31,7 @@ pub fn glob(ip: &mut Interp, args: Args) -> Res<Value> {
     }
     give_names(ip, args, &|ip| {
         let mut names = Vec::new();
-        for word in split_words(ip.string(&pattern)?.bytes()) {
+        for word in split_words(ip.to_str(&pattern)?.bytes()) {
             expand(ip, &word, CSH, &mut names)?;
         }
         Ok(names)

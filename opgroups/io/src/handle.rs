@@ -36,6 +36,7 @@ impl Handle {
         self.lender.get().unwrap_or(self).stream.borrow_mut()
     }
 
+    #[inline(never)]
     pub fn is_open(&self) -> bool {
         self.stream().is_open()
     }
@@ -233,7 +234,7 @@ fn overwrite(content: &mut Str, start: usize, bytes: &[u8]) {
 }
 
 /// Appends NULs until `text` has `len` bytes.
-#[inline]
+#[inline(never)]
 pub fn pad(text: &mut Str, len: usize) {
     if text.len() < len {
         text.push_bytes(&alloc::vec![0; len - text.len()]);

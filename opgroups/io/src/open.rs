@@ -10,7 +10,7 @@ use crate::{
 };
 use alloc::{rc::Rc, vec::Vec};
 use libprt::{Args, Flags, Group, Interp, Res, Scalar, Str, Value, Warning, die};
-use prt_os::{Errno, Fd, Os, OsInterp};
+use prt_os::{Compact, Errno, Fd, Os, OsInterp};
 
 /// Gives what an [`Os`] result holds, or returns its error from a function that gives `Res<Os<_>>`.
 macro_rules! or_fail {
@@ -80,8 +80,8 @@ pub fn open(ip: &mut Interp, args: Args) -> Res<Value> {
     let target = Target::to_open(ip, args, 0)?;
     delegate_if_tied!(ip, target, "OPEN", args);
     let spec = match &target.glob {
-        Some(glob) if args.len() == 1 => ip.string(&glob.scalar().into_thing())?,
-        _ => ip.arg_str(args, 1)?,
+        Some(glob) if args.len() == 1 => ip.to_str(&glob.scalar().into_thing())?,
+        _ => ip.operand_str(args, 1)?,
     };
     let operands = ip.take_args(args.skip(2));
     if operands.is_empty() {
@@ -167,7 +167,7 @@ fn is_standard(ip: &mut Interp, target: &Target) -> bool {
 }
 
 fn last_standard_descriptor(ip: &mut Interp) -> i32 {
-    let value = ip.find_glob("\x06").and_then(|glob| ip.int(&glob.scalar().into_thing()).ok());
+    let value = ip.find_glob("\x06").and_then(|glob| ip.to_int(&glob.scalar().into_thing()).ok());
     value.map_or(libc::STDERR_FILENO, |last| last as i32)
 }
 
@@ -252,8 +252,8 @@ fn open_file(ip: &mut Interp, name: &Value, mode: Mode) -> Res<Os<Fd>> {
 
 fn open_memory(ip: &mut Interp, variable: &Scalar, mode: Mode) -> Res<Os<Device>> {
     let is_constant = variable.has(Flags::READ_ONLY) && !mode.access.writes;
-    if mode.flags & libc::O_TRUNC != 0 && !ip.get(variable)?.is_undef() {
-        ip.set(variable, Str::EMPTY.into())?;
+    if mode.flags & libc::O_TRUNC != 0 && !ip.fetch(variable)?.is_undef() {
+        ip.store(variable, Str::EMPTY.into())?;
     }
     let content = or_fail!(memory_content(ip, variable)?);
     let position = if mode.access.appends { content.len() } else { 0 };
@@ -267,7 +267,7 @@ fn open_memory(ip: &mut Interp, variable: &Scalar, mode: Mode) -> Res<Os<Device>
 /// The child's id and our end of its pipe. The child of a plain fork gets 0 and no pipe.
 fn start_command(ip: &mut Interp, operands: &[Value], writes: bool) -> Res<Os<(i32, Option<Fd>)>> {
     let Some(sys) = ip.services.sys else { return Err(ip.missing_group(Group::Sys, "A piped open")) };
-    let words = operands.iter().map(|word| ip.string(word)).collect::<Res<Vec<_>>>()?;
+    let words = operands.iter().map(|word| ip.to_str(word)).collect::<Res<Vec<_>>>()?;
     if matches!(words.as_slice(), [command] if command.is_empty()) {
         ip.warn(Warning::Pipe, format_args!("Missing command in piped open"))?;
         return Ok(Err(Errno(libc::EPIPE)));
@@ -280,7 +280,7 @@ fn start_command(ip: &mut Interp, operands: &[Value], writes: bool) -> Res<Os<(i
 fn duplicate(ip: &mut Interp, original: &Value, source: Source) -> Res<Os<(Device, Option<Layers>)>> {
     let text = original.describe();
     let (number, layers) = if !text.is_empty() && text.bytes().iter().all(u8::is_ascii_digit) {
-        (or_fail!(i32::try_from(ip.int(original)?).or(Err(Errno::BAD_HANDLE))), None)
+        (or_fail!(i32::try_from(ip.to_int(original)?).or(Err(Errno::BAD_HANDLE))), None)
     } else {
         let Target { handle, io, .. } = Target::of_value(ip, original)?;
         if io.is_none() {

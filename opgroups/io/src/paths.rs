@@ -2,7 +2,7 @@
 
 use crate::{ffi, target::Target};
 use libprt::{Args, Interp, Res, Value};
-use prt_os::{Os, OsInterp, TextPointer, check};
+use prt_os::{Compact, Os, OsInterp, TextPointer, check};
 
 /// 1 or 0, as these ops give it.
 fn count_of(ip: &mut Interp, outcome: Os<i32>) -> Value {
@@ -96,7 +96,7 @@ pub fn chown(ip: &mut Interp, args: Args) -> Res<Value> {
 
 /// With a flag of 1, as `Time::HiRes` asks, the times keep their fractions.
 pub fn utime(ip: &mut Interp, args: Args) -> Res<Value> {
-    let means_now = ip.arg(args, 0).is_undef() && ip.arg(args, 1).is_undef();
+    let means_now = ip.operand(args, 0).is_undef() && ip.operand(args, 1).is_undef();
     let mut time = |index| {
         let time = ip.arg_number(args, index)?;
         let fraction = if args.flags() == 1 { (time.to_float() - time.to_clamped() as f64).max(0.0) } else { 0.0 };
@@ -108,7 +108,7 @@ pub fn utime(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 pub fn umask(ip: &mut Interp, args: Args) -> Res<Value> {
-    let new = if ip.arg(args, 0).is_undef() { None } else { Some(ip.arg_c_int(args, 0)? as u32) };
+    let new = if ip.operand(args, 0).is_undef() { None } else { Some(ip.arg_c_int(args, 0)? as u32) };
     // The only way to read the mask is to set it.
     let old = ffi::umask(0o022);
     ffi::umask(new.unwrap_or(old));

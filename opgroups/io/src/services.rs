@@ -11,7 +11,7 @@ use crate::{
 };
 use alloc::{format, rc::Rc, vec};
 use libprt::{Glob, Interp, IoService, Res, Scalar, Str, Value, Want, bytecode::HintBits};
-use prt_os::{Errno, Fd, OsInterp};
+use prt_os::{Compact, Errno, Fd, OsInterp};
 
 static SERVICE: IoService =
     IoService { write_error, input_position, open_data, flush_all, finish, adopt_socket, descriptor };
@@ -56,7 +56,7 @@ fn input_position(ip: &mut Interp) -> Option<Str> {
     let state = State::of(ip);
     let count = Some(state.last_read.target(ip)?.handle.records.get()).filter(|&count| count != 0)?;
     let name = Some(state.last_read.name()).filter(|name| name.bytes() != b"ARGV").unwrap_or_default();
-    let separator = ip.get(&state.record_separator.scalar()).ok()?;
+    let separator = ip.fetch(&state.record_separator.scalar()).ok()?;
     let unit = if separator.describe().bytes() == b"\n" { "line" } else { "chunk" };
     Some(format_args!(", <{name}> {unit} {count}").into())
 }

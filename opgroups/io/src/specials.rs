@@ -3,6 +3,7 @@
 use crate::{modules::errno::ErrorNames, state::State, target::Target};
 use alloc::{rc::Rc, vec};
 use libprt::{Array, Glob, Interp, Io, Res, Scalar, ScalarMagic, Value, value::Mutable};
+use prt_os::Compact;
 
 pub fn set_up(_: &mut Interp, name: &str, glob: &Glob) {
     let variable = match name {
@@ -24,7 +25,7 @@ impl ScalarMagic for Autoflush {
     }
 
     fn set(&self, ip: &mut Interp, value: Value) -> Res<()> {
-        let (selected, is_on) = (State::of(ip).selected.get(), !value.is_undef() && ip.int(&value)? != 0);
+        let (selected, is_on) = (State::of(ip).selected.get(), !value.is_undef() && ip.to_int(&value)? != 0);
         let handle = Target::vivified(ip, &selected).handle;
         handle.autoflush.set(is_on);
         if is_on { handle.flush(ip).map(drop) } else { Ok(()) }
@@ -45,7 +46,7 @@ impl ScalarMagic for RecordNumber {
 
     fn set(&self, ip: &mut Interp, value: Value) -> Res<()> {
         if let Some(target) = State::of(ip).last_read.target(ip).filter(|_| !value.is_undef()) {
-            target.handle.records.set(ip.int(&value)?);
+            target.handle.records.set(ip.to_int(&value)?);
         }
         self.0.set(value);
         Ok(())

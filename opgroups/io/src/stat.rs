@@ -3,7 +3,7 @@
 use crate::{ffi, state::State, target::Target};
 use libc::stat as Stat;
 use libprt::{Args, Interp, Res, Value, Want, Warning, die};
-use prt_os::{CText, Errno, Os, OsInterp};
+use prt_os::{CText, Compact, Errno, Os, OsInterp};
 
 pub struct LastStat {
     status: Os<Stat>,
@@ -81,7 +81,7 @@ pub fn test<const LETTER: u8>(ip: &mut Interp, args: Args) -> Res<Value> {
 
 #[inline(never)]
 fn run_test(ip: &mut Interp, args: Args, letter: u8) -> Res<Value> {
-    let (file, name) = (ip.arg(args, 0), [b'-', letter]);
+    let (file, name) = (ip.operand(args, 0), [b'-', letter]);
     let user = str::from_utf8(&name).unwrap_or_default();
     if file.referent().is_some_and(|object| object.class().is_some())
         && let Some(answer) = ip.overloaded(&file, "-X", name[1..].into())?
@@ -120,7 +120,7 @@ fn run_test(ip: &mut Interp, args: Args, letter: u8) -> Res<Value> {
 }
 
 fn is_terminal(ip: &mut Interp, args: Args) -> Res<Value> {
-    let fd = match ip.arg(args, 0) {
+    let fd = match ip.operand(args, 0) {
         _ if args.is_empty() => Target::named(ip, "STDIN").fd(),
         number if number.looks_like_number() => Ok(ip.arg_c_int(args, 0)?),
         handle => Target::of_value(ip, &handle)?.fd(),
@@ -150,7 +150,7 @@ fn permits(status: &Stat, letter: u8) -> bool {
 
 fn age_in_days(ip: &mut Interp, time: i64) -> Res<Value> {
     let base = ip.global("\x14")?;
-    let started = if base.is_undef() { State::of(ip).started } else { ip.int(&base)? };
+    let started = if base.is_undef() { State::of(ip).started } else { ip.to_int(&base)? };
     Ok(((started as f64 - time as f64) / 86_400.0).into())
 }
 

@@ -8,7 +8,7 @@ use alloc::{
 };
 use core::cell::{Cell, RefCell};
 use libprt::{Glob, Group, Interp, Io, Native, Res, Scalar, Str, Value, value::Mutable};
-use prt_os::{CText, Fd};
+use prt_os::{CText, Compact, Fd};
 
 pub struct State {
     /// Where `print` writes by default.
@@ -49,7 +49,7 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn of(ip: &mut Interp) -> Rc<Self> {
         ip.group_state(Group::Io).as_native::<Rc<Self>>().cloned().unwrap_or_else(|| Self::create(ip))
     }
@@ -115,7 +115,7 @@ impl LastRead {
         self.address.set(io.as_ref().map_or(0, |io| io.address()));
         self.name.set(glob.as_ref().map_or(Str::EMPTY, |glob| glob.name().clone()));
         for (cell, object) in [(&self.io, io.map(Io::into_reference)), (&self.glob, glob.map(Glob::into_reference))] {
-            ip.set(cell, object.into())?;
+            ip.store(cell, object.into())?;
             cell.set_weak(true);
         }
         Ok(())
@@ -126,7 +126,7 @@ impl LastRead {
     }
 
     pub fn target(&self, ip: &mut Interp) -> Option<Target> {
-        let io = ip.get(&self.io).ok()?.as_io().cloned()?;
-        Some(Target::new(ip.get(&self.glob).ok()?.as_glob().cloned(), Some(io)))
+        let io = ip.fetch(&self.io).ok()?.as_io().cloned()?;
+        Some(Target::new(ip.fetch(&self.glob).ok()?.as_glob().cloned(), Some(io)))
     }
 }

@@ -48,6 +48,7 @@ impl Target {
         Self::of_glob(glob.clone())
     }
 
+    #[inline(never)]
     pub fn named(ip: &mut Interp, name: &str) -> Self {
         let glob = ip.glob(name);
         Self::vivified(ip, &glob)
@@ -66,7 +67,7 @@ impl Target {
     }
 
     /// The op's first argument.
-    #[inline]
+    #[inline(never)]
     pub fn first(ip: &mut Interp, args: Args) -> Res<Self> {
         // A blessed glob may overload `*{}`.
         match ip.args(args).first().and_then(Value::as_glob).filter(|glob| glob.class().is_none()) {
@@ -92,6 +93,7 @@ impl Target {
     }
 
     /// Whether this is the glob of that name in `main`.
+    #[inline(never)]
     pub fn is_named(&self, name: &[u8]) -> bool {
         self.glob.as_ref().is_some_and(|glob| glob.name().bytes() == name && glob.package().name().bytes() == b"main")
     }
@@ -107,7 +109,7 @@ impl Target {
         name
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn is_tied(&self) -> bool {
         self.io.as_ref().is_some_and(|io| io.tied_to().get().is_some())
     }

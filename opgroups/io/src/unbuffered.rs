@@ -9,7 +9,7 @@ use crate::{
 use alloc::vec::Vec;
 use core::ptr;
 use libprt::{Args, Interp, Res, Str, Value, Want, die};
-use prt_os::{OsInterp, check};
+use prt_os::{Compact, OsInterp, check};
 
 /// The most that Linux moves in one call.
 const MAX_TRANSFER: usize = 0x7FFF_F000;
@@ -41,7 +41,7 @@ pub fn syswrite(ip: &mut Interp, args: Args) -> Res<Value> {
     if target.is_tied() {
         let mut rest = ip.take_args(args.skip(1));
         if let [text] = rest.as_slice() {
-            rest.push(ip.string(text)?.char_len().into());
+            rest.push(ip.to_str(text)?.char_len().into());
         }
         return target.call(ip, "WRITE", rest, Want::Scalar);
     }
@@ -50,8 +50,8 @@ pub fn syswrite(ip: &mut Interp, args: Args) -> Res<Value> {
     }
     refuse_characters(ip, &target, "syswrite")?;
     let text = ip.arg_bytes(args, 1, "syswrite")?;
-    let length = if ip.arg(args, 2).is_undef() { text.len() as i64 } else { ip.arg_int(args, 2)? };
-    let offset = if args.len() > 3 { ip.arg_int(args, 3)? } else { 0 };
+    let length = if ip.operand(args, 2).is_undef() { text.len() as i64 } else { ip.operand_int(args, 2)? };
+    let offset = if args.len() > 3 { ip.operand_int(args, 3)? } else { 0 };
     if length < 0 {
         die!(ip, "Negative length");
     }
@@ -63,7 +63,7 @@ pub fn syswrite(ip: &mut Interp, args: Args) -> Res<Value> {
 pub fn sysseek(ip: &mut Interp, args: Args) -> Res<Value> {
     let target = argument_or_last_read(ip, args)?;
     delegate_if_tied!(ip, target, "SEEK", args);
-    let (offset, whence) = (ip.arg_int(args, 1)?, ip.arg_c_int(args, 2)?);
+    let (offset, whence) = (ip.operand_int(args, 1)?, ip.arg_c_int(args, 2)?);
     let position = target.checked_fd(ip, "sysseek")?.and_then(|fd| check(ffi::lseek(fd, offset, whence)));
     Ok(ip.or_undef_with_true_zero(position))
 }
@@ -78,8 +78,8 @@ pub fn ioctl(ip: &mut Interp, args: Args) -> Res<Value> {
 
 /// A call whose last argument is a number, or a string that it may fill in.
 fn control(ip: &mut Interp, args: Args, call: i64, user: &str) -> Res<Value> {
-    let (target, command, variable) = (Target::first(ip, args)?, ip.arg_int(args, 1)?, ip.arg_cell(args, 2));
-    let (fd, argument) = (target.checked_fd(ip, user)?, ip.get(&variable)?);
+    let (target, command, variable) = (Target::first(ip, args)?, ip.operand_int(args, 1)?, ip.operand_cell(args, 2));
+    let (fd, argument) = (target.checked_fd(ip, user)?, ip.fetch(&variable)?);
     let Some(fd) = ip.settle(fd) else { return Ok(Value::UNDEF) };
     let mut buffer = Str::EMPTY;
     let is_buffer = !argument.is_numeric();
@@ -95,7 +95,7 @@ fn control(ip: &mut Interp, args: Args, call: i64, user: &str) -> Res<Value> {
     // SAFETY: as under perl, the program answers for the command suiting its argument. The buffer outlives the call.
     let result = check(unsafe { libc::syscall(call, i64::from(fd), command, word) });
     if is_buffer && result.is_ok() && !variable.has(libprt::Flags::READ_ONLY) {
-        ip.set(&variable, buffer.into())?;
+        ip.store(&variable, buffer.into())?;
     }
     Ok(ip.or_undef_with_true_zero(result))
 }
@@ -108,7 +108,7 @@ pub fn select(ip: &mut Interp, args: Args) -> Res<Value> {
         }
     }
     let seconds =
-        if ip.arg(args, 3).is_undef() { None } else { Some(ip.arg_number(args, 3)?.to_float().clamp(0.0, 1e15)) };
+        if ip.operand(args, 3).is_undef() { None } else { Some(ip.arg_number(args, 3)?.to_float().clamp(0.0, 1e15)) };
     let mut timeout = seconds.map(|seconds| libc::timeval {
         tv_sec: seconds as i64,
         tv_usec: ((seconds - seconds as i64 as f64) * 1e6) as i64,
@@ -126,7 +126,8 @@ pub fn select(ip: &mut Interp, args: Args) -> Res<Value> {
     let found = check(unsafe { libc::select(longest as i32 * 8, read, write, except, timeout_pointer) });
     for (index, (mask, set)) in masks.iter().zip(&sets).enumerate() {
         if let (Some(mask), Some(set)) = (mask, set) {
-            ip.set(&ip.arg_cell(args, index), set[..mask.len()].into())?;
+            let variable = ip.operand_cell(args, index);
+            ip.store(&variable, set[..mask.len()].into())?;
         }
     }
     let found = Value::from(ip.settle(found).unwrap_or(-1));

@@ -3,7 +3,7 @@
 use crate::glob;
 use alloc::vec::Vec;
 use libprt::{Args, Interp, NativeSub, Res, Value};
-use prt_os::OsInterp;
+use prt_os::{Compact, OsInterp};
 
 pub const SUBS: &[NativeSub] = &[
     NativeSub::new("File::Glob::bsd_glob", bsd_glob),
@@ -16,7 +16,7 @@ pub fn boot(ip: &mut Interp) -> Res<()> {
 }
 
 fn names(ip: &mut Interp, args: Args) -> Res<Vec<Value>> {
-    let (pattern, mut names) = (ip.arg_str(args, 0)?, Vec::new());
+    let (pattern, mut names) = (ip.operand_str(args, 0)?, Vec::new());
     let flags = if args.len() > 1 { ip.arg_c_int(args, 1)? } else { glob::CSH };
     glob::expand(ip, pattern.bytes(), flags, &mut names).map(|()| names)
 }

@@ -4,8 +4,8 @@ use crate::{
     ffi::{self, Control},
     target::Target,
 };
-use libprt::{Args, Interp, NativeSub, Res, Str, Value, die};
-use prt_os::{Errno, OsInterp, check};
+use libprt::{Args, Interp, NativeSub, Res, Value, die};
+use prt_os::{Compact, Errno, OsInterp, check};
 
 pub const SUBS: &[NativeSub] = &[
     NativeSub::new("IO::Handle::blocking", blocking),
@@ -56,14 +56,19 @@ fn sync(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 fn ungetc(ip: &mut Interp, args: Args) -> Res<Value> {
-    let (handle, code) = (Target::first(ip, args)?.handle, ip.arg_int(args, 1)?);
+    let (handle, code) = (Target::first(ip, args)?.handle, ip.operand_int(args, 1)?);
     let Ok(character) = u64::try_from(code) else { die!(ip, "Negative character number in ungetc") };
-    let mut text = Str::new(b"", handle.stream().layers().is_multibyte());
-    if character > 0xFF && !text.is_utf8() {
+    let is_multibyte = handle.stream().layers().is_multibyte();
+    if character > 0xFF && !is_multibyte {
         die!(ip, "Wide character number in ungetc");
     }
-    text.push_char(character);
-    handle.stream().push_back(text.bytes());
+    let mut bytes = alloc::vec::Vec::new();
+    if is_multibyte {
+        libprt::bytecode::utf8::encode(character, &mut bytes)
+    } else {
+        bytes.push(character as u8)
+    }
+    handle.stream().push_back(&bytes);
     Ok(code.into())
 }
 

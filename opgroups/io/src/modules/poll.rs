@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 use libprt::{Args, Interp, NativeSub, Res, Value};
-use prt_os::{Constants, OsInterp, check, constants};
+use prt_os::{Compact, Constants, OsInterp, check, constants};
 
 const EVENTS: Constants =
     constants!(POLLIN POLLPRI POLLOUT POLLRDNORM POLLWRNORM POLLRDBAND POLLWRBAND POLLERR POLLHUP POLLNVAL);
@@ -29,7 +29,8 @@ fn poll(ip: &mut Interp, args: Args) -> Res<Value> {
     let ready = check(unsafe { libc::poll(watched.as_mut_ptr(), watched.len() as libc::nfds_t, timeout) });
     let Some(ready) = ip.settle(ready) else { return Ok((-1).into()) };
     for (index, entry) in masks.zip(watched) {
-        ip.set(&ip.arg_cell(args, index), i32::from(entry.revents).into())?;
+        let variable = ip.operand_cell(args, index);
+        ip.store(&variable, i32::from(entry.revents).into())?;
     }
     Ok(ready.into())
 }
