@@ -1,0 +1,142 @@
+//! `lc`, `uc`, `fc`, `lcfirst` and `ucfirst`.
+//!
+//! Title case and folding are derived from the two mappings that `core::char` has.
+
+use crate::operand::{follows_unicode, take_str};
+use libprt::{Args, Interp, Res, Str, Value, Warning, bytecode::utf8};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Case {
+    Lower,
+    Upper,
+    Title,
+    Fold,
+}
+
+pub fn lc(ip: &mut Interp, args: Args) -> Res<Value> {
+    map_all(ip, args, Case::Lower, "lc")
+}
+
+pub fn uc(ip: &mut Interp, args: Args) -> Res<Value> {
+    map_all(ip, args, Case::Upper, "uc")
+}
+
+pub fn fc(ip: &mut Interp, args: Args) -> Res<Value> {
+    map_all(ip, args, Case::Fold, "fc")
+}
+
+pub fn lcfirst(ip: &mut Interp, args: Args) -> Res<Value> {
+    map_first(ip, args, Case::Lower, "lcfirst")
+}
+
+pub fn ucfirst(ip: &mut Interp, args: Args) -> Res<Value> {
+    map_first(ip, args, Case::Title, "ucfirst")
+}
+
+fn map_all(ip: &mut Interp, args: Args, case: Case, op: &str) -> Res<Value> {
+    let mut text = take_str(ip, args, 0)?;
+    case.map_ascii(text.bytes_mut());
+    if text.bytes().is_ascii() || !follows_unicode(ip, &mut text) {
+        return Ok(text.into());
+    }
+    let mut mapped = Str::with_capacity(text.len(), text.is_utf8());
+    let mut rest = text.bytes();
+    loop {
+        let (ascii, others) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii()).count());
+        mapped.push_bytes(ascii);
+        let Some((code, len)) = first_char(others, text.is_utf8()) else { return Ok(mapped.into()) };
+        case.push(ip, code, &mut mapped, op)?;
+        rest = &others[len..];
+    }
+}
+
+fn map_first(ip: &mut Interp, args: Args, case: Case, op: &str) -> Res<Value> {
+    let mut text = take_str(ip, args, 0)?;
+    if text.bytes().first().is_some_and(u8::is_ascii) {
+        case.map_ascii(&mut text.bytes_mut()[..1]);
+    } else if let Some((code, len)) = first_char(text.bytes(), text.is_utf8())
+        && follows_unicode(ip, &mut text)
+    {
+        let mut mapped = Str::with_capacity(text.len(), text.is_utf8());
+        case.push(ip, code, &mut mapped, op)?;
+        mapped.push_chars(&text.bytes()[len..], text.is_utf8());
+        return Ok(mapped.into());
+    }
+    Ok(text.into())
+}
+
+fn first_char(bytes: &[u8], is_utf8: bool) -> Option<(u64, usize)> {
+    if is_utf8 { utf8::decode(bytes) } else { Some((u64::from(*bytes.first()?), 1)) }
+}
+
+impl Case {
+    #[inline]
+    fn map_ascii(self, bytes: &mut [u8]) {
+        match self {
+            Self::Upper | Self::Title => bytes.make_ascii_uppercase(),
+            Self::Lower | Self::Fold => bytes.make_ascii_lowercase(),
+        }
+    }
+
+    fn push(self, ip: &mut Interp, code: u64, out: &mut Str, op: &str) -> Res<()> {
+        let Some(letter) = u32::try_from(code).ok().and_then(char::from_u32) else {
+            out.push_char(code);
+            return warn_caseless(ip, code, op);
+        };
+        let mut push = |letter: char| out.push_char(letter.into());
+        match self {
+            // The CJK blocks are common, large and without case.
+            _ if (0x2E00..0xA640).contains(&code) => push(letter),
+            Self::Lower => letter.to_lowercase().for_each(push),
+            Self::Upper => letter.to_uppercase().for_each(push),
+            Self::Title => title(letter, &mut push),
+            Self::Fold => fold(letter, &mut push),
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn warn_caseless(ip: &mut Interp, code: u64, op: &str) -> Res<()> {
+    let (category, kind) = match code {
+        ..0x11_0000 => (Warning::Surrogate, "UTF-16 surrogate U+"),
+        _ => (Warning::NonUnicode, "non-Unicode code point 0x"),
+    };
+    ip.warn(category, format_args!("Operation \"{op}\" returns its argument for {kind}{code:04X}"))
+}
+
+fn title(letter: char, push: &mut dyn FnMut(char)) {
+    let code = u32::from(letter);
+    let single = match code {
+        // Digraphs such as `dž` come in threes: upper, title and lower.
+        0x1C4..=0x1CC => 0x1C5 + (code - 0x1C4) / 3 * 3,
+        0x1F1..=0x1F3 => 0x1F2,
+        // Georgian has capitals, but not at the start of a word.
+        0x10D0..=0x10FF => code,
+        // Greek vowels keep an iota that is written beneath them.
+        0x1F80..=0x1FAF => code | 8,
+        0x1FB3 | 0x1FBC | 0x1FC3 | 0x1FCC | 0x1FF3 | 0x1FFC => code & !0xF | 0xC,
+        0x149 => return letter.to_uppercase().for_each(push),
+        _ => {
+            for (position, upper) in letter.to_uppercase().enumerate() {
+                match upper {
+                    _ if position == 0 => push(upper),
+                    '\u{399}' => push('\u{345}'),
+                    _ => upper.to_lowercase().for_each(&mut *push),
+                }
+            }
+            return;
+        }
+    };
+    push(char::from_u32(single).unwrap_or(letter));
+}
+
+fn fold(letter: char, push: &mut dyn FnMut(char)) {
+    match letter {
+        'ı' => push(letter),
+        'ẞ' => "ss".chars().for_each(push),
+        // Cherokee folds to its capitals, which were encoded first.
+        '\u{13A0}'..='\u{13FD}' | '\u{AB70}'..='\u{ABBF}' => letter.to_uppercase().for_each(push),
+        _ => letter.to_uppercase().for_each(|upper| upper.to_lowercase().for_each(&mut *push)),
+    }
+}

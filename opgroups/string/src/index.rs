@@ -1,0 +1,59 @@
+//! `index` and `rindex`.
+
+use crate::operand::{apply_bytes, take_str};
+use libprt::{Args, Interp, Res, Str, Value};
+use memchr::{memchr, memmem, memrchr};
+
+/// The arguments, with the needle in the haystack's encoding.
+struct Search {
+    haystack: Str,
+    needle: Str,
+    /// In bytes.
+    from: usize,
+}
+
+impl Search {
+    /// `None` if the needle has a character that the haystack cannot hold.
+    #[inline(always)]
+    fn from_args(ip: &mut Interp, args: Args, default_from: usize) -> Res<Option<Self>> {
+        let from = if args.len() > 2 { Some(ip.arg_int(args, 2)?.max(0) as usize) } else { None };
+        let (mut haystack, mut needle) = (take_str(ip, args, 0)?, take_str(ip, args, 1)?);
+        apply_bytes(ip, args, &mut haystack);
+        apply_bytes(ip, args, &mut needle);
+        if haystack.is_utf8() {
+            needle.upgrade();
+        } else if needle.is_utf8() && !needle.downgrade() {
+            return Ok(None);
+        }
+        let from = from.map_or(default_from.min(haystack.len()), |from| haystack.byte_offset(from));
+        Ok(Some(Self { haystack, needle, from }))
+    }
+
+    #[inline(always)]
+    fn answer(&self, found: Option<usize>) -> Value {
+        match found {
+            Some(offset) if self.haystack.is_utf8() => self.haystack.char_index(offset).into(),
+            Some(offset) => offset.into(),
+            None => (-1).into(),
+        }
+    }
+}
+
+pub fn index(ip: &mut Interp, args: Args) -> Res<Value> {
+    let Some(search) = Search::from_args(ip, args, 0)? else { return Ok((-1).into()) };
+    let rest = &search.haystack.bytes()[search.from..];
+    let found = match search.needle.bytes() {
+        &[byte] => memchr(byte, rest),
+        needle => memmem::find(rest, needle),
+    };
+    Ok(search.answer(found.map(|offset| search.from + offset)))
+}
+
+pub fn rindex(ip: &mut Interp, args: Args) -> Res<Value> {
+    let Some(search) = Search::from_args(ip, args, usize::MAX)? else { return Ok((-1).into()) };
+    let front = &search.haystack.bytes()[..search.haystack.len().min(search.from + search.needle.len())];
+    Ok(search.answer(match search.needle.bytes() {
+        &[byte] => memrchr(byte, front),
+        needle => memmem::rfind(front, needle),
+    }))
+}

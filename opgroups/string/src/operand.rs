@@ -1,0 +1,94 @@
+//! How the ops of this group read their operands, edit a variable's string, and size a result.
+
+use libprt::{
+    Args, Flags, Interp, Res, Scalar, Str, Value,
+    bytecode::{Features, HintBits},
+    die,
+};
+
+/// Argument `index` as a string, moved off the stack so that a temporary can be changed in place.
+#[inline(always)]
+pub fn take_str(ip: &mut Interp, args: Args, index: usize) -> Res<Str> {
+    Str::try_from(ip.take_arg(args, index)).or_else(|other| ip.string(&other))
+}
+
+/// Whether `use bytes` is in effect.
+pub fn uses_bytes(ip: &mut Interp) -> bool {
+    ip.context().pragmas.hints.bits.contains(HintBits::BYTES)
+}
+
+/// The same, for an op that can keep the answer in its site's cache.
+#[inline]
+pub fn site_uses_bytes(ip: &mut Interp, args: Args) -> bool {
+    args.cache().get().as_bool().unwrap_or_else(|| {
+        let answer = uses_bytes(ip);
+        args.cache().set(answer.into());
+        answer
+    })
+}
+
+/// Drops the UTF-8 flag of `text` if the site is under `use bytes`.
+#[inline(always)]
+pub fn apply_bytes(ip: &mut Interp, args: Args, text: &mut Str) {
+    if text.is_utf8() && site_uses_bytes(ip, args) {
+        text.set_utf8(false);
+    }
+}
+
+/// Whether the characters of `text` above ASCII follow Unicode's rules. Under `use bytes` it loses its UTF-8 flag.
+pub fn follows_unicode(ip: &mut Interp, text: &mut Str) -> bool {
+    let hints = ip.context().pragmas.hints;
+    if hints.bits.contains(HintBits::BYTES) {
+        text.set_utf8(false);
+        return false;
+    }
+    text.is_utf8() || hints.features.contains(Features::UNICODE_STRINGS)
+}
+
+/// Edits `text`, which was just read from `cell`, and stores it there. An ordinary variable is edited in place.
+#[inline(always)]
+pub fn rewrite<T>(ip: &mut Interp, cell: &Scalar, mut text: Str, edit: impl FnOnce(&mut Str) -> T) -> Res<T> {
+    if !cell.has(Flags::MAGIC | Flags::READ_ONLY) {
+        // The variable lets go of the buffer, so that `text` is its only owner.
+        ip.set(cell, Value::UNDEF)?;
+    }
+    let result = edit(&mut text);
+    ip.set(cell, text.into())?;
+    Ok(result)
+}
+
+/// Refuses a length that no string may have.
+#[inline]
+pub fn check_len(ip: &mut Interp, len: usize, op: &str) -> Res<()> {
+    if len > Str::MAX_LEN {
+        die!(ip, "Out of memory in {op}: a string of {len} bytes is too long");
+    }
+    Ok(())
+}
+
+/// Appends `count` copies of `byte`.
+#[inline]
+pub fn pad(text: &mut Str, byte: u8, count: usize) {
+    #[inline(never)]
+    fn append(text: &mut Str, byte: u8, count: usize) {
+        let block = [byte; 64];
+        if count > block.len() {
+            text.reserve(count);
+        }
+        (0..count).step_by(block.len()).for_each(|done| text.push_bytes(&block[..block.len().min(count - done)]));
+    }
+    if count > 0 {
+        append(text, byte, count);
+    }
+}
+
+/// The capacity to start a result with, given the length of the site's last one.
+pub fn likely_len(previous: usize) -> usize {
+    if previous < 16 { 0 } else { previous.min(256) + 16 }
+}
+
+/// Whether two strings have the same bytes and flag. A literal is the very same value each time.
+#[inline(always)]
+pub fn is_same_text(a: &Str, b: &Str) -> bool {
+    a.as_value().is_identical(b.as_value()) || (a.is_utf8() == b.is_utf8() && a.bytes() == b.bytes())
+}
