@@ -1,0 +1,38 @@
+//! The `regex` op group: `m//`, `s///`, `qr//` and `split` (perlop), and the variables that describe a match (perlvar).
+//!
+//! The matching itself is `prt-regex`'s. This crate finds an op's compiled pattern (`site`, `program`), runs it over a
+//! Perl string (`search`), and keeps the interpreter's last match current.
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod introspect;
+mod matching;
+mod program;
+mod reset;
+mod search;
+mod site;
+mod split;
+mod subst;
+mod variables;
+
+use libprt::{Group, Op, OpGroup};
+
+pub static GROUP: OpGroup = OpGroup {
+    group: Group::Regex,
+    ops: &[
+        (Op::Match, matching::match_op),
+        (Op::Subst, subst::subst),
+        (Op::Qr, matching::qr),
+        (Op::Split, split::split),
+        (Op::Study, matching::study),
+        (Op::Reset, reset::reset),
+    ],
+    modules: &[],
+    install: |ip| {
+        ip.define_natives(introspect::SUBS);
+        Ok(())
+    },
+    special: variables::attach,
+};
