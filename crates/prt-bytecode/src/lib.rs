@@ -8,6 +8,7 @@ extern crate alloc;
 
 mod binary;
 mod constant;
+pub mod disassemble;
 mod group;
 mod hints;
 pub mod image;

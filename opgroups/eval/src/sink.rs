@@ -27,8 +27,8 @@ impl Sink for Compilation<'_> {
         self.glob_names.get(glob.0 as usize).map_or("", |name| name)
     }
 
-    fn topic(&mut self) -> GlobId {
-        self.bind("main::_", Sigil::Scalar)
+    fn special(&mut self, name: &str) -> GlobId {
+        self.bind(&["main::", name].concat(), Sigil::Scalar)
     }
 
     fn need(&mut self, group: Group, cause: &str, site: Site) {

@@ -1,0 +1,79 @@
+//! The slim runtime: libprt, plus the op groups that Cargo features link in.
+//!
+//! It runs the image in its own payload or, having none, the one that its first argument names. The executable around
+//! this library is one call of [`prt_host::bare_runtime!`], which `prt-build` generates and builds in a workspace of its
+//! own: in this one, feature unification would bring `std` in.
+#![no_std]
+#![forbid(unsafe_code)]
+
+use core::fmt::Display;
+use libprt::{
+    Code, Interp, OpGroup, Res, Str,
+    bytecode::{GroupSet, image::Image},
+};
+use prt_host::{
+    library::Loader,
+    payload::Payload,
+    process::{self, Process},
+};
+
+/// The groups that are linked in.
+pub static LINKED: &[&OpGroup] = &[
+    #[cfg(feature = "io")]
+    &prt_io::GROUP,
+    #[cfg(feature = "net")]
+    &prt_net::GROUP,
+    #[cfg(feature = "sys")]
+    &prt_sys::GROUP,
+    #[cfg(feature = "string")]
+    &prt_string::GROUP,
+    #[cfg(feature = "regex")]
+    &prt_regex_ops::GROUP,
+    #[cfg(feature = "list")]
+    &prt_list::GROUP,
+    #[cfg(feature = "eval")]
+    &prt_eval::GROUP,
+];
+
+/// Runs the program, and gives its exit status.
+pub fn main(process: &Process, loader: &Loader) -> u8 {
+    run(process, loader).unwrap_or_else(|message| {
+        process::write_error(&[process.name, b": ", message.bytes(), b"\n"].concat());
+        255
+    })
+}
+
+fn run(process: &Process, loader: &Loader) -> Result<u8, Str> {
+    let payload = Payload::own();
+    let (name, args, image) = match (payload, process.args.as_slice()) {
+        (Some(payload), args) => (process.name, args, decode(payload.image())?),
+        (None, [path, args @ ..]) => {
+            let refuse = |why: &dyn Display| Str::from(format_args!("{}: {why}", Str::new(path, false)));
+            let bytes = process::read_file(path).map_err(|errno| refuse(&errno))?;
+            (*path, args, decode(&bytes).map_err(|why| refuse(&why))?)
+        }
+        (None, []) => {
+            return Err("this prt runtime holds no program: give it an image from 'prt compile' to run".into());
+        }
+    };
+    let linked: GroupSet = LINKED.iter().map(|group| group.group).collect();
+    let loaded = loader.load(image.groups() - linked, payload, process)?;
+    let mut ip = process.interpreter(b"prt", name, args);
+    let outcome = start(&mut ip, &loaded, image).and_then(|code| ip.run_program(code));
+    let status = ip.finish(outcome);
+    // The process is about to end, which frees everything at once.
+    core::mem::forget(ip);
+    Ok(status)
+}
+
+fn decode(bytes: &[u8]) -> Result<Image, Str> {
+    Image::from_bytes(bytes).map_err(|error| format_args!("{error}").into())
+}
+
+/// Adds the linked and `loaded` groups, except those that the image leaves out, and replays the image's compilation.
+pub fn start(ip: &mut Interp, loaded: &[&'static OpGroup], image: Image) -> Res<Code> {
+    for group in LINKED.iter().chain(loaded).filter(|group| !image.excluded.contains(&group.group)) {
+        ip.add_group(group)?;
+    }
+    ip.load_image(image)
+}

@@ -1,0 +1,269 @@
+//! Parses perl's switches, from the command line, `PERL5OPT` and the `#!` line (perlrun, "Command Switches").
+//!
+//! Most become Perl code that goes before the program, so that an image records them like any other code.
+
+use std::{fmt, io};
+
+/// Why a program cannot be started.
+#[derive(Debug)]
+pub struct Refusal {
+    message: String,
+    pub status: u8,
+}
+
+impl Refusal {
+    /// As with `die`, the error's number is the status.
+    pub fn from_os(what: String, error: &io::Error) -> Self {
+        let errno = error.raw_os_error().unwrap_or(255);
+        Self { message: format!("{what}: {}", prt_os::Errno(errno)), status: errno as u8 }
+    }
+}
+
+impl<T: Into<String>> From<T> for Refusal {
+    fn from(message: T) -> Self {
+        Self { message: message.into(), status: 255 }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    CommandLine,
+    Environment,
+    FirstLine,
+}
+
+#[derive(Default)]
+pub struct Switches {
+    /// The lines that `-e` and `-E` gave.
+    pub code: Option<Vec<u8>>,
+    pub folders: Vec<Vec<u8>>,
+    pub only_checks: bool,
+    pub shows_version: bool,
+    /// `-x`
+    pub skips_to_first_line: bool,
+    /// Statements for a `BEGIN` block, in the order of their switches.
+    settings: String,
+    /// `use` and `no` statements.
+    imports: Vec<u8>,
+    has_features: bool,
+    loops: bool,
+    prints: bool,
+    chomps: bool,
+    /// The arguments of `split`, if lines are split.
+    split: Option<Vec<u8>>,
+}
+
+/// `-s`: takes `-name` and `-name=value` from the front of `@ARGV`.
+const TAKE_OPTIONS: &str = r#"while (@ARGV && $ARGV[0] =~ /^-./s) { my $option = shift @ARGV; last if $option eq '--';
+    my ($name, $value) = split /=/, substr($option, 1), 2; ${"main::" . $name =~ tr/-/_/r} = $value // 1 }"#;
+
+impl Switches {
+    /// Reads the switches at the front of `args`, and gives the arguments after them.
+    pub fn read_arguments<'a>(&mut self, mut args: &'a [&'a [u8]]) -> Result<&'a [&'a [u8]], Refusal> {
+        while let [word @ [b'-', _, ..], rest @ ..] = args {
+            args = rest;
+            if word == b"--" {
+                break;
+            }
+            self.read_cluster(&word[1..], &mut args, Origin::CommandLine)?;
+        }
+        Ok(args)
+    }
+
+    pub fn read_environment(&mut self, options: &[u8]) -> Result<(), Refusal> {
+        let mut words = options.split(u8::is_ascii_whitespace).map(|word| word.strip_prefix(b"-").unwrap_or(word));
+        words.try_for_each(|word| self.read_cluster(word, &mut &[][..], Origin::Environment))
+    }
+
+    /// Reads what follows the interpreter's name on a `#!` line.
+    pub fn read_first_line(&mut self, rest: &[u8]) -> Result<(), Refusal> {
+        rest.trim_ascii()
+            .strip_prefix(b"-")
+            .map_or(Ok(()), |cluster| self.read_cluster(cluster, &mut &[][..], Origin::FirstLine))
+    }
+
+    fn read_cluster(&mut self, mut rest: &[u8], args: &mut &[&[u8]], origin: Origin) -> Result<(), Refusal> {
+        while let Some(&letter) = rest.split_off_first() {
+            let name = char::from(letter);
+            match (letter, origin) {
+                (b'T' | b't', _) => {
+                    return Err(format!("prt has no taint checks, so it refuses to run with -{name}").into());
+                }
+                (_, Origin::Environment) if !b"CDIMUWdmw".contains(&letter) => {
+                    return Err(format!("Illegal switch in PERL5OPT: -{name}").into());
+                }
+                (b'M' | b'm', Origin::FirstLine) => {
+                    return Err(format!("Too late for \"-{name}\" option on the #! line").into());
+                }
+                (b'e' | b'E' | b'x' | b'v', Origin::FirstLine) => {
+                    return Err(format!("Can't emulate -{name} on #! line").into());
+                }
+                // Editors put `-*- perl -*-` there.
+                (b'*' | b'-', Origin::FirstLine) => break,
+                // The kernel passes all the switches of a `#!` line as one word.
+                (b' ' | b'\t' | b'\r', _) => rest = rest.trim_ascii_start().strip_prefix(b"-").unwrap_or_default(),
+                (b'e' | b'E', _) => {
+                    let line = argument(&mut rest, args).ok_or_else(|| format!("No code specified for -{name}."))?;
+                    self.code.get_or_insert_default().extend([line, b"\n"].concat());
+                    self.has_features |= letter == b'E';
+                }
+                (b'I', Origin::FirstLine) => {
+                    rest = rest.trim_ascii_start();
+                    self.settings += &format!("unshift @INC, {};", quoted(word(&mut rest)));
+                }
+                (b'I', _) => {
+                    self.folders.push(argument(&mut rest, args).ok_or("No directory specified for -I")?.into())
+                }
+                (b'M' | b'm', _) => self.import(name, std::mem::take(&mut rest))?,
+                _ => self.read_simple(name, &mut rest)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// A switch that means the same wherever it stands.
+    fn read_simple(&mut self, name: char, rest: &mut &[u8]) -> Result<(), Refusal> {
+        match name {
+            'c' => self.only_checks = true,
+            'v' => self.shows_version = true,
+            'x' if rest.is_empty() => self.skips_to_first_line = true,
+            // There is no sitecustomize.pl to skip.
+            'f' => {}
+            'w' => self.settings += "$^W = 1;",
+            's' => self.settings += &TAKE_OPTIONS.replace('\n', ""),
+            'i' => self.settings += &format!("$^I = {};", quoted(word(rest))),
+            'g' => self.settings += "undef $/;",
+            '0' => self.settings += &format!("$/ = {};", record_separator(rest)),
+            'l' => {
+                self.chomps = true;
+                let most = if rest.starts_with(b"0") { 4 } else { 3 };
+                let ending = number(rest, 8, most).map(|code| quoted(&[code as u8]));
+                self.settings +=
+                    &format!("$\\ = {};", ending.as_deref().unwrap_or(r#"defined $/ && $/ eq '' ? "\n\n" : $/"#));
+            }
+            'n' => self.loops = true,
+            'p' => (self.loops, self.prints) = (true, true),
+            'a' => (self.loops, self.split) = (true, self.split.take().or(Some(b"' '".into()))),
+            'F' => {
+                let pattern = word(rest);
+                let is_quoted = matches!(pattern, [open @ (b'/' | b'\'' | b'"'), inner @ ..] if inner.contains(open));
+                (self.loops, self.split) =
+                    (true, Some(if is_quoted { pattern.into() } else { quoted(pattern).into() }));
+            }
+            'C' | 'd' | 'D' | 'S' | 'u' | 'U' | 'V' | 'W' | 'x' | 'X' => {
+                return Err(format!(
+                    "prt does not support the switch -{name}{} yet",
+                    String::from_utf8_lossy(word(rest))
+                )
+                .into());
+            }
+            _ => {
+                return Err(format!(
+                    "Unrecognized switch: -{name}{}  (-h will show valid options).",
+                    String::from_utf8_lossy(rest)
+                )
+                .into());
+            }
+        }
+        Ok(())
+    }
+
+    /// `-M` and `-m`
+    fn import(&mut self, name: char, request: &[u8]) -> Result<(), Refusal> {
+        let (verb, request) = request.strip_prefix(b"-").map_or((&b"use "[..], request), |request| (b"no ", request));
+        let len = request.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"_:".contains(&byte)).count();
+        let (module, rest) = request.split_at(len);
+        let list = match (rest, name) {
+            _ if module.is_empty() => return Err(format!("Missing argument to -{name}.").into()),
+            ([b'=', items @ ..], _) => {
+                let mut items: Vec<_> = items.split(|&byte| byte == b',').collect();
+                // As `split` would, which perl uses here.
+                while items.pop_if(|item| item.is_empty()).is_some() {}
+                format!(" @{{[{}]}}", items.into_iter().map(quoted).collect::<Vec<_>>().join(",")).into_bytes()
+            }
+            ([], 'm') => b" ()".into(),
+            ([first, ..], 'm') => return Err(format!("Can't use '{}' after -mname.", char::from(*first)).into()),
+            _ => rest.into(),
+        };
+        self.imports.extend([verb, module, &list, b";"].concat());
+        Ok(())
+    }
+
+    pub fn changes_source(&self) -> bool {
+        !self.prologue().is_empty()
+    }
+
+    /// The code that goes before the program's.
+    pub fn prologue(&self) -> Vec<u8> {
+        let mut code =
+            if self.settings.is_empty() { Vec::new() } else { format!("BEGIN {{ {} }}", self.settings).into() };
+        code.extend(&self.imports);
+        if self.has_features {
+            code.extend(b"use feature ':5.44'; use builtin ':5.44';");
+        }
+        if self.loops {
+            code.extend(b"LINE: while (<>) {");
+            if self.chomps {
+                code.extend(b"chomp;");
+            }
+            code.extend(self.split.iter().flat_map(|pattern| [b"our @F = split(", pattern.as_slice(), b");"].concat()));
+        }
+        code
+    }
+
+    /// The code that goes after it.
+    pub fn epilogue(&self) -> &'static [u8] {
+        match (self.loops, self.prints) {
+            (false, _) => b"",
+            (true, false) => b";}",
+            (true, true) => br#";} continue { print or die "-p destination: $!\n" }"#,
+        }
+    }
+}
+
+/// The rest of the cluster, or else the next argument.
+fn argument<'a, 'b: 'a, 'c: 'a>(rest: &mut &'b [u8], args: &mut &[&'c [u8]]) -> Option<&'a [u8]> {
+    if rest.is_empty() { args.split_off_first().copied() } else { Some(std::mem::take(rest)) }
+}
+
+/// Takes everything up to the next space.
+fn word<'a>(rest: &mut &'a [u8]) -> &'a [u8] {
+    rest.split_off(..rest.iter().take_while(|byte| !byte.is_ascii_whitespace()).count()).unwrap_or_default()
+}
+
+/// Takes up to `most` digits.
+fn number(rest: &mut &[u8], radix: u32, most: usize) -> Option<u32> {
+    let count = rest.iter().take(most).take_while(|&&byte| char::from(byte).is_digit(radix)).count();
+    u32::from_str_radix(str::from_utf8(rest.split_off(..count)?).ok()?, radix).ok()
+}
+
+/// Takes what follows `-0`, and gives the value that it means for `$/`.
+fn record_separator(rest: &mut &[u8]) -> String {
+    if let [b'x' | b'X', digits @ ..] = *rest
+        && digits.first().is_some_and(u8::is_ascii_hexdigit)
+    {
+        *rest = digits;
+        return format!("\"\\x{{{:x}}}\"", number(rest, 16, 8).unwrap_or(0));
+    }
+    match number(rest, 8, 3).map(u8::try_from) {
+        None => quoted(b"\0"),
+        Some(Ok(0)) => quoted(b""),
+        Some(Ok(byte)) => quoted(&[byte]),
+        Some(Err(_)) => "undef".into(),
+    }
+}
+
+/// A Perl literal of exactly these bytes.
+fn quoted(bytes: &[u8]) -> String {
+    let escaped =
+        |&byte: &u8| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("\\x{byte:02x}") };
+    format!("\"{}\"", bytes.iter().map(escaped).collect::<String>())
+}

@@ -1,0 +1,4 @@
+# Printing needs the io group and nothing else.
+use v5.36;
+
+say 'Hello, ', shift // 'world', '!';

@@ -1,0 +1,50 @@
+//! Runs every Perl case three ways: from source, from an image, and built with its groups as embedded libraries.
+//!
+//! `cargo test --test cases -- source/regex` picks cases by way and name.
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use prt_tests::{Case, Outcome, Sandbox, prt};
+use similar::TextDiff;
+use std::{fs, process::ExitCode};
+
+type Way = fn(&Case) -> Outcome;
+
+const WAYS: [(&str, Way); 3] = [("source", |case| case.run(prt())), ("image", from_image), ("built", built)];
+
+fn main() -> ExitCode {
+    let cases = Case::all();
+    let trials = WAYS.into_iter().flat_map(|(way, run)| {
+        cases
+            .iter()
+            .cloned()
+            .map(move |case| Trial::test(format!("{way}/{}", case.name), move || check(&case, &run(&case))))
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+}
+
+fn from_image(case: &Case) -> Outcome {
+    converted(case, "compile").prt(&[case.file_name()])
+}
+
+fn built(case: &Case) -> Outcome {
+    converted(case, "build").run(case.file_name(), &[])
+}
+
+/// A fresh folder, where the subcommand's output stands in for the script.
+fn converted(case: &Case, subcommand: &str) -> Sandbox {
+    let sandbox = Sandbox::default();
+    let output = sandbox.path(case.file_name());
+    case.sandbox().prt(&[subcommand, case.file_name(), "-o", output.to_str().unwrap()]).ok();
+    sandbox
+}
+
+fn check(case: &Case, outcome: &Outcome) -> Result<(), Failed> {
+    let expected = fs::read(&case.expected).map_err(|error| format!("{}: {error}", case.expected.display()))?;
+    if outcome.status.success() && outcome.stdout == expected {
+        return Ok(());
+    }
+    let [expected, actual] = [&expected, &outcome.stdout].map(|bytes| String::from_utf8_lossy(bytes));
+    let diff =
+        TextDiff::from_lines(&expected, &actual).unified_diff().context_radius(1).header("perl", "prt").to_string();
+    Err(format!("{}\n{diff}{}", outcome.status, outcome.stderr).into())
+}

@@ -1,0 +1,59 @@
+//! The project's chores, run as `cargo xtask`.
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use prt_tests::{Case, prt};
+use std::{
+    ffi::OsString,
+    fs,
+    path::{self, Path, PathBuf},
+    process::Command,
+};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Chore {
+    /// Link a custom runtime from this checkout; takes the options of "prt runtime"
+    #[command(disable_help_flag = true)]
+    Runtime {
+        #[arg(allow_hyphen_values = true)]
+        options: Vec<OsString>,
+    },
+    /// Write each case's .out file from what a real perl prints
+    Record {
+        /// A perl 5.44
+        #[arg(long, default_value = "perl")]
+        perl: PathBuf,
+        /// Only the cases whose AREA/NAME has one of these in it
+        filters: Vec<String>,
+    },
+}
+
+fn main() -> Result<()> {
+    match Chore::parse() {
+        Chore::Runtime { options } => {
+            ensure!(Command::new(prt()).arg("runtime").args(options).status()?.success(), "no runtime was made");
+            Ok(())
+        }
+        Chore::Record { perl, filters } => record(&perl, &filters),
+    }
+}
+
+fn record(perl: &Path, filters: &[String]) -> Result<()> {
+    // Cases run in folders of their own.
+    let perl = if perl.components().count() > 1 { path::absolute(perl)? } else { perl.into() };
+    let is_reference = Command::new(&perl).args(["-e", "use v5.44"]).status().is_ok_and(|status| status.success());
+    ensure!(is_reference, "{} is not perl 5.44 or later: name one with --perl", perl.display());
+    let mut cases = Case::all();
+    cases.retain(|case| filters.is_empty() || filters.iter().any(|filter| case.name.contains(filter)));
+    ensure!(!cases.is_empty(), "no case matches");
+    for case in cases {
+        let outcome = case.run(&perl);
+        ensure!(outcome.status.success(), "{} ends with {} under perl:\n{}", case.name, outcome.status, outcome.stderr);
+        if !fs::read(&case.expected).is_ok_and(|old| old == outcome.stdout) {
+            fs::write(&case.expected, outcome.stdout)?;
+            println!("recorded {}", case.name);
+        }
+    }
+    Ok(())
+}
