@@ -1,12 +1,13 @@
 //! Readies a sub's code at its first call: decodes it, verifies it, and makes its constants.
 
 use crate::{
-    Interp, OpSite, Res, Value,
+    Code, Interp, OpSite, Res, Value,
     methods::MethodCache,
     unit::{Sub, Unit, damaged},
+    value::Implementation,
 };
 use alloc::boxed::Box;
-use prt_bytecode::{Chunk, PoolEntry};
+use prt_bytecode::{Chunk, Class, Insn, Opcode, Operand, PoolEntry, Want, flag};
 
 /// Invariant: `chunk` has passed the verifier, and `constants` matches its pool. Neither changes afterwards.
 pub(crate) struct Linked {
@@ -21,7 +22,7 @@ pub(crate) fn link(ip: &mut Interp, sub: &Sub, unit: &Unit) -> Res<()> {
     if sub.linked.get().is_some() {
         return Ok(());
     }
-    let Some(Ok(chunk)) = sub.body.replace(None).map(|body| body.into_chunk()) else {
+    let Some(Ok(mut chunk)) = sub.body.replace(None).map(|body| body.into_chunk()) else {
         return damaged(ip, unit, "a sub cannot be decoded");
     };
     if let Err(fault) = chunk.verify(sub.captures.len()) {
@@ -30,12 +31,38 @@ pub(crate) fn link(ip: &mut Interp, sub: &Sub, unit: &Unit) -> Res<()> {
     let constant = |entry: &PoolEntry| match entry {
         PoolEntry::Literal(literal) => literal.into(),
         PoolEntry::Glob(index) => unit.glob(*index).map_or(Value::UNDEF, |glob| glob.into_thing()),
+        PoolEntry::ConstantSub(index) => sub.constant_subs.get(*index as usize).cloned().unwrap_or_default(),
     };
+    let mut constants: Box<[Value]> = chunk.constants.iter().map(constant).collect();
+    if !sub.constant_subs.is_empty() {
+        fold_constant_subs(&mut chunk, &mut constants);
+    }
     sub.linked.get_or_init(|| Linked {
-        constants: chunk.constants.iter().map(constant).collect(),
+        constants,
         method_caches: (0..chunk.method_caches).map(|_| MethodCache::default()).collect(),
         op_sites: chunk.op_sites.iter().map(|&flags| OpSite { flags, ..OpSite::default() }).collect(),
         chunk: *chunk,
     });
     Ok(())
+}
+
+/// Turns each call of a sub that gives one fixed value into a copy of that value. Its operands stay valid.
+fn fold_constant_subs(chunk: &mut Chunk, constants: &mut [Value]) {
+    let value_of = |callee: &Value| match Code::implementation(callee.as_thing()?) {
+        Implementation::Constant(value) => Some(value.clone()),
+        _ => None,
+    };
+    for insn in
+        chunk.insns.iter_mut().filter(|insn| insn.opcode == Opcode::Call && Operand(insn.b).class() == Class::Constant)
+    {
+        if value_of(&constants[Operand(insn.b).index() as usize]).is_some() {
+            *insn = match Want::from_id(insn.flags & flag::WANT) {
+                Want::Void | Want::Scalar => Insn { opcode: Opcode::Move, ..*insn },
+                Want::List | Want::Inherit => Insn { opcode: Opcode::Push, x: 1, a: insn.b, c: insn.b, ..*insn },
+            };
+        }
+    }
+    for constant in constants {
+        value_of(constant).into_iter().for_each(|value| *constant = value);
+    }
 }

@@ -103,10 +103,7 @@ pub(crate) fn localize(ip: &mut Interp, glob: &Glob, sigil: Sigil) -> Res<Value>
 
 /// `local` on an element. Gives the new variable, which with magic is left as it was if it `is_assigned` next.
 pub(crate) fn localize_element(ip: &mut Interp, container: &Value, key: &Value, is_assigned: bool) -> Res<Scalar> {
-    let key = match container.as_array() {
-        Some(array) => arrays::index_for_store(ip, array, key)?.into(),
-        None => key.clone(),
-    };
+    let key = key.clone();
     let is_magical = container.header().is_some_and(|header| header.has(Flags::MAGIC));
     let old = match tie::Element::new(container, &key) {
         element if !element.exists(ip)? => Value::ABSENT,

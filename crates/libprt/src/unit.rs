@@ -9,7 +9,7 @@ use crate::{
     value::{Implementation, Mutable},
     warnings::{self, Warnings},
 };
-use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
+use alloc::{rc::Rc, string::String, vec::Vec};
 use core::cell::OnceCell;
 use prt_bytecode::{Body, Capture, CaptureSource, Fact, HintBits, Hints, Phase, Site, Step, SubDef, SubFlags};
 
@@ -36,6 +36,8 @@ pub(crate) struct Sub {
     pub flags: SubFlags,
     pub site: Site,
     pub captures: Vec<Capture>,
+    /// For each constant sub that it uses, what its glob held when this sub was compiled.
+    pub constant_subs: Vec<Value>,
     /// Taken by linking, at the first call.
     pub body: Mutable<Option<Body>>,
     pub linked: OnceCell<Linked>,
@@ -166,7 +168,7 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
             let context = Rc::new(Context { file, package, pragmas: ip.current_pragmas() });
             unit.contexts.edit().push(context);
         }
-        Step::Sub(definition) => unit.subs.edit().push(load_sub(definition)),
+        Step::Sub(definition) => unit.subs.edit().push(load_sub(unit, *definition)),
         Step::Declare { glob, prototype } => {
             let glob = glob_at(ip, glob)?;
             if let Some(stub) = glob.make_slot(crate::Sigil::Code).as_code().filter(|code| !code.is_defined()) {
@@ -223,20 +225,13 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
     Ok(None)
 }
 
-#[expect(clippy::boxed_local, reason = "steps keep it boxed")]
-fn load_sub(definition: Box<SubDef>) -> Rc<Sub> {
-    let SubDef { name, prototype, attributes, flags, site, captures, body } = *definition;
+fn load_sub(unit: &Unit, definition: SubDef) -> Rc<Sub> {
+    let SubDef { name, prototype, attributes, flags, site, captures, constant_subs, body } = definition;
     let (name, prototype) = (name.as_str().into(), prototype.as_deref().map(Str::from));
-    Rc::new(Sub {
-        name,
-        prototype,
-        attributes,
-        flags,
-        site,
-        captures,
-        body: Mutable::new(Some(body)),
-        linked: OnceCell::new(),
-    })
+    let callee =
+        |index: &u32| unit.glob(*index).map(|glob| glob.code().map_or(glob.into_thing(), Code::into_thing)).into();
+    let (constant_subs, body) = (constant_subs.iter().map(callee).collect(), Mutable::new(Some(body)));
+    Rc::new(Sub { name, prototype, attributes, flags, site, captures, constant_subs, body, linked: OnceCell::new() })
 }
 
 fn define(ip: &mut Interp, glob: &Glob, mut code: Code) -> Res<()> {

@@ -102,6 +102,7 @@ impl<'a> Tables<'a> {
             Class::Constant => match chunk.constants.get(index as usize) {
                 Some(PoolEntry::Literal(constant)) => literal(constant),
                 Some(PoolEntry::Glob(glob)) => self.glob(*glob),
+                Some(PoolEntry::ConstantSub(index)) => format!("constant sub {index}"),
                 None => "?".into(),
             },
         }

@@ -90,6 +90,8 @@ pub struct SubDef {
     pub flags: SubFlags,
     pub site: Site,
     pub captures: Vec<Capture>,
+    /// The globs of the constant subs that it uses. Their values are taken when this step runs.
+    pub constant_subs: Vec<u32>,
     pub body: Body,
 }
 
@@ -148,6 +150,8 @@ pub struct Chunk {
 pub enum PoolEntry {
     Literal(Constant),
     Glob(u32),
+    /// A position in [`SubDef::constant_subs`]. A call of it may become a copy of its value.
+    ConstantSub(u32),
 }
 
 /// What a `next`, `last` or `redo` needs in order to reach a loop from anywhere inside it.

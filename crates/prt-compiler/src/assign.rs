@@ -235,12 +235,18 @@ impl Function<'_> {
     /// `$h{key} ||= value` and its kin.
     fn default_element(&mut self, op: LogicalOp, element: Element, value: &Expr, out: Loc, is_used: bool) {
         let (decided, end) = (self.label(), self.label());
+        // The element is made before the right side runs, which matters if that never stores or could tell.
+        let create = |this: &mut Self| {
+            emit!(this, ElementAlias[element.flags, Missing::Create], out, element.container.held(), element.key.held());
+            this.discard(out);
+        };
+        if op == LogicalOp::And {
+            create(self);
+        }
         self.get_element(element.held(), Vivify::No, out);
         self.branch_on_left(op, out, true, decided);
-        if effects::may_act(value) || op == LogicalOp::And {
-            // The element exists from here on, where the right side could tell.
-            emit!(self, ElementAlias[element.flags, Missing::Create], out, element.container.held(), element.key.held());
-            self.discard(out);
+        if effects::may_act(value) {
+            create(self);
         }
         self.scalar_into(value, out);
         self.store(Place::Element(element), out.held());

@@ -52,7 +52,7 @@ impl Function<'_> {
                 self.call_method(invocant, method, &flatten(args), cx, flags)
             }
             Expr::ConstantCall(glob) => {
-                let (callee, (out, want)) = (self.glob(*glob), self.call_target(cx));
+                let (callee, (out, want)) = (self.constant_sub(*glob), self.call_target(cx));
                 let needs_sweep = self.needs_sweep;
                 emit!(self, Call[want], out, callee, 0);
                 self.needs_sweep = needs_sweep;

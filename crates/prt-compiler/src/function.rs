@@ -56,6 +56,7 @@ pub struct Function<'a> {
     pub next_variable: u32,
     pub locations: HashMap<u32, Loc>,
     pub captures: Vec<Captured>,
+    constant_subs: Vec<u32>,
     pub scopes: Vec<ScopeNeeds>,
     pub open_scopes: Vec<OpenScope>,
     /// For each depth of nesting, its register for a scope's heights, once one needs it.
@@ -106,6 +107,7 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
         next_variable: 0,
         locations: HashMap::new(),
         captures: Vec::new(),
+        constant_subs: Vec::new(),
         scopes: Vec::new(),
         open_scopes: Vec::new(),
         height_registers: Vec::new(),
@@ -156,6 +158,7 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
         flags,
         site: stored_site(sub.site),
         captures: captured.iter().map(capture).collect(),
+        constant_subs: core::mem::take(&mut function.constant_subs),
         body: Body::Ready(Box::new(function.finish())),
     };
     Ok((definition, captured))
@@ -193,7 +196,10 @@ impl Function<'_> {
     pub fn closure(&mut self, sub: &Sub, out: Loc) {
         let (mut definition, captures) = match lower(sub, self.sink) {
             Ok(lowered) => lowered,
-            Err(error) => return self.error = self.error.take().or(Some(error)),
+            Err(error) => {
+                self.error.get_or_insert(error);
+                return;
+            }
         };
         for (capture, captured) in definition.captures.iter_mut().zip(captures) {
             if let Some(variable) = captured.variable.filter(|variable| variable.depth < sub.depth) {
@@ -266,6 +272,13 @@ impl Function<'_> {
 
     pub fn glob(&mut self, glob: GlobId) -> Loc {
         self.pooled(PoolKey::Word(6, glob.0.into()), || PoolEntry::Glob(glob.0))
+    }
+
+    pub fn constant_sub(&mut self, glob: GlobId) -> Loc {
+        let (next, pooled) = (self.constant_subs.len() as u32, self.chunk.constants.len());
+        let loc = self.pooled(PoolKey::Word(7, glob.0.into()), || PoolEntry::ConstantSub(next));
+        self.constant_subs.extend((self.chunk.constants.len() > pooled).then_some(glob.0));
+        loc
     }
 
     pub fn undef(&mut self) -> Loc {

@@ -1,6 +1,6 @@
 //! Instructions that find, make, alias or refer to whole variables.
 
-use super::access::is_constant;
+use super::access::{is_constant, is_temporary};
 use crate::{Flags, Glob, Interp, Res, Scalar, Sigil, Value, arrays, deref, die, hashes, scope, value::Slots};
 use prt_bytecode::{Insn, MARKED, Vivify, flag};
 
@@ -49,7 +49,9 @@ pub(super) fn referent(ip: &mut Interp, operand: u32, sigil: Sigil, vivify: bool
     let vivify = Vivify::from_id(if vivify && !is_constant(operand) { sigil as u8 + 1 } else { 0 });
     let value = match ip.slot(operand).value().as_cell().cloned() {
         Some(cell) => vivified(ip, &cell, vivify)?,
-        None if seen.is_undef() && vivify != Vivify::No => vivify_place(ip.slot(operand).edit(), vivify),
+        None if seen.is_undef() && vivify != Vivify::No && !is_temporary(operand) => {
+            vivify_place(ip.slot(operand).edit(), vivify)
+        }
         None => seen.clone(),
     };
     ip.release(operand);
