@@ -23,13 +23,7 @@ impl Interp {
     /// Starts `code` on the arguments above `base`. Gives `None` if it has pushed a frame, which is yet to run.
     #[inline(always)]
     pub(crate) fn invoke(&mut self, code: Code, base: usize, request: Request) -> Res<Option<Value>> {
-        if let Implementation::Perl { sub, captures, .. } = code.implementation()
-            && let Some(linked) = sub.linked.get()
-        {
-            self.push_frame(code.clone(), linked, captures, base, request);
-            return Ok(None);
-        }
-        invoke_other(self, code, base, request)
+        self.push_frame(code, base, request).map_or(Ok(None), |code| invoke_other(self, code, base, request))
     }
 
     /// Turns the values above `base` into plain ones.
@@ -50,11 +44,11 @@ fn invoke_other(ip: &mut Interp, code: Code, base: usize, request: Request) -> R
     let result = match code.implementation() {
         Implementation::Perl { sub, unit, .. } => {
             link::link(ip, &sub.clone(), &unit.clone())?;
-            return ip.invoke(code, base, request);
+            return Ok(ip.push_frame(code, base, request).map(|_| Value::UNDEF));
         }
         Implementation::Declared => {
             let code = stand_in(ip, &code.name())?;
-            return ip.invoke(code, base, request);
+            return invoke_other(ip, code, base, request);
         }
         Implementation::Native(sub, site) => {
             let (sub, site) = (*sub, site.clone());

@@ -174,20 +174,18 @@ impl Drop for RegisterStack {
 }
 
 impl Interp {
-    /// Starts running `linked`, which with `captures` is the body of `code`, on the arguments above `base`.
+    /// Starts running `code` on the arguments above `base`, or gives it back if it has no linked bytecode.
     #[inline(always)]
-    pub(crate) fn push_frame(
-        &mut self,
-        code: Code,
-        linked: &Linked,
-        captures: &[Value],
-        base: usize,
-        request: Request,
-    ) {
+    pub(crate) fn push_frame(&mut self, code: Code, base: usize, request: Request) -> Option<Code> {
+        let Implementation::Perl { sub, captures, .. } = code.implementation() else { return Some(code) };
+        let Some(linked) = sub.linked.get() else { return Some(code) };
         // At least one register, so that each frame starts at its own address.
         let registers = self.registers.push(linked.chunk.registers as usize | 1);
-        self.frames.push(Frame {
-            code,
+        if self.frames.len() == self.frames.capacity() {
+            core::hint::cold_path();
+            self.frames.reserve(1);
+        }
+        let frame = Frame {
             linked: linked.into(),
             caller_cursor: mem::replace(&mut self.cursor, Cursor::start_of(linked)),
             caller_operands: mem::replace(&mut self.operands, Operands::new(registers, &linked.constants, captures)),
@@ -199,7 +197,14 @@ impl Interp {
             marks: self.marks.len() as u32,
             caller_floor: mem::replace(&mut self.temporaries_floor, self.temporaries.len()) as u32,
             request,
-        });
+            code,
+        };
+        // SAFETY: there is room, and writing in place spares the frame a detour by way of the Rust stack.
+        unsafe {
+            self.frames.as_mut_ptr().add(self.frames.len()).write(frame);
+            self.frames.set_len(self.frames.len() + 1);
+        }
+        None
     }
 
     /// Ends the newest frame. The values on the list stack above `results` take the place of its arguments.
@@ -211,7 +216,7 @@ impl Interp {
         }
         let &mut Frame { base, marks, caller_floor, caller_cursor, caller_operands, request, .. } = self.frame();
         self.registers.pop(self.operands.registers());
-        self.frames.truncate(self.frames.len() - 1);
+        self.frames.pop();
         (self.cursor, self.operands, self.temporaries_floor) = (caller_cursor, caller_operands, caller_floor as usize);
         self.marks.truncate(marks as usize);
         if results < self.stack.len() {
@@ -290,6 +295,10 @@ pub(crate) fn position(ip: &Interp) -> Option<(Rc<Context>, u32)> {
 }
 
 pub(crate) fn context(ip: &mut Interp) -> Rc<Context> {
+    // Most subs stand in one context throughout, which spares the search.
+    if let Some(only) = ip.frames.last().and_then(|frame| frame.linked().only_context.clone()) {
+        return only;
+    }
     let outside = || Rc::new(Context { file: Str::EMPTY, package: ip.main, pragmas: ip.compiling.clone() });
     position(ip).map_or_else(outside, |(context, _)| context)
 }

@@ -253,6 +253,7 @@ impl Interp {
     }
 }
 
+#[inline(never)]
 pub(crate) fn call_op(ip: &mut Interp, op: Op, site: &OpSite, base: usize, want: Want) -> Res<Value> {
     match ip.ops[op as usize] {
         Some(handler) => ip.run_native(handler, site, base, want),

@@ -10,6 +10,7 @@ use crate::{
     vm::{Cursor, Operands},
 };
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
+use core::cell::Cell;
 use prt_bytecode::{GroupSet, image};
 
 /// What the program that embeds an interpreter provides.
@@ -66,6 +67,8 @@ pub struct Interp {
     pub(crate) overloads_deref: bool,
     /// Whether any code is under `no overloading`.
     pub(crate) suspends_overloading: bool,
+    /// By an instruction's address, where its hash key was found last time.
+    pub(crate) key_hints: [Cell<u8>; 1024],
     pub last_match: Option<Rc<LastMatch>>,
     /// `$^W`
     pub warn_everywhere: bool,
@@ -127,6 +130,7 @@ impl Interp {
             pending: Pending::Nothing,
             overloads_deref: false,
             suspends_overloading: false,
+            key_hints: [const { Cell::new(0) }; 1024],
             last_match: None,
             warn_everywhere: false,
             errno: 0,

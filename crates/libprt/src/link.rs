@@ -1,12 +1,12 @@
 //! Readies a sub's code at its first call: decodes it, verifies it, and makes its constants.
 
 use crate::{
-    Code, Interp, OpSite, Res, Value,
+    Code, Context, Interp, OpSite, Res, Value,
     methods::MethodCache,
     unit::{Sub, Unit, damaged},
     value::Implementation,
 };
-use alloc::boxed::Box;
+use alloc::{boxed::Box, rc::Rc};
 use prt_bytecode::{Chunk, Class, Insn, Opcode, Operand, PoolEntry, Want, flag};
 
 /// Invariant: `chunk` has passed the verifier, and `constants` matches its pool. Neither changes afterwards.
@@ -15,6 +15,8 @@ pub(crate) struct Linked {
     pub constants: Box<[Value]>,
     pub method_caches: Box<[MethodCache]>,
     pub op_sites: Box<[OpSite]>,
+    /// The context of all its statements, if they share one.
+    pub only_context: Option<Rc<Context>>,
 }
 
 #[cold]
@@ -41,6 +43,11 @@ pub(crate) fn link(ip: &mut Interp, sub: &Sub, unit: &Unit) -> Res<()> {
         constants,
         method_caches: (0..chunk.method_caches).map(|_| MethodCache::default()).collect(),
         op_sites: chunk.op_sites.iter().map(|&flags| OpSite { flags, ..OpSite::default() }).collect(),
+        only_context: chunk
+            .sites
+            .first()
+            .filter(|first| chunk.sites.iter().all(|site| site.1.context == first.1.context))
+            .and_then(|first| unit.context(first.1.context)),
         chunk: *chunk,
     });
     Ok(())

@@ -1,28 +1,36 @@
 //! Finds the sub that `$invocant->name` calls, and remembers it at the call site.
 
 use crate::{Class, Code, Interp, Res, Str, Value, Warning, call, class, die, symbols, value::Mutable};
+use alloc::vec::Vec;
 use core::{cell::Cell, ptr};
 
-/// What a call site found last time.
+/// What a call site has found in one generation, for the first few classes that it has seen.
 #[derive(Default)]
 pub(crate) struct MethodCache {
     generation: Cell<u64>,
-    /// `None` for a name such as `SUPER::new`, which means the same for any invocant.
-    class: Cell<Option<&'static Class>>,
-    code: Mutable<Option<Code>>,
+    /// The class is `None` for a name such as `SUPER::new`, which means the same for any invocant.
+    found: Mutable<Vec<(Option<&'static Class>, Code)>>,
 }
 
 impl MethodCache {
+    const MAX_CLASSES: usize = 8;
+
     #[inline(always)]
     pub fn get(&self, class: &'static Class, generation: u64) -> Option<Code> {
-        let holds = self.generation.get() == generation && self.class.get().is_none_or(|cached| ptr::eq(cached, class));
-        if holds { self.code.get() } else { None }
+        let found = if self.generation.get() == generation { &self.found.view()[..] } else { &[] };
+        found
+            .iter()
+            .find(|(cached, _)| cached.is_none_or(|cached| ptr::eq(cached, class)))
+            .map(|(_, code)| code.clone())
     }
 
     fn fill(&self, class: Option<&'static Class>, code: &Code, generation: u64) {
-        self.generation.set(generation);
-        self.class.set(class);
-        self.code.set(Some(code.clone()));
+        if self.generation.replace(generation) != generation {
+            self.found.edit().clear();
+        }
+        if self.found.view().len() < Self::MAX_CLASSES {
+            self.found.edit().push((class, code.clone()));
+        }
     }
 }
 

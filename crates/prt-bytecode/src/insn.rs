@@ -230,7 +230,7 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     Push(In, In, In);
     /// Pushes the first `x` operands themselves, to be read or aliased later.
     PushPlace(In, In, In);
-    /// Pushes `a` itself if `b` is true, and otherwise its value.
+    /// Pushes `a` itself if `b` is true, and otherwise its value. With `LVALUE`, `a` is a glob that stands for its scalar.
     PushEither(In, In);
     /// Pushes element `b` of `a`: itself if `c` is true. `x` says what to do if it is `Missing`.
     PushElement(In, In, In);
@@ -352,6 +352,10 @@ pub mod flag {
     pub const UNLESS: u8 = 1;
     /// Operators: the `+=` form.
     pub const ASSIGN: u8 = 4;
+    /// Calls with [`super::Want::Inherit`]: only a list is pushed. `Return`: in list context, it returns that list.
+    pub const TAIL: u8 = 4;
+    /// Reads: the next instruction takes an element of the result, and nothing else uses that.
+    pub const CHAINED: u8 = 128;
     /// Operators: under `use integer`.
     pub const INTEGER: u8 = 8;
     /// The container is a hash.

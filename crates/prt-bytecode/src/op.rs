@@ -126,6 +126,7 @@ macro_rules! ops {
 }
 
 impl Op {
+    #[inline]
     pub fn from_id(id: u16) -> Option<Self> {
         Self::ALL.get(usize::from(id)).copied()
     }

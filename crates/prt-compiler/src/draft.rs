@@ -3,7 +3,7 @@
 //! Whether a scope needs any code is known only at its end, so its entry and exits are drafted as placeholders.
 
 use alloc::{string::String, vec, vec::Vec};
-use prt_bytecode::{Chunk, Class, Field, Insn, Opcode, Operand, Site, VariableName};
+use prt_bytecode::{Chunk, Class, Field, Insn, Opcode, Operand, Site, VariableName, flag};
 
 /// An operand. Temporaries follow the variables in a frame, so their registers are not known until the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,11 +140,17 @@ pub fn resolve(
     };
     let on_heights =
         |opcode, scope: &ScopeNeeds| Some(DraftInsn::new(opcode, scope.flags, 0, &[layout.heights_of(scope)?.into()]));
+    let mut last_label = 0;
     for draft in drafts {
         let here = insns.len() as u32;
         match draft {
-            Draft::Insn(insn) => insns.push(insn),
-            Draft::Label(label) => positions[label.0 as usize] = here,
+            Draft::Insn(insn) => {
+                let previous = insns.last_mut().filter(|_| here > last_label);
+                if !previous.is_some_and(|previous| fuse(previous, &insn)) {
+                    insns.push(insn);
+                }
+            }
+            Draft::Label(label) => (positions[label.0 as usize], last_label) = (here, here),
             Draft::Site(site) => {
                 chunk.sites.pop_if(|last| last.0 == here);
                 if chunk.sites.last().is_none_or(|last| last.1 != site) {
@@ -174,4 +180,27 @@ pub fn resolve(
     };
     chunk.insns = insns.into_iter().enumerate().map(encode).collect();
     positions
+}
+
+/// Joins two instructions that always run in turn, and says whether `previous` now does the work of both.
+fn fuse(previous: &mut DraftInsn, next: &DraftInsn) -> bool {
+    use Opcode::*;
+    let is_temp = |arg: Arg| matches!(arg, Arg::Loc(Loc::Temp(_)));
+    let feeds = |field: usize| is_temp(previous.args[0]) && previous.args[0] == next.args[field];
+    match (previous.opcode, next.opcode) {
+        (ArrayGet | HashGet | Global | ArgGet, ArrayGet | HashGet) if feeds(1) && !is_temp(next.args[2]) => {
+            previous.flags |= flag::CHAINED
+        }
+        (GlobalSlot, PushEither) if feeds(0) && previous.x == prt_bytecode::Sigil::Scalar as u16 => {
+            *previous = DraftInsn::new(PushEither, flag::LVALUE, 0, &[previous.args[1], next.args[1]]);
+            return true;
+        }
+        (Push, Push) | (PushPlace, PushPlace) if previous.x + next.x <= 3 => {
+            previous.args[previous.x.into()..][..next.x.into()].copy_from_slice(&next.args[..next.x.into()]);
+            previous.x += next.x;
+            return true;
+        }
+        _ => {}
+    }
+    false
 }

@@ -3,7 +3,7 @@
 use crate::{
     draft::Loc,
     effects::{self, bare},
-    function::{Function, emit},
+    function::{Function, Nesting, emit},
     lists::Mode,
     scopes::ScopeKind,
 };
@@ -85,6 +85,10 @@ impl Function<'_> {
             (_, Cx::Return) if self.is_lvalue => {
                 let aliases = Mode::Places { aliases: self.boolean(true), missing: Missing::Defer };
                 self.return_list(flag::LVALUE, |this| this.by_want(expr, aliases));
+            }
+            (Expr::Call { .. } | Expr::MethodCall { .. }, Cx::Return) if self.nesting == Nesting::default() => {
+                self.call(expr, Cx::Dynamic, flag::TAIL);
+                emit!(self, Return[flag::TAIL], Loc::Temp(mark));
             }
             (_, Cx::Return) if takes_context(expr) => self.return_list(0, |this| this.expr(expr, Cx::Dynamic)),
             (Expr::List(items), _) if items.is_empty() => self.nothing(cx),
@@ -215,7 +219,7 @@ impl Function<'_> {
                 self.list_assign(target, value, Cx::Void)
             }
             Expr::Assign { .. } | Expr::Modify { .. } | Expr::LogicalAssign { .. } | Expr::Step { .. } => {
-                drop(self.update(expr, false))
+                _ = self.update(expr, false)
             }
             Expr::Local(inner) => self.localize_all(inner),
             Expr::Each { kind, body, list } => self.each(*kind, body, list, Cx::Void),

@@ -276,6 +276,11 @@ impl Function<'_> {
         self.next_temp = mark;
     }
 
+    /// Pushes a scalar variable itself or its value, as `mode` says at run time.
+    pub fn push_either(&mut self, variable: &Expr, mode: Mode) {
+        emit!(self, PushEither, self.lvalue(variable, Missing::Create), self.aliases_of(mode).0);
+    }
+
     fn push_container(&mut self, expr: &Expr, part: HashPart, mode: Mode, vivify: bool) {
         let ((container, flags), (aliases, _)) = (self.container(expr, vivify), self.aliases_of(mode));
         self.needs_sweep |= mode != Mode::Values;

@@ -314,11 +314,7 @@ impl Function<'_> {
                 match (kind, cx) {
                     (EachKind::Grep, Cx::List(mode)) => {
                         let item = Expr::Global(Sigil::Scalar, topic);
-                        if passes_aliases {
-                            emit!(self, PushEither, self.lvalue(&item, Missing::Create), self.aliases_of(mode).0)
-                        } else {
-                            self.push(&item, mode)
-                        }
+                        if passes_aliases { self.push_either(&item, mode) } else { self.push(&item, mode) }
                     }
                     (EachKind::Grep, Cx::Scalar(_)) => emit!(self, Increment[0, 1], tally.held()),
                     (EachKind::Grep, _) => {}

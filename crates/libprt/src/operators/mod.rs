@@ -18,7 +18,7 @@ pub(crate) fn binary(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value)
 #[inline(never)]
 pub(crate) fn apply(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value, flags: u8) -> Res<Value> {
     use BinaryOp::*;
-    let (is_assignment, is_integer) = (flags & flag::ASSIGN != 0, flags & flag::INTEGER != 0);
+    let is_assignment = flags & flag::ASSIGN != 0;
     match op {
         Xor => return Ok((ip.is_true(left)? != ip.is_true(right)?).into()),
         Isa => return isa(ip, left, right),
@@ -49,12 +49,17 @@ pub(crate) fn apply(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value, 
         _ if is_textual => strings::apply(ip, op, left, right),
         _ => {
             let (right, left) = (ip.number(right)?, ip.number(left)?);
-            if is_integer {
-                arithmetic::on_integers(ip, op, left, right)
-            } else {
-                arithmetic::on_numbers(ip, op, left, right)
-            }
+            on_numbers(ip, op, left, right, flags)
         }
+    }
+}
+
+#[inline]
+pub(crate) fn on_numbers(ip: &mut Interp, op: BinaryOp, left: Number, right: Number, flags: u8) -> Res<Value> {
+    if flags & flag::INTEGER != 0 {
+        arithmetic::on_integers(ip, op, left, right)
+    } else {
+        arithmetic::on_numbers(ip, op, left, right)
     }
 }
 

@@ -49,8 +49,11 @@ impl Elements {
     /// The element at a Perl index, which counts from the end if it is negative.
     #[inline(always)]
     pub fn at(&mut self, index: i64) -> Option<&mut Value> {
-        let from_start = if index < 0 { index + self.len() as i64 } else { index };
-        self.items.get_mut(usize::try_from(from_start).ok()? + self.start as usize)
+        if index < 0 {
+            core::hint::cold_path();
+            return self.as_mut_slice().iter_mut().nth_back(!index as usize);
+        }
+        self.items.get_mut(index as usize + self.start as usize)
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::{Flags, Kind, Mutable, Shared, Str, Value, shared::Reaper, tag};
 use crate::{ContainerMagic, clib};
 use alloc::{boxed::Box, rc::Rc, vec, vec::Vec};
-use core::{mem, ptr};
+use core::{cell::Cell, mem, ptr};
 
 /// A string in the one form that equal strings share: Latin-1 if it can be, and inline if it fits.
 #[derive(Clone)]
@@ -24,20 +24,13 @@ impl Key {
     pub fn as_value(&self) -> &Value {
         &self.0
     }
-
-    #[inline(always)]
-    fn equals(&self, stored: &Value) -> bool {
-        self.0.is_identical(stored) || (self.0.is_counted() && self.has_text_of(stored))
-    }
-
-    #[inline(never)]
-    fn has_text_of(&self, stored: &Value) -> bool {
-        self.0.tag() == stored.tag() && self.0.as_str().map(Str::bytes) == stored.as_str().map(Str::bytes)
-    }
 }
 
 impl From<Str> for Key {
     fn from(mut text: Str) -> Self {
+        if Self::view(text.as_value()).is_some() {
+            return Self(text.into());
+        }
         text.downgrade();
         Self(if text.len() <= 15 { text.slice(0..15) } else { text }.into())
     }
@@ -100,7 +93,7 @@ impl Table {
     #[inline(always)]
     fn position(&self, key: &Key) -> Option<usize> {
         if self.index.is_empty() && !key.0.is_counted() {
-            self.entries.iter().position(|entry| key.0.is_identical(&entry.key))
+            self.find(key, |stored| key.0.is_identical(stored))
         } else {
             self.search(key)
         }
@@ -108,15 +101,29 @@ impl Table {
 
     #[inline(never)]
     fn search(&self, key: &Key) -> Option<usize> {
+        if key.0.is_counted() {
+            return self.search_long(key);
+        }
+        self.find(key, |stored| key.0.is_identical(stored))
+    }
+
+    #[inline(never)]
+    fn search_long(&self, key: &Key) -> Option<usize> {
+        let bytes = key.0.as_str().map(Str::bytes);
+        self.find(key, |stored| key.0.tag() == stored.tag() && bytes == stored.as_str().map(Str::bytes))
+    }
+
+    #[inline(always)]
+    fn find(&self, key: &Key, is_match: impl Fn(&Value) -> bool) -> Option<usize> {
         if self.index.is_empty() {
-            return self.entries.iter().position(|entry| key.equals(&entry.key));
+            return self.entries.iter().position(|entry| is_match(&entry.key));
         }
         let (hash, mask) = (hash_of(&key.0), self.index.len() as u32 - 1);
         let mut at = hash;
         loop {
             let slot = *self.index.get((at & mask) as usize).filter(|&&slot| slot != 0)?;
             let position = (slot & mask) as usize - 1;
-            if (slot ^ hash) & !mask == 0 && key.equals(&self.entries.get(position)?.key) {
+            if (slot ^ hash) & !mask == 0 && is_match(&self.entries.get(position)?.key) {
                 return Some(position);
             }
             at = at.wrapping_add(1);
@@ -126,6 +133,17 @@ impl Table {
     #[inline(always)]
     pub fn get(&mut self, key: &Key) -> Option<&mut Value> {
         let position = self.position(key)?;
+        Some(&mut self.entries.get_mut(position)?.value)
+    }
+
+    /// The same, trying first the position in `hint`, which is then kept up to date.
+    #[inline(always)]
+    pub fn get_hinted(&mut self, key: &Key, hint: &Cell<u8>) -> Option<&mut Value> {
+        let mut position = usize::from(hint.get());
+        if !self.entries.get(position).is_some_and(|entry| key.0.is_identical(&entry.key)) {
+            position = self.search(key)?;
+            hint.set(position as u8);
+        }
         Some(&mut self.entries.get_mut(position)?.value)
     }
 
@@ -139,7 +157,11 @@ impl Table {
     #[inline(never)]
     fn add(&mut self, key: &Key) -> usize {
         if self.entries.len() == self.entries.capacity() {
-            self.reserve(self.len().max(4));
+            self.reserve(if self.len() < Self::MAX_UNINDEXED {
+                (self.len() + 1).next_multiple_of(4) - self.len()
+            } else {
+                self.len()
+            });
         }
         let position = self.entries.len();
         Self::enter(&mut self.index, &key.0, position);

@@ -115,6 +115,11 @@ impl Value {
     }
 
     #[inline(always)]
+    pub(crate) fn is_defined_and_plain(&self) -> bool {
+        self.tag().wrapping_sub(tag::BOOL) < tag::CELL - tag::BOOL
+    }
+
+    #[inline(always)]
     pub fn is_absent(&self) -> bool {
         self.tag() == tag::ABSENT
     }
@@ -327,7 +332,11 @@ impl Value {
     #[inline(always)]
     pub(crate) fn peek(&self) -> &Self {
         match self.as_cell() {
-            Some(cell) => cell.stored(),
+            Some(cell) => {
+                // As a branch it costs nothing once predicted, while a conditional move delays every load after it.
+                core::hint::cold_path();
+                cell.stored()
+            }
             None => self,
         }
     }

@@ -32,6 +32,12 @@ impl Cursor {
         self.0.addr().saturating_sub(Self::start_of(linked).0.addr()) / size_of::<Insn>()
     }
 
+    /// Where the code goes on after `insn`, which came from `fetch`.
+    #[inline(always)]
+    pub(super) fn after(insn: &Insn) -> Self {
+        Self(ptr::from_ref(insn).wrapping_add(1))
+    }
+
     /// Takes the next instruction.
     #[inline(always)]
     pub(super) fn fetch<'a>(&mut self) -> &'a Insn {
@@ -277,6 +283,12 @@ impl Interp {
         }
         // SAFETY: a frame's lists are dropped before it ends, and registers and constants last that long.
         unsafe { Value::pointing_at(self.slot(operand).0, is_constant(operand)) }
+    }
+
+    /// The value at position `at` of the list stack, borrowed as a slot is.
+    #[inline(always)]
+    pub(super) fn stacked<'a>(&self, at: usize) -> Option<&'a Value> {
+        self.stack.get(at).map(|value| Slot(ptr::from_ref(value).cast_mut()).value())
     }
 
     /// Where the list with this count starts. A mark is dropped.

@@ -4,13 +4,16 @@ use super::{
     Run, lists,
     variables::{vivified, vivify_of},
 };
-use crate::{Array, Interp, Op, Res, Str, Value, arrays, scope::Save};
+use crate::{Array, Interp, Op, Res, Str, Value, arrays, frame::Frame, scope::Save};
 use prt_bytecode::{Insn, Missing, Vivify, flag};
 
-/// A copy of argument `index`, if that is all that reading it takes.
+/// The value of argument `index`, if copying is all that reading it takes.
 #[inline(always)]
-fn plain(ip: &mut Interp, index: usize) -> Option<Value> {
-    Some(ip.stacked_args()?.get(index)?.peek_place()).filter(|seen| seen.is_plain()).cloned()
+fn plain<'a>(ip: &mut Interp, index: usize) -> Option<&'a Value> {
+    let &mut Frame { next_arg, end_arg, ref args, .. } = ip.frame();
+    let at = (next_arg as usize).saturating_add(index);
+    let is_stacked = at < end_arg as usize && args.is_none();
+    Some(ip.stacked(at).filter(|_| is_stacked)?.peek_place()).filter(|seen| seen.is_plain())
 }
 
 /// `$_[index]`
@@ -34,7 +37,7 @@ pub(super) fn shift(ip: &mut Interp, insn: &Insn) -> Res<()> {
         let args = ip.args_array();
         arrays::edit(ip, &args, Op::Shift, 0..0)
     }
-    let value = plain(ip, 0).inspect(|_| ip.frame().next_arg += 1).map_or_else(|| in_general(ip), Ok)?;
+    let value = plain(ip, 0).cloned().inspect(|_| ip.frame().next_arg += 1).map_or_else(|| in_general(ip), Ok)?;
     ip.write(insn.a, value)
 }
 
@@ -51,32 +54,37 @@ pub(super) fn get(ip: &mut Interp, insn: &Insn) -> Res<()> {
         arrays::alias(ip, &args, &index, Missing::Create).and_then(|mut alias| vivified(ip, &alias.make_cell(), vivify))
     }
     let seen = ip.peek(insn.b).as_int().and_then(|index| plain(ip, index as usize));
-    let value = seen.filter(|seen| !seen.is_undef()).map_or_else(|| in_general(ip, insn), Ok)?;
-    ip.write(insn.a, value)
+    let Some(seen) = seen.filter(|seen| !seen.is_undef()) else {
+        return in_general(ip, insn).and_then(|value| ip.assign(insn.a, value));
+    };
+    let (value, last) = super::elements::follow(ip, insn, seen);
+    ip.write(last.a, value.clone())
 }
 
 #[inline(always)]
 pub(super) fn unpack(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let registers = Run(ip.slot(insn.a), insn.b);
     for index in 0..insn.b as usize {
-        let value = plain(ip, index).map_or_else(|| argument(ip, index as i64), Ok)?;
+        let value = plain(ip, index).cloned().map_or_else(|| argument(ip, index as i64), Ok)?;
         registers.registers()[index] = value;
     }
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn len(ip: &mut Interp) -> Res<usize> {
-    match ip.stacked_args() {
-        Some(args) => Ok(args.len()),
-        None => {
-            let args = ip.args_array();
-            arrays::len(ip, &args)
-        }
+    #[inline(never)]
+    fn of_array(ip: &mut Interp) -> Res<usize> {
+        let args = ip.args_array();
+        arrays::len(ip, &args)
+    }
+    match *ip.frame() {
+        Frame { args: None, next_arg, end_arg, .. } => Ok(end_arg.saturating_sub(next_arg) as usize),
+        _ => of_array(ip),
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn count(ip: &mut Interp, insn: &Insn) -> Res<()> {
     len(ip).and_then(|count| ip.write(insn.a, count.into()))
 }
@@ -124,7 +132,7 @@ pub(super) fn array(ip: &mut Interp, insn: &Insn) -> Res<()> {
     ip.write(insn.a, args.into_thing())
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn check_arity(ip: &mut Interp, insn: &Insn) -> Res<()> {
     #[cold]
     fn refuse(ip: &mut Interp, insn: &Insn, count: usize) -> Res<()> {

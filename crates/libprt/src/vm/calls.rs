@@ -1,6 +1,6 @@
 //! Instructions that call, return, and make closures.
 
-use super::access::{is_constant, is_container};
+use super::access::{is_constant, is_container, is_temporary};
 use crate::{
     Array, Code, Interp, Op, Res, Value, Want, arrays, call, die,
     frame::{self, Delivery, FrameKind, Request},
@@ -19,7 +19,11 @@ pub(super) enum Flow {
 fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
     let written = Want::from_id(insn.flags & flag::WANT);
     let want = if written == Want::Inherit { ip.frame().request.want } else { written };
-    let push = if written as u8 >= Want::List as u8 { Delivery::PUSH } else { Delivery::empty() };
+    let push = if want == Want::List || (written == Want::Inherit && insn.flags & flag::TAIL == 0) {
+        Delivery::PUSH
+    } else {
+        Delivery::empty()
+    };
     Request { want, delivery: push | Delivery::from_bits_retain(insn.flags & flag::LVALUE), kind: FrameKind::Sub }
 }
 
@@ -141,7 +145,10 @@ pub(super) fn call_op(ip: &mut Interp, insn: &Insn) -> Res<()> {
         die!(ip, "The compiled code is damaged: no such op")
     };
     let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
-    let result = group::call_op(ip, op, site, base, request.want)?;
+    let result = match ip.ops[op as usize] {
+        Some(handler) => ip.run_native(handler, site, base, request.want)?,
+        None => group::call_op(ip, op, site, base, request.want)?,
+    };
     deliver(ip, request, result).map(drop)
 }
 
@@ -187,6 +194,15 @@ pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(always)]
 pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
+    if insn.flags & flag::TAIL != 0 && is_temporary(insn.a) && ip.frame().request.want == Want::List {
+        let results = ip.frame().end_arg as usize;
+        // One result, which is usual, returns as a scalar does.
+        if ip.height() != results + 1 {
+            ip.marks.push(results);
+            return leave_with_list(ip, insn);
+        }
+        *ip.slot(insn.a).edit() = ip.stack.pop().unwrap_or_default();
+    }
     let result = ip.read(insn.a)?;
     let request = ip.pop_frame(usize::MAX)?;
     deliver(ip, request, result)

@@ -1,12 +1,12 @@
 //! Instructions on one element of an array or a hash, or on its length.
 
 use super::{
-    access::writable,
+    access::{is_constant, writable},
     concat, scalars,
     variables::{referent, vivified, vivify_of, vivify_place},
 };
 use crate::{
-    Array, Flags, Hash, Interp, Key, Op, Res, Scalar, ScalarMagic, Sigil, Value, arrays, hashes, operators, scope,
+    Array, Flags, Hash, Interp, Key, Op, Res, Scalar, ScalarMagic, Sigil, Str, Value, arrays, hashes, operators, scope,
     tie::Element,
 };
 use prt_bytecode::{BinaryOp, Insn, Missing, Opcode, Vivify, flag};
@@ -29,22 +29,47 @@ pub(super) fn locate(ip: &mut Interp, insn: &Insn, container: u32, key: u32) -> 
     Ok((container, ip.read(key)?))
 }
 
-/// The array in `operand`, if no class could have a say in reaching it.
+/// The array that `value` is or refers to, if no class could have a say in reaching it.
 #[inline(always)]
-fn plain_array<'a>(ip: &Interp, operand: u32) -> Option<&'a Array> {
-    ip.peek(operand).as_array().filter(|array| !ip.overloads_deref || !array.may_overload())
+fn plain_array<'a>(ip: &Interp, value: &'a Value) -> Option<&'a Array> {
+    value.as_array().filter(|array| !ip.overloads_deref || !array.may_overload())
 }
 
 #[inline(always)]
-fn plain_hash<'a>(ip: &Interp, operand: u32) -> Option<&'a Hash> {
-    ip.peek(operand).as_hash().filter(|hash| !ip.overloads_deref || !hash.may_overload())
+fn plain_hash<'a>(ip: &Interp, value: &'a Value) -> Option<&'a Hash> {
+    value.as_hash().filter(|hash| !ip.overloads_deref || !hash.may_overload())
 }
 
-/// The element, if it exists and finding it takes no conversion. A container with magic has none.
+/// The element of `hash` under the operand `key` of `insn`. Objects made alike have a constant key in the same place.
 #[inline(always)]
-pub(super) fn existing<'a>(ip: &Interp, is_hash: bool, container: u32, key: u32) -> Option<&'a mut Value> {
+fn entry_of<'a>(ip: &Interp, insn: &Insn, hash: &'a Hash, key: u32) -> Option<&'a mut Value> {
+    if is_constant(key) {
+        let hint = &ip.key_hints[core::ptr::from_ref(insn).addr() / size_of::<Insn>() % ip.key_hints.len()];
+        hash.table().get_hinted(Key::view(ip.slot(key).value())?, hint)
+    } else {
+        entry_by_value(hash, ip.peek(key))
+    }
+}
+
+#[inline(never)]
+fn entry_by_value<'a>(hash: &'a Hash, key: &Value) -> Option<&'a mut Value> {
+    match Key::view(key) {
+        Some(key) => hash.table().get(key),
+        None => hash.table().get(&Str::from(key.as_number()?).into()),
+    }
+}
+
+/// The element, if it exists and finding it runs nothing. A container with magic has none.
+#[inline(always)]
+pub(super) fn existing<'a>(
+    ip: &Interp,
+    insn: &Insn,
+    is_hash: bool,
+    container: &'a Value,
+    key: u32,
+) -> Option<&'a mut Value> {
     if is_hash {
-        plain_hash(ip, container)?.table().get(Key::view(ip.peek(key))?)
+        entry_of(ip, insn, plain_hash(ip, container)?, key)
     } else {
         plain_array(ip, container)?.elements().at(ip.peek(key).as_int()?)
     }
@@ -52,14 +77,24 @@ pub(super) fn existing<'a>(ip: &Interp, is_hash: bool, container: u32, key: u32)
 
 /// The element of an ordinary container, ready to be changed: a hash's is added if need be.
 #[inline(always)]
-fn changeable<'a>(ip: &Interp, is_hash: bool, container: u32, key: u32) -> Option<&'a mut Value> {
+fn changeable<'a>(ip: &Interp, insn: &Insn, is_hash: bool, container: u32, key: u32) -> Option<&'a mut Value> {
     if is_hash {
-        Some(
-            plain_hash(ip, container).filter(|hash| !hash.has(Flags::GUARDED))?.table().entry(Key::view(ip.peek(key))?),
-        )
+        let hash = plain_hash(ip, ip.peek(container)).filter(|hash| !hash.has(Flags::GUARDED))?;
+        is_constant(key).then(|| entry_of(ip, insn, hash, key)).flatten().or_else(|| added(hash, ip.peek(key)))
     } else {
-        plain_array(ip, container).filter(|array| !array.has(Flags::GUARDED))?.elements().at(ip.peek(key).as_int()?)
+        plain_array(ip, ip.peek(container))
+            .filter(|array| !array.has(Flags::GUARDED))?
+            .elements()
+            .at(ip.peek(key).as_int()?)
     }
+}
+
+#[inline(never)]
+fn added<'a>(hash: &'a Hash, key: &Value) -> Option<&'a mut Value> {
+    Some(match Key::view(key) {
+        Some(key) => hash.table().entry(key),
+        None => hash.table().entry(&Str::from(key.as_number()?).into()),
+    })
 }
 
 /// The same for any key, and for an array that must grow. `None` if the container is not an ordinary one.
@@ -74,17 +109,38 @@ fn created<'a>(ip: &mut Interp, container: &'a Value, key: &Value) -> Res<Option
 
 #[inline(always)]
 pub(super) fn get<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    match existing(ip, HASH, insn.b, insn.c).map(|element| element.peek()) {
-        Some(value) if value.is_plain() && !value.is_undef() => {
-            let value = value.clone();
-            ip.release(insn.b);
-            if HASH {
-                ip.release(insn.c);
-            }
-            ip.write(insn.a, value)
-        }
-        _ => get_in_general(ip, insn),
+    let Some(value) = existing(ip, insn, HASH, ip.peek(insn.b), insn.c).and_then(defined) else {
+        return get_in_general(ip, insn);
+    };
+    let (value, last) = follow(ip, insn, value);
+    let value = value.clone();
+    ip.release(insn.b);
+    if HASH {
+        ip.release(insn.c);
     }
+    ip.write(last.a, value)
+}
+
+#[inline(always)]
+fn defined(element: &mut Value) -> Option<&Value> {
+    Some(element.peek()).filter(|value| value.is_defined_and_plain())
+}
+
+/// Takes the result of `insn` through the subscripts that are chained to it, as in `$x->[0]{key}`, for as long as
+/// each is there, so that the references on the way are never copied. Gives the last instruction that it has done.
+#[inline(always)]
+pub(super) fn follow<'a>(ip: &mut Interp, mut insn: &'a Insn, mut value: &'a Value) -> (&'a Value, &'a Insn) {
+    while insn.flags & flag::CHAINED != 0 {
+        let next = super::Cursor::after(insn).fetch();
+        let element = match next.opcode {
+            Opcode::ArrayGet => existing(ip, next, false, value, next.c),
+            Opcode::HashGet => existing(ip, next, true, value, next.c),
+            _ => None,
+        };
+        let Some(inner) = element.and_then(defined) else { break };
+        (insn, value, ip.cursor) = (next, inner, super::Cursor::after(next));
+    }
+    (value, insn)
 }
 
 /// The value of an element of any container.
@@ -113,7 +169,7 @@ fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(always)]
 pub(super) fn store<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let value = ip.read(insn.c)?;
-    let Some(element) = changeable(ip, HASH, insn.a, insn.b) else { return store_in_general(ip, insn, value) };
+    let Some(element) = changeable(ip, insn, HASH, insn.a, insn.b) else { return store_in_general(ip, insn, value) };
     element.shed_cell();
     ip.assign_to(element, value)?;
     ip.release(insn.a);
@@ -152,7 +208,7 @@ fn modify_simply(element: &mut Value, insn: &Insn, operand: &Value) -> Option<()
 
 #[inline(never)]
 pub(super) fn modify(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let element = changeable(ip, is_hash(insn), insn.a, insn.b);
+    let element = changeable(ip, insn, is_hash(insn), insn.a, insn.b);
     if element.and_then(|element| modify_simply(element, insn, ip.peek(insn.c))).is_some() {
         [insn.a, insn.b, insn.c].into_iter().for_each(|operand| ip.release(operand));
         return Ok(());
@@ -178,7 +234,7 @@ fn modify_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 pub(super) fn increment(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let simple =
-        changeable(ip, is_hash(insn), insn.b, insn.c).and_then(|element| scalars::step_integer(element, insn.x));
+        changeable(ip, insn, is_hash(insn), insn.b, insn.c).and_then(|element| scalars::step_integer(element, insn.x));
     let old = match simple {
         Some(old) => {
             ip.release(insn.b);
@@ -242,7 +298,7 @@ pub(super) fn count(ip: &mut Interp, insn: &Insn) -> Res<()> {
             (_, hash) => hash.map_or(Ok(Value::UNDEF), |hash| hashes::size(ip, hash)),
         }
     }
-    let count = match plain_array(ip, insn.b).filter(|array| !is_hash(insn) && !array.has(Flags::MAGIC)) {
+    let count = match plain_array(ip, ip.peek(insn.b)).filter(|array| !is_hash(insn) && !array.has(Flags::MAGIC)) {
         Some(array) => {
             let len = array.elements().len() as i64;
             ip.release(insn.b);
@@ -282,7 +338,7 @@ pub(super) fn last_index(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 pub(super) fn append(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let value = ip.read(insn.b)?;
-    if let Some(array) = plain_array(ip, insn.a).filter(|array| !array.has(Flags::GUARDED)) {
+    if let Some(array) = plain_array(ip, ip.peek(insn.a)).filter(|array| !array.has(Flags::GUARDED)) {
         array.elements().push(value);
         ip.release(insn.a);
         return Ok(());

@@ -3,6 +3,7 @@
 use super::{
     access::is_container,
     elements::{self, container, locate},
+    variables::glob_in,
 };
 use crate::{Array, Hash, Interp, Number, Res, Str, Value, arrays, die, hashes, operators, scope, tie::Element};
 use alloc::vec::Vec;
@@ -30,7 +31,12 @@ pub(super) fn wants_aliases(ip: &Interp, operand: u32) -> bool {
 
 #[inline(never)]
 pub(super) fn push_either(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let item = if wants_aliases(ip, insn.b) { ip.alias(insn.a) } else { ip.read(insn.a)? };
+    let item = match (insn.flags & flag::LVALUE != 0, wants_aliases(ip, insn.b)) {
+        (true, true) => glob_in(ip, insn.a)?.scalar().into_thing(),
+        (true, false) => glob_in(ip, insn.a).and_then(|glob| ip.get(&glob.scalar()))?,
+        (false, true) => ip.alias(insn.a),
+        (false, false) => ip.read(insn.a)?,
+    };
     ip.push(item);
     Ok(())
 }
@@ -38,8 +44,8 @@ pub(super) fn push_either(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 pub(super) fn push_element(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (as_alias, missing) = (wants_aliases(ip, insn.c), Missing::from_id(insn.x));
-    let found =
-        elements::existing(ip, insn.flags & flag::HASH != 0, insn.a, insn.b).filter(|element| !element.is_undef());
+    let found = elements::existing(ip, insn, insn.flags & flag::HASH != 0, ip.peek(insn.a), insn.b)
+        .filter(|element| !element.is_undef());
     let item = match found {
         Some(element) => {
             let item = if as_alias { element.make_cell().into_thing() } else { element.clone() };

@@ -35,17 +35,15 @@ pub(crate) fn run(ip: &mut Interp, floor: Heights, block: Option<Cursor>) -> Res
 
 #[inline(never)]
 fn dispatch(ip: &mut Interp) -> Res<Value> {
-    let mut cursor = ip.cursor;
     loop {
-        let insn = cursor.fetch();
-        ip.cursor = cursor;
+        let insn = ip.cursor.fetch();
 
         // Every taken jump polls, so that no loop can keep a signal or a destructor waiting.
         macro_rules! jump_if {
             ($condition:expr, $distance:expr) => {
                 if $condition {
                     ip.poll_if_needed()?;
-                    cursor = cursor.jumped($distance);
+                    ip.cursor = Cursor::after(insn).jumped($distance);
                 }
             };
         }
@@ -73,9 +71,8 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
         // For instructions that may enter or leave a frame.
         macro_rules! transfer {
             ($flow:expr) => {
-                match $flow {
-                    Flow::Continue => cursor = ip.cursor,
-                    Flow::ToRust => return Ok(ip.returned.take()),
+                if let Flow::ToRust = $flow {
+                    return Ok(ip.returned.take());
                 }
             };
         }
@@ -112,7 +109,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 }
             }
             Opcode::PostIncrement => scalars::post_increment(ip, insn)?,
-            Opcode::Concat => concat::concat(ip, insn, cursor.fetch_carriers(insn.b))?,
+            Opcode::Concat => concat::concat(ip, insn)?,
 
             Opcode::Jump => jump_if!(true, insn.a),
             Opcode::JumpIf => branch!(scalars::is_true(ip, insn.a)?, insn.b),
@@ -188,7 +185,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             Opcode::PushArray | Opcode::PushHash => lists::push_container(ip, insn)?,
             Opcode::PushRange => lists::push_range(ip, insn)?,
             Opcode::PushBlock => {
-                let start = cursor.jumped(insn.a).index_in(ip.frame().linked());
+                let start = ip.cursor.jumped(insn.a).index_in(ip.frame().linked());
                 ip.push(start.into());
             }
             Opcode::Slice => lists::slice(ip, insn)?,

@@ -22,6 +22,13 @@ fn simple_order(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Option<O
 
 #[inline(never)]
 fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
+    let is_numeric = matches!(
+        operator(insn),
+        BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Modulo | BinaryOp::Power
+    );
+    if let (true, Some(left), Some(right)) = (is_numeric, ip.peek(left).as_number(), ip.peek(right).as_number()) {
+        return operators::on_numbers(ip, operator(insn), left, right, insn.flags);
+    }
     let (left, right) = (ip.fetch(left)?, ip.fetch(right)?);
     operators::apply(ip, operator(insn), &left, &right, insn.flags)
 }

@@ -71,13 +71,11 @@ pub(super) fn glob_in<'a>(ip: &mut Interp, operand: u32) -> Res<&'a Glob> {
 #[inline(always)]
 pub(super) fn global(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let cell = glob_in(ip, insn.b)?.slots().scalar.view();
-    let stored = cell.stored();
-    let value = if stored.is_plain() && !stored.is_undef() {
-        stored.clone()
-    } else {
-        vivified(ip, &cell.clone(), vivify_of(insn))?
-    };
-    ip.write(insn.a, value)
+    if !cell.stored().is_defined_and_plain() {
+        return vivified(ip, &cell.clone(), vivify_of(insn)).and_then(|value| ip.assign(insn.a, value));
+    }
+    let (value, last) = super::elements::follow(ip, insn, cell.stored());
+    ip.write(last.a, value.clone())
 }
 
 #[inline(never)]
