@@ -116,7 +116,11 @@ pub fn open_by_spec(ip: &mut Interp, target: &Target, spec: &[u8]) -> Res<Value>
     }
     let operand = [Value::from(name)];
     let only_forks = mode.source == Source::Command && name == b"-";
-    open_as(ip, target, mode, b"", if only_forks { &[] } else { &operand })
+    let opened = open_as(ip, target, mode, b"", if only_forks { &[] } else { &operand })?;
+    if opened.is_undef() && mode.access == Access::READ && spec.ends_with(b"\n") {
+        ip.warn(Warning::Newline, format_args!("Unsuccessful open on filename containing newline"))?;
+    }
+    Ok(opened)
 }
 
 pub fn open_with_mode(ip: &mut Interp, target: &Target, spec: &[u8], operands: &[Value]) -> Res<Value> {
@@ -240,12 +244,8 @@ fn open_file(ip: &mut Interp, name: &Value, mode: Mode) -> Res<Os<Fd>> {
     }
     let path = or_fail!(ip.path(name, "open")?);
     let fd = ip.restarting(|| ffi::open(&path, mode.open_flags(), 0o666))?;
-    match &fd {
-        Ok(fd) if mode.access.appends => drop(ffi::lseek(fd.number(), 0, libc::SEEK_END)),
-        Err(_) if path.bytes().ends_with(b"\n") => {
-            ip.warn(Warning::Newline, format_args!("Unsuccessful open on filename containing newline"))?;
-        }
-        _ => {}
+    if let (Ok(fd), true) = (&fd, mode.access.appends) {
+        ffi::lseek(fd.number(), 0, libc::SEEK_END);
     }
     Ok(fd)
 }

@@ -134,7 +134,7 @@ fn needs_shell(line: &[u8]) -> bool {
     let first = line.split(u8::is_ascii_whitespace).next().unwrap_or_default();
     line.iter().any(|byte| b"$&*(){}[]'\";\\|?<>~`\n".contains(byte))
         || first.contains(&b'=')
-        || matches!(first, b"." | b"exec" | b"exit" | b"cd" | b"ulimit" | b"umask" | b"command" | b"type")
+        || matches!(first, b"." | b"exec")
 }
 
 fn environment(ip: &mut Interp) -> Res<Vec<CText>> {

@@ -5,8 +5,8 @@ sub codes { join ' ', map { sprintf '%x', ord } split //, $_[0] }
 sub raw { open my $in, '<:raw', 'f' or die $!; local $/; scalar <$in> }
 for my $layers ('', ':utf8', ':encoding(UTF-8)', ':encoding(latin1)', ':crlf', ':crlf:utf8') {
     open my $out, ">$layers", 'f' or die $!;
-    print $out "\xe9\n", "\x{263a}\n";
     print join(',', PerlIO::get_layers($out)), "\n";
+    print $out "\xe9\n", "\x{263a}\n";
     close $out;
     open my $in, "<$layers", 'f' or die $!;
     read $in, my $start, 2;

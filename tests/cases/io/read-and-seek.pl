@@ -7,6 +7,7 @@ show syswrite($fh, 'xx0123456789yy', 10, 2), sysseek($fh, 0, SEEK_SET);
 my $buffer;
 show sysread($fh, $buffer, 3), $buffer;
 show sysread($fh, $buffer, 2, 5), $buffer;
+seek $fh, 5, SEEK_SET;
 show read($fh, $buffer, 2, -1), $buffer, tell $fh;
 show getc($fh), seek($fh, -3, SEEK_CUR), getc($fh), 0 + eof $fh;
 show read($fh, $buffer, 100), $buffer, eof $fh;

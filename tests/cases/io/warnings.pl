@@ -13,5 +13,5 @@ printf IN 'x';
 binmode $fh;
 $line = -f $fh;
 $line = readdir NODIR;
-open $fh, '<', "name\n";
+open $fh, "name\n";
 open $fh, '<', "na\0me";

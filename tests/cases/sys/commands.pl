@@ -3,7 +3,7 @@ use warnings;
 no warnings 'exec';
 print "first\n";
 print system('echo', 'a  $b'), "\n";
-print system('exit 3') >> 8, "\n";
+print system('exit 3;') >> 8, "\n";
 print system('no-such-program'), " $!\n";
 system { 'sh' } 'renamed', '-c', 'echo $0';
 $ENV{GREETING} = 'hello';
