@@ -8,10 +8,6 @@ our @ISA       = 'Exporter';
 our @EXPORT_OK = qw(autoflush output_field_separator output_record_separator input_record_separator input_line_number
     print printf say getline getlines printflush flush SEEK_SET SEEK_CUR SEEK_END _IOFBF _IOLBF _IONBF);
 
-# FileHandle imports these, though formats are not supported and calling one dies.
-push @EXPORT_OK, map "format_$_",
-    qw(write page_number lines_per_page lines_left name top_name line_break_characters formfeed);
-
 sub SEEK_SET () { 0 }
 sub SEEK_CUR () { 1 }
 sub SEEK_END () { 2 }
