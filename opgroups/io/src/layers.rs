@@ -112,6 +112,12 @@ impl Layers {
         self.utf8 && self.encoding.and_then(Encoding::limit).is_none()
     }
 
+    /// Whether input reaches the program byte for byte.
+    #[inline]
+    pub fn is_transparent(self) -> bool {
+        !self.crlf && self.encoding.is_none()
+    }
+
     /// Whether even ASCII or UTF-8 may have to change on its way out.
     pub fn translates_output(self) -> bool {
         self.crlf || self.encoding.and_then(Encoding::limit).is_some()

@@ -3,9 +3,10 @@
 use crate::{
     handle::Handle,
     state::State,
-    target::{Target, delegate_if_tied},
+    target::{Target, delegate_if_tied, ordinary_io},
 };
-use libprt::{Args, Glob, Interp, Op, OpSite, Res, Scalar, Value, Want};
+use alloc::rc::Rc;
+use libprt::{Args, Flags, Glob, Interp, Io, Op, OpSite, Res, Scalar, Value, Want};
 
 #[inline]
 fn destination(ip: &mut Interp, state: &State, args: Args) -> Res<Target> {
@@ -13,15 +14,56 @@ fn destination(ip: &mut Interp, state: &State, args: Args) -> Res<Target> {
 }
 
 pub fn print(ip: &mut Interp, args: Args) -> Res<Value> {
-    print_list(ip, args, false)
+    print_quickly(ip, args, false)
 }
 
 pub fn say(ip: &mut Interp, args: Args) -> Res<Value> {
-    print_list(ip, args, true)
+    print_quickly(ip, args, true)
 }
 
+/// The `Io` to print to, if it is ordinary and neither `$,` nor `$\` is set.
+#[inline(always)]
+fn simple_destination(ip: &mut Interp, args: Args) -> Option<Io> {
+    let state = State::peek(ip)?;
+    let variables = [state.field_separator.scalar(), state.record_terminator.scalar()];
+    let io = if args.flags() & 1 == 0 {
+        ordinary_io(&state.selected.get())
+    } else {
+        ordinary_io(ip.args(args).first()?.as_glob()?)
+    };
+    io.filter(|_| {
+        variables
+            .iter()
+            .all(|variable| !variable.has(Flags::MAGIC) && ip.get(variable).is_ok_and(|value| value.is_undef()))
+    })
+}
+
+/// Buffers the strings and integers that need no closer look, and leaves the rest to [`print_list`].
 #[inline(never)]
-fn print_list(ip: &mut Interp, args: Args, is_say: bool) -> Res<Value> {
+fn print_quickly(ip: &mut Interp, args: Args, is_say: bool) -> Res<Value> {
+    let content = simple_destination(ip, args).map_or(Value::UNDEF, |io| io.state().get());
+    let Some(handle) = content.as_native::<Rc<Handle>>() else { return print_list(ip, args, 0, is_say) };
+    let (items, mut stream) = (ip.args(args.skip(1)), handle.stream());
+    let done = items
+        .iter()
+        .take_while(|item| match (item.as_str(), item.as_int()) {
+            (Some(text), _) => stream.try_write(text.bytes(), text.is_utf8()),
+            (_, Some(number)) => stream.try_write(itoa::Buffer::new().format(number).as_bytes(), false),
+            _ => false,
+        })
+        .count();
+    // Writing nothing still shows that the stream is open for output.
+    let is_finished = done == items.len() && stream.try_write(if is_say { b"\n" } else { b"" }, false);
+    drop(stream);
+    if !is_finished {
+        return print_list(ip, args, done, is_say);
+    }
+    Ok(if handle.end_output(ip)? { 1.into() } else { Value::UNDEF })
+}
+
+/// Prints all but the first `done` items.
+#[inline(never)]
+fn print_list(ip: &mut Interp, args: Args, done: usize, is_say: bool) -> Res<Value> {
     let state = State::of(ip);
     let target = destination(ip, &state, args)?;
     if target.is_tied() {
@@ -31,7 +73,7 @@ fn print_list(ip: &mut Interp, args: Args, is_say: bool) -> Res<Value> {
     if !target.check_writable(ip, user)? {
         return Ok(Value::UNDEF);
     }
-    let items = args.skip(1);
+    let items = args.skip(1 + done);
     let separator = if items.len() > 1 { ip.get(&state.field_separator.scalar())? } else { Value::UNDEF };
     let terminator = if is_say { "\n".into() } else { ip.get(&state.record_terminator.scalar())? };
     let written = write_items(ip, &target.handle, items, [&separator, &terminator], user);

@@ -5,10 +5,10 @@ use crate::{
     handle::{Handle, Measure, pad},
     layers::{self, Layers},
     state::State,
-    target::{Target, delegate_if_tied},
+    target::{Target, delegate_if_tied, ordinary_io},
 };
-use alloc::{vec, vec::Vec};
-use libprt::{Args, Interp, Res, Scalar, Str, Value, Want, die};
+use alloc::{rc::Rc, vec, vec::Vec};
+use libprt::{Args, Flags, Interp, Res, Scalar, Str, Value, Want, die};
 
 /// What ends a record, by `$/`.
 enum Separator {
@@ -50,6 +50,38 @@ impl Separator {
 }
 
 pub fn readline(ip: &mut Interp, args: Args) -> Res<Value> {
+    match buffered_line(ip, args) {
+        Some(line) => Ok(line.into()),
+        None => read_any(ip, args),
+    }
+}
+
+/// The usual case: one line, already in the buffer of the handle that was read last, which needs no translation.
+#[inline(always)]
+fn buffered_line(ip: &mut Interp, args: Args) -> Option<Str> {
+    let io = ordinary_io(ip.args(args).first()?.as_glob()?)?;
+    let state = State::peek(ip).filter(|state| state.last_read.is(&io) && args.want != Want::List)?;
+    let separator = Some(state.record_separator.scalar()).filter(|variable| !variable.has(Flags::MAGIC))?;
+    if !ip.get(&separator).ok()?.is_identical(Str::new(b"\n", false).as_value()) {
+        return None;
+    }
+    let content = io.state().get();
+    let handle = content.as_native::<Rc<Handle>>()?;
+    let mut stream = handle.stream();
+    let layers = stream.layers();
+    let line = stream.unread().get(..=memchr::memchr(b'\n', stream.unread())?)?;
+    if !layers.is_transparent() && (layers.crlf || !line.is_ascii()) {
+        return None;
+    }
+    let (count, line) = (line.len(), Str::new(line, layers.utf8));
+    stream.consume(count);
+    stream.has_given_record = true;
+    handle.records.set(handle.records.get().wrapping_add(1));
+    Some(line)
+}
+
+#[inline(never)]
+fn read_any(ip: &mut Interp, args: Args) -> Res<Value> {
     let target = match ip.args(args).first() {
         Some(handle) if handle.header().is_some_and(|header| header.class().is_none()) => Target::first(ip, args)?,
         Some(handle) if handle.is_undef() => ip.warn_undefined().map(|()| Target::new(None, None))?,

@@ -54,6 +54,12 @@ impl State {
         ip.group_state(Group::Io).as_native::<Rc<Self>>().cloned().unwrap_or_else(|| Self::create(ip))
     }
 
+    /// Borrows it, which saves the fast paths a count.
+    #[inline(always)]
+    pub fn peek(ip: &mut Interp) -> Option<&Self> {
+        ip.group_state(Group::Io).as_native::<Rc<Self>>().map(|state| &**state)
+    }
+
     #[cold]
     fn create(ip: &mut Interp) -> Rc<Self> {
         let state = Rc::new(Self::new(ip));
@@ -102,10 +108,15 @@ impl LastRead {
         Self { io, glob, address: Cell::new(0), name: Mutable::default() }
     }
 
+    #[inline(always)]
+    pub fn is(&self, io: &Io) -> bool {
+        io.address() == self.address.get()
+    }
+
     #[inline]
     pub fn note(&self, ip: &mut Interp, target: &Target) -> Res<()> {
         match &target.io {
-            Some(io) if io.address() != self.address.get() => self.replace(ip, Some(io.clone()), target.glob.clone()),
+            Some(io) if !self.is(io) => self.replace(ip, Some(io.clone()), target.glob.clone()),
             _ => Ok(()),
         }
     }

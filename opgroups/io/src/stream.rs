@@ -187,7 +187,7 @@ impl Stream {
     }
 
     /// Buffers `bytes` if that is all there is to do.
-    #[inline]
+    #[inline(always)]
     pub fn try_write(&mut self, bytes: &[u8], utf8: bool) -> bool {
         let fits =
             self.output.len() + bytes.len() < self.output_limit && (utf8 == self.layers.utf8 || bytes.is_ascii());
