@@ -9,7 +9,8 @@ use overload
     'cmp'    => \&vcmp,
     '<=>'    => \&vcmp,
     bool     => \&boolean,
-    nomethod => sub { _croak('operation not supported with version object') };
+    fallback => 1,
+    map { $_ => sub { _croak('operation not supported with version object') } } qw(+ - * / abs);
 
 our $VERSION = '0.9934';
 our $CLASS   = 'version';
