@@ -28,12 +28,14 @@ sub longmess {
 
     # Called directly, it starts with the call of the sub that called it.
     local $CarpLevel = $CarpLevel + !($CarpInternal{ caller() } || $Internal{ caller() });
+    local $! = $!;
     return longmess_heavy(@_);
 }
 
 sub shortmess {
     return $_[0] if ref $_[0];
     local @Carp::CARP_NOT = scalar caller;
+    local $! = $!;
     return shortmess_heavy(@_);
 }
 

@@ -6,7 +6,7 @@ use strict qw(vars subs);
 
 our $VERSION   = '5.044000';
 our @EXPORT    = ('%Config');
-our @EXPORT_OK = qw(myconfig config_sh config_vars config_re);
+our @EXPORT_OK = qw(myconfig config_sh config_vars config_re bincompat_options non_bincompat_options);
 
 my @signals = (
     qw(ZERO HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU
@@ -43,6 +43,10 @@ sub import {
 }
 
 sub myconfig { "Summary of my perl5 (revision 5 version 44 subversion 0) configuration:\n  prt on $Config{osname}\n" }
+
+# prt has no compile-time options.
+sub bincompat_options     { }
+sub non_bincompat_options { }
 
 sub config_sh { join '', map { _assignment($_) . "\n" } keys %Config }
 

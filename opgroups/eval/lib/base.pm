@@ -24,10 +24,9 @@ sub _load {
     my ($base) = @_;
     my $file = join('/', Internals::split_on('::', $base)) . '.pm';
     local $@;
-    if (!eval { builtin::load_module($base); 1 }) {
-        my ($before, $after) = ref $@ ? () : Internals::split_on("Can't locate $file in \@INC", $@);
-        die $@ if !defined $after || $before ne '';
-    }
+    return if eval { builtin::load_module($base); 1 };
+    my ($before, $after) = ref $@ ? () : Internals::split_on("Can't locate $file in \@INC", $@);
+    die $@ if !defined $after || $before ne '';
     return if %{"${base}::"};
     _croak(qq{Base class package "$base" is empty.\n}
             . "    (Perhaps you need to 'use' the module which defines that package first,\n"

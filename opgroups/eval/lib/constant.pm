@@ -1,6 +1,7 @@
 package constant;
 
 use strict qw(vars subs);
+use warnings::register;
 
 our $VERSION = '1.33';
 our %declared;

@@ -53,6 +53,10 @@ sub qv { &declare }
 sub _text {
     my ($value) = @_;
     return '0' if !defined $value || $value eq 'undef';
+    if (builtin::created_as_number($value) && $value > 0 && $value < 0.0001) {    # which would print with an exponent
+        my $billionths = int($value * 1e9 + 0.5);
+        return join '', '0.', '0' x (9 - length $billionths), $billionths;
+    }
     return builtin::trim("$value") if ref \$value ne 'VSTRING';
     return 'v' . join '.', map { Internals::code_point($_) } Internals::split_on('', $value);
 }

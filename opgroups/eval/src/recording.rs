@@ -16,7 +16,8 @@ use prt_syntax::{Source, SourceKind};
 
 /// Subs that a program can call without loading any module that would ask for their group, by how their names start.
 const SUBS_OF_GROUPS: &[(&str, Group)] = &[
-    ("re::", Group::Regex),
+    ("re::reg", Group::Regex),
+    ("re::is_regexp", Group::Regex),
     ("PerlIO::get_layers", Group::Io),
     ("bytes::ord", Group::String),
     ("bytes::substr", Group::String),

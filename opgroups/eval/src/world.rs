@@ -107,6 +107,8 @@ impl World for Compilation<'_> {
     }
 
     fn special_block(&mut self, phase: Phase, sub: Sub, end_line: u32) -> Result<(), Error> {
+        // As in perl, the name stays in the stash, so a package that has only `use` statements is not empty.
+        self.bind(&sub.name, Sigil::Code);
         let sub = self.lower(&sub)?;
         if phase != Phase::Begin {
             return self.step(Step::Block { phase, sub, end_line, hints: Hints::default() }).map(drop);
