@@ -7,7 +7,9 @@ use libprt::{Code, Interp, Op, OpSite, Res, Scalar, Str, Value, Want};
 /// An object that only stringifies, as a path object does, is a folder.
 pub fn is_hook(ip: &mut Interp, place: &Value) -> Res<bool> {
     match place.referent().map(|header| header.class()) {
-        Some(Some(class)) if place.as_code().is_none() => Ok(ip.find_method(class, &"INC".into())?.is_some() || ip.find_method(class, &"(\"\"".into())?.is_none()),
+        Some(Some(class)) if place.as_code().is_none() => {
+            Ok(ip.find_method(class, &"INC".into())?.is_some() || ip.find_method(class, &"(\"\"".into())?.is_none())
+        }
         other => Ok(other.is_some()),
     }
 }

@@ -34,6 +34,8 @@ struct Recording {
     attempted: Vec<Vec<u8>>,
     /// The name, the entry for `%INC` and the code of each that it compiled, until something loads it.
     waiting: Vec<(Vec<u8>, Value, Code)>,
+    /// Set by the first `compile_ahead`: from then on, files are compiled in an order that is only a guess.
+    is_ahead: bool,
 }
 
 type SharedRecording = Rc<RefCell<Recording>>;
@@ -77,6 +79,7 @@ pub enum Ahead {
 pub fn compile_ahead(ip: &mut Interp, name: &[u8]) -> Res<Ahead> {
     let Some(recording) = current(ip) else { libprt::die!(ip, "No image is being recorded") };
     recording.borrow_mut().attempted.push(name.into());
+    recording.borrow_mut().is_ahead = true;
     if recording.borrow().has(name) {
         return Ok(Ahead::Compiled);
     }
@@ -160,6 +163,12 @@ impl Transcript {
         if let Some(at) = memchr::memmem::find(text, &self.path) {
             text.splice(at..at + self.path.len(), self.stored_path.iter().copied());
         }
+    }
+
+    /// Whether other packages will be as they are now when replay reaches this file. If not, what this file's own `use`
+    /// statements do not load may or may not be there, as under perl, and either parse has to serve.
+    pub fn follows_load_order(&self) -> bool {
+        !self.recording.borrow().is_ahead
     }
 
     pub fn assume(&mut self, name: &str, fact: Fact) {

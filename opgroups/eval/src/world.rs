@@ -20,6 +20,19 @@ impl Compilation<'_> {
         (is_imported && self.ip.fact(name, &Fact::NoSub) == Fact::NoSub).then(|| ["builtin::", leaf].concat())
     }
 
+    /// Notes that the parse depends on how `name` is declared, if an image is being made.
+    fn assume_sub(&mut self, name: &str) {
+        let Some(transcript) = &self.transcript else { return };
+        let owner = name.rsplit_once("::").map(|(package, _)| package);
+        let is_foreign = owner != self.package.as_deref() && owner != Some("CORE::GLOBAL");
+        if (transcript.follows_load_order() || !is_foreign)
+            && !core::mem::replace(&mut self.names.entry_ref(name).or_default().is_sub_assumed, true)
+        {
+            let fact = self.ip.fact(name, &Fact::NoSub);
+            self.assume(name, fact);
+        }
+    }
+
     /// Binds the glob of a sub that this unit declares. Replay repeats that, so nothing need be assumed about it.
     fn bind_own_sub(&mut self, name: &str) -> u32 {
         let glob = self.bind(name, Sigil::Code);
@@ -67,12 +80,7 @@ impl World for Compilation<'_> {
     fn sub_info(&mut self, name: &str) -> Option<SubInfo> {
         let builtin = self.lexical_builtin(name);
         let name = builtin.as_deref().unwrap_or(name);
-        if self.transcript.is_some()
-            && !core::mem::replace(&mut self.names.entry_ref(name).or_default().is_sub_assumed, true)
-        {
-            let fact = self.ip.fact(name, &Fact::NoSub);
-            self.assume(name, fact);
-        }
+        self.assume_sub(name);
         let code = self.ip.find_glob(name)?.code()?;
         let prototype = code.prototype().map(|prototype| prototype.to_text().into_owned());
         Some(SubInfo { prototype, is_constant: code.is_constant() })

@@ -99,3 +99,10 @@ fn needs_name_their_causes() {
     }
     assert_eq!(image.excluded, [Group::Sys]);
 }
+
+#[test]
+fn files_may_load_in_another_order_than_they_were_compiled_ahead() {
+    let modules = [("Called.pm", "sub Called::four { 4 } 1"), ("Caller.pm", "require Called; exit Called::four()")];
+    let image = record("require Called if $ENV{X}; require Caller", &[library("order", &modules)]);
+    assert_eq!((replay(&image, &[]), replay(&image, &[b"X=1"])), (4, 4));
+}
