@@ -16,10 +16,9 @@ pub fn class_of(ip: &mut Interp, invocant: &Value) -> Option<&'static Class> {
         return header.class();
     }
     let name = invocant.describe();
-    // Programs ask this of arbitrary data, and a class is never freed, so none is made for a name without a package.
-    let is_known = ip.class_names.stored(&name.clone().into()).is_some()
-        || ip.find_glob(&[&name.to_text(), "::"].concat()).is_some();
-    let class = (is_known && !name.is_empty()).then(|| ip.class(&name))?;
+    // Programs ask this of arbitrary data, and a class is never freed, so none is made here.
+    let position = ip.class_names.stored(&name.clone().into()).filter(|_| !name.is_empty())?.as_int()?;
+    let class = *ip.classes.get(position as usize)?;
     class::stash(ip, class, false).map(|_| class)
 }
 
