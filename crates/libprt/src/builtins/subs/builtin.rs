@@ -2,7 +2,7 @@
 //!
 //! Importing one adds its name to `$^H{builtin}`, where the compiler looks for it, so the import is lexical.
 
-use super::{check_usage, text};
+use super::arguments::{argument, check_usage, slice, text};
 use crate::{Args, Flags, Interp, NativeSub, Number, OpFn, Res, Str, Value, Want, clib, die};
 
 /// What `use v5.40` imports.
@@ -57,7 +57,7 @@ fn import(ip: &mut Interp, args: Args) -> Res<Value> {
             match super::versions::dotted(version).as_deref() {
                 Some([5, 39..=super::versions::MINOR, ..]) => bring_into_scope(ip, BUNDLE.as_bytes())?,
                 Some([5, ..39, ..]) => {}
-                _ => die!(ip, "Invalid version bundle \"{}\"", name.slice(1..name.len())),
+                _ => die!(ip, "Invalid version bundle \"{}\"", slice(&name, 1..name.len())),
             }
         } else if SUBS.iter().any(|sub| sub.name.as_bytes().strip_prefix(b"builtin::") == Some(name.bytes())) {
             bring_into_scope(ip, name.bytes())?;
@@ -114,11 +114,11 @@ fn trim(ip: &mut Interp, args: Args) -> Res<Value> {
     for (index, _) in text.chars().enumerate().filter(|&(_, code)| is_kept(code)) {
         (start, end) = (start.or(Some(index)), index + 1);
     }
-    Ok(text.slice(text.byte_offset(start.unwrap_or(0))..text.byte_offset(end)).into())
+    Ok(slice(&text, text.byte_offset(start.unwrap_or(0))..text.byte_offset(end)).into())
 }
 
 fn load_module(ip: &mut Interp, args: Args) -> Res<Value> {
-    let name = ip.arg(args, 0);
+    let name = argument(ip, args, 0);
     check_usage(ip, args, if name.is_undef() { usize::MAX } else { 1 }, "builtin::load_module(defined string)")?;
     let (module, mut file) = (text(ip, args, 0)?, Str::EMPTY);
     for part in module.bytes().split(|&byte| byte == b':').filter(|part| !part.is_empty()) {

@@ -3,7 +3,7 @@
 //! Those in lower case are for prt's own pragmas. `split_on` and `code_point` spare them the `string` and `regex`
 //! groups, which every program that uses a pragma would otherwise carry.
 
-use super::{check_usage, text};
+use super::arguments::{argument, check_usage, is_true, slice, text};
 use crate::{Args, Code, Flags, Interp, NativeSub, Res, Str, Value, value::Implementation};
 
 pub const SUBS: &[NativeSub] = &[
@@ -19,7 +19,7 @@ pub const SUBS: &[NativeSub] = &[
 
 fn read_only(ip: &mut Interp, args: Args) -> Res<Value> {
     check_usage(ip, args, 1, "Internals::SvREADONLY(SCALAR[, ON])")?;
-    let (variable, on) = (ip.arg(args, 0), ip.is_true(&ip.arg(args, 1))?);
+    let (variable, on) = (argument(ip, args, 0), is_true(ip, args, 1)?);
     let header = variable.referent();
     header.filter(|_| args.len() > 1).inspect(|header| header.set_flag(Flags::READ_ONLY, on));
     Ok(header.is_some_and(|header| header.has(Flags::READ_ONLY)).into())
@@ -47,13 +47,13 @@ fn split_on(ip: &mut Interp, args: Args) -> Res<Value> {
     while let Some(rest @ [first, ..]) = text.bytes().get(at..) {
         let is_inside = text.is_utf8() && prt_bytecode::utf8::is_continuation(*first);
         if rest.starts_with(separator.bytes()) && !is_inside && (at > start || !separator.is_empty()) {
-            ip.push(text.slice(start..at).into());
+            ip.push(slice(&text, start..at).into());
             start = at + separator.len();
         }
         at = start.max(at + 1);
     }
     if !(separator.is_empty() && text.is_empty()) {
-        ip.push(text.slice(start..text.len()).into());
+        ip.push(slice(&text, start..text.len()).into());
     }
     Ok(Value::PUSHED)
 }
@@ -64,6 +64,6 @@ fn input_position(ip: &mut Interp, _: Args) -> Res<Value> {
 }
 
 fn plain_string(ip: &mut Interp, args: Args) -> Res<Value> {
-    let value = ip.arg(args, 0);
+    let value = argument(ip, args, 0);
     Ok(if value.is_reference() { value.describe_reference() } else { value.describe() }.into())
 }

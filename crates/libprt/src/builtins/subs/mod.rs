@@ -2,6 +2,7 @@
 //!
 //! Every program carries this code and runs [`install`], so whatever can be written in Perl is, in the `eval` group.
 
+mod arguments;
 mod builtin;
 mod internals;
 mod mro;
@@ -13,7 +14,8 @@ mod warnings;
 
 pub(super) use versions::{require_version, use_version};
 
-use crate::{Args, Interp, NativeSub, Res, Str, Value, die};
+use crate::{Args, Interp, NativeSub, Res, Value, die};
+use arguments::text;
 
 /// What `require` asks for, the module's version, and its subs.
 static MODULES: &[(&str, &str, &[NativeSub])] = &[
@@ -70,19 +72,4 @@ fn load_native_module(ip: &mut Interp, args: Args) -> Res<Value> {
     };
     ip.define_natives(module.subs);
     (module.boot)(ip).map(|()| Value::TRUE)
-}
-
-/// An argument as a string. Out of line, since size counts for more than speed in most of these subs.
-#[inline(never)]
-fn text(ip: &mut Interp, args: Args, index: usize) -> Res<Str> {
-    ip.arg_str(args, index)
-}
-
-/// Dies if there are fewer than `least` arguments.
-#[inline(never)]
-fn check_usage(ip: &mut Interp, args: Args, least: usize, usage: &str) -> Res<()> {
-    if args.len() < least {
-        die!(ip, "Usage: {usage}");
-    }
-    Ok(())
 }

@@ -1,6 +1,9 @@
 //! Method resolution orders, and `next::method` (`perldoc mro`).
 
-use super::{check_usage, text, universal};
+use super::{
+    arguments::{argument, check_usage, split_package, text},
+    universal,
+};
 use crate::{Args, Class, Code, Interp, NativeSub, Res, Value, class, die, symbols};
 use alloc::vec::Vec;
 use core::ptr;
@@ -79,11 +82,10 @@ fn descendants(ip: &mut Interp, args: Args) -> Res<Value> {
 fn find_next(ip: &mut Interp, args: Args, must_exist: bool) -> Res<Option<Code>> {
     let mut names = ip.frames.iter().rev().map(|frame| frame.code.name());
     let running = names.find(|name| !name.is_empty() && !name.bytes().ends_with(b"__ANON__")).unwrap_or_default();
-    let Some(at) = running.bytes().windows(2).rposition(|pair| pair == b"::") else {
+    let Some((package, method)) = split_package(&running) else {
         die!(ip, "next::method/next::can/maybe::next::method must be used in method context")
     };
-    let (package, method) = (running.slice(0..at), running.slice(at + 2..running.len()));
-    let invocant = ip.load(&ip.arg(args, 0))?;
+    let invocant = ip.load(&argument(ip, args, 0))?;
     let Some(class) = universal::class_of(ip, &invocant) else { return Ok(None) };
     let order =
         if class.uses_c3.get() { class::ancestry(ip, class)? } else { class::linearize(ip, class, true, 0)?.into() };
@@ -98,6 +100,6 @@ fn find_next(ip: &mut Interp, args: Args, must_exist: bool) -> Res<Option<Code>>
 fn call_next(ip: &mut Interp, args: Args, must_exist: bool) -> Res<Value> {
     let Some(code) = find_next(ip, args, must_exist)? else { return Ok(Value::PUSHED) };
     let base = ip.height();
-    (0..args.len()).for_each(|index| ip.push(ip.arg(args, index)));
+    (0..args.len()).for_each(|index| ip.push(argument(ip, args, index)));
     ip.call_pushed(&code, base, args.want)
 }

@@ -1,6 +1,9 @@
 //! The pragmas that only switch hints: `strict`, `feature`, `integer`, `bytes` and `utf8`.
 
-use super::{text, versions};
+use super::{
+    arguments::{argument, integer, text},
+    versions,
+};
 use crate::{Args, Interp, NativeSub, Op, OpSite, Res, Str, Value, Want, die};
 use prt_bytecode::{Features, HintBits};
 
@@ -33,7 +36,7 @@ pub const BYTES: &[NativeSub] = &[
     NativeSub::new("bytes::substr", |ip, args| on_bytes(ip, args, Op::Substr)).prototype("$$;$$"),
     NativeSub::new("bytes::index", |ip, args| on_bytes(ip, args, Op::Index)).prototype("$$;$"),
     NativeSub::new("bytes::rindex", |ip, args| on_bytes(ip, args, Op::Rindex)).prototype("$$;$"),
-    NativeSub::new("bytes::chr", |ip, args| Ok([ip.arg_int(args, 0)? as u8].as_slice().into())).prototype("_"),
+    NativeSub::new("bytes::chr", |ip, args| Ok([integer(ip, args, 0)? as u8].as_slice().into())).prototype("_"),
 ];
 
 /// The name of each stricture, its hint, and the hint which says that a pragma, not `use VERSION`, has set it.
@@ -104,8 +107,8 @@ fn bundle(version: &[u8]) -> Option<Features> {
 fn on_bytes(ip: &mut Interp, args: Args, op: Op) -> Res<Value> {
     let base = ip.height();
     for index in 0..args.len() {
-        let argument = ip.arg(args, index);
-        let bytes = if argument.is_undef() { argument } else { text(ip, args, index)?.bytes().into() };
+        let value = argument(ip, args, index);
+        let bytes = if value.is_undef() { value } else { text(ip, args, index)?.bytes().into() };
         ip.push(bytes);
     }
     ip.call_op(op, &OpSite::default(), base, Want::Scalar)

@@ -1,6 +1,9 @@
 //! The methods that every class has (`perldoc UNIVERSAL`).
 
-use super::{check_usage, text, versions};
+use super::{
+    arguments::{argument, check_usage, split_package, text},
+    versions,
+};
 use crate::{Args, Class, Code, Interp, NativeSub, Res, Value, Want, class, die};
 
 pub const SUBS: &[NativeSub] = &[
@@ -28,7 +31,7 @@ fn is_blank(invocant: &Value) -> bool {
 
 fn isa(ip: &mut Interp, args: Args) -> Res<Value> {
     check_usage(ip, args, 2, "UNIVERSAL::isa(reference, kind)")?;
-    let (invocant, kind) = (ip.arg(args, 0), text(ip, args, 1)?);
+    let (invocant, kind) = (argument(ip, args, 0), text(ip, args, 1)?);
     if is_blank(&invocant) {
         return Ok(Value::UNDEF);
     }
@@ -42,15 +45,14 @@ fn isa(ip: &mut Interp, args: Args) -> Res<Value> {
 
 fn can(ip: &mut Interp, args: Args) -> Res<Value> {
     check_usage(ip, args, 2, "UNIVERSAL::can(object-ref, method)")?;
-    let (invocant, mut name) = (ip.arg(args, 0), text(ip, args, 1)?);
+    let (invocant, mut name) = (argument(ip, args, 0), text(ip, args, 1)?);
     let mut class = match class_of(ip, &invocant).or_else(|| invocant.as_glob()?.io()?.class()) {
         Some(class) => class,
         None if invocant.is_reference() || is_blank(&invocant) => return Ok(Value::UNDEF),
         None => ip.class(&"UNIVERSAL".into()),
     };
-    if let Some(at) = name.bytes().windows(2).rposition(|pair| pair == b"::") {
-        let package = name.slice(0..at);
-        name = name.slice(at + 2..name.len());
+    if let Some((package, method)) = split_package(&name) {
+        name = method;
         if package.bytes() == b"SUPER" {
             let here = ip.context().package;
             let classes = class::ancestry(ip, here)?;
@@ -66,7 +68,7 @@ fn can(ip: &mut Interp, args: Args) -> Res<Value> {
 
 fn does(ip: &mut Interp, args: Args) -> Res<Value> {
     check_usage(ip, args, 2, "invocant->DOES(kind)")?;
-    let (invocant, role) = (ip.arg(args, 0), ip.arg(args, 1));
+    let (invocant, role) = (argument(ip, args, 0), argument(ip, args, 1));
     if invocant.referent().is_some_and(|header| header.class().is_none()) {
         die!(ip, "Can't invoke DOES() on non-instance");
     }

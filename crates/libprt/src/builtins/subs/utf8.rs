@@ -1,6 +1,6 @@
 //! The functions that change how a string is stored (`perldoc utf8`). They exist without `use utf8`.
 
-use super::check_usage;
+use super::arguments::{argument, check_usage, integer, is_true};
 use crate::{Args, Interp, NativeSub, Res, Str, Value, die};
 use prt_bytecode::utf8;
 
@@ -16,17 +16,17 @@ pub const SUBS: &[NativeSub] = &[
 ];
 
 fn is_utf8(ip: &mut Interp, args: Args) -> Res<Value> {
-    let value = ip.arg(args, 0);
+    let value = argument(ip, args, 0);
     Ok(value.as_str().or_else(|| value.as_dual().map(|dual| dual.text())).is_some_and(Str::is_utf8).into())
 }
 
 fn valid(ip: &mut Interp, args: Args) -> Res<Value> {
-    let text = ip.arg(args, 0).describe();
+    let text = argument(ip, args, 0).describe();
     Ok((!text.is_utf8() || utf8::is_well_formed(text.bytes())).into())
 }
 
 fn same_code_point(ip: &mut Interp, args: Args) -> Res<Value> {
-    Ok(ip.arg_int(args, 0)?.into())
+    Ok(integer(ip, args, 0)?.into())
 }
 
 /// Applies `change` to the first argument, and gives its result. Undef is left alone. With `keeps_characters`, so is a
@@ -52,7 +52,7 @@ fn upgrade(ip: &mut Interp, args: Args) -> Res<Value> {
 
 fn downgrade(ip: &mut Interp, args: Args) -> Res<Value> {
     let result = edit(ip, args, true, |text| text.downgrade().into())?;
-    if result.truth() == Some(false) && !ip.is_true(&ip.arg(args, 1))? {
+    if result.truth() == Some(false) && !is_true(ip, args, 1)? {
         die!(ip, "Wide character in subroutine entry");
     }
     Ok(result)

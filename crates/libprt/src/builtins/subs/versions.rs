@@ -1,6 +1,11 @@
 //! Version checks: `use VERSION`, `require VERSION` and `Module->VERSION(WANTED)` (perlfunc, version::Internals).
 
-use super::{builtin, check_usage, pragmas::STRICTURES, universal};
+use super::{
+    arguments::{argument, check_usage},
+    builtin,
+    pragmas::STRICTURES,
+    universal,
+};
 use crate::{Args, Interp, Res, Str, Value, die, symbols, warnings::Warnings};
 use alloc::vec::Vec;
 use core::{cmp::Ordering, fmt};
@@ -87,9 +92,9 @@ pub(in crate::builtins) fn require_version(ip: &mut Interp, wanted: &Value) -> R
 
 /// `use VERSION`, or `no VERSION` if the second argument is false.
 pub(in crate::builtins) fn use_version(ip: &mut Interp, args: Args) -> Res<Value> {
-    let wanted = ip.arg(args, 0);
+    let wanted = argument(ip, args, 0);
     let version = Version::of(ip, &wanted)?;
-    if ip.arg(args, 1).truth() != Some(true) {
+    if argument(ip, args, 1).truth() != Some(true) {
         if version.compare(&[5, MINOR]).is_le() {
             die!(ip, "Perls since {version} too modern--this is v5.44.0, stopped");
         }
@@ -116,7 +121,7 @@ pub(in crate::builtins) fn use_version(ip: &mut Interp, args: Args) -> Res<Value
 /// `UNIVERSAL::VERSION`
 pub fn module_version(ip: &mut Interp, args: Args) -> Res<Value> {
     check_usage(ip, args, 1, "UNIVERSAL::VERSION(sv, ...)")?;
-    let invocant = ip.arg(args, 0);
+    let invocant = argument(ip, args, 0);
     let class = universal::class_of(ip, &invocant);
     let variable = class.and_then(|class| symbols::member(ip, class, "VERSION".into(), false));
     let found = variable.map_or(Ok(Value::UNDEF), |glob| ip.get(&glob.scalar()))?;
@@ -127,7 +132,7 @@ pub fn module_version(ip: &mut Interp, args: Args) -> Res<Value> {
         } else if found.is_undef() {
             die!(ip, "{name} does not define ${name}::VERSION--version check failed");
         }
-        let (found, wanted) = (Version::of(ip, &found)?, Version::of(ip, &ip.arg(args, 1))?);
+        let (found, wanted) = (Version::of(ip, &found)?, Version::of(ip, &argument(ip, args, 1))?);
         if found.compare(&wanted.parts).is_lt() {
             let (wanted, found): (&dyn fmt::Display, &dyn fmt::Display) =
                 if wanted.is_dotted { (&wanted, &found) } else { (&wanted.text, &found.text) };

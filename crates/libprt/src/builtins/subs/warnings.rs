@@ -1,6 +1,6 @@
 //! The `warnings` pragma, and the functions by which a module warns on its caller's terms (`perldoc warnings`).
 
-use super::{check_usage, text};
+use super::arguments::{argument, check_usage, integer, slice, text};
 use crate::{
     Args, Context, Interp, NativeSub, Res, Str, Value,
     builtins::caller,
@@ -67,7 +67,7 @@ fn apply(ip: &mut Interp, args: Args, mut state: Warnings, on: bool) -> Res<Warn
         }
         has_category = true;
         let is_negated = name.bytes().starts_with(b"-");
-        let (bits, on) = (mask(ip, &name.slice(usize::from(is_negated)..name.len()))?, on && !is_negated);
+        let (bits, on) = (mask(ip, &slice(&name, usize::from(is_negated)..name.len()))?, on && !is_negated);
         state.on = if on { state.on | bits } else { state.on & !bits };
         match if on { fatality } else { Some(false) } {
             Some(true) => state.fatal |= bits,
@@ -91,7 +91,7 @@ fn consult(ip: &mut Interp, args: Args, ask: Ask, has_level: bool) -> Res<Value>
     let has_message = matches!(ask, Ask::Warn | Ask::WarnIfEnabled);
     let others = usize::from(has_level) + usize::from(has_message);
     check_usage(ip, args, others, "warnings::warn([category,] 'message')")?;
-    let category = match ip.arg(args, 0).referent().and_then(|header| header.class()) {
+    let category = match argument(ip, args, 0).referent().and_then(|header| header.class()) {
         _ if args.len() == others => ip.context().package.name().clone(),
         Some(class) => class.name().clone(),
         None => text(ip, args, 0)?,
@@ -99,7 +99,7 @@ fn consult(ip: &mut Interp, args: Args, ask: Ask, has_level: bool) -> Res<Value>
     let bits = mask(ip, &category)?;
     let own_bit = bits & bits.wrapping_neg();
     let site = if has_level {
-        ip.arg_int(args, 1).map(|level| caller::site(ip, level as usize))?
+        integer(ip, args, 1).map(|level| caller::site(ip, level as usize))?
     } else {
         outside_caller(ip)?
     };
