@@ -150,12 +150,12 @@ impl Run {
 
 #[inline(always)]
 pub(super) fn is_temporary(operand: u32) -> bool {
-    Operand(operand).class() == Class::Temporary
+    operand & 3 == Class::Temporary as u32
 }
 
 #[inline(always)]
 pub(super) fn is_constant(operand: u32) -> bool {
-    Operand(operand).class() == Class::Constant
+    operand & 3 == Class::Constant as u32
 }
 
 /// Whether this is an array or a hash itself, not a scalar.

@@ -1,5 +1,6 @@
 //! Instructions that read a sub's arguments: from the list stack, unless `@_` has become a real array.
 
+use super::Cursor;
 use super::{
     Run, lists,
     variables::{vivified, vivify_of},
@@ -42,7 +43,7 @@ pub(super) fn shift(ip: &mut Interp, insn: &Insn) -> Res<()> {
 }
 
 #[inline(always)]
-pub(super) fn get(ip: &mut Interp, insn: &Insn) -> Res<()> {
+pub(super) fn get(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     #[inline(never)]
     fn in_general(ip: &mut Interp, insn: &Insn) -> Res<Value> {
         let (index, vivify) = (ip.fetch(insn.b)?, vivify_of(insn));
@@ -55,10 +56,10 @@ pub(super) fn get(ip: &mut Interp, insn: &Insn) -> Res<()> {
     }
     let seen = ip.peek(insn.b).as_int().and_then(|index| plain(ip, index as usize));
     let Some(seen) = seen.filter(|seen| !seen.is_undef()) else {
-        return in_general(ip, insn).and_then(|value| ip.assign(insn.a, value));
+        return in_general(ip, insn).and_then(|value| ip.assign(insn.a, value)).map(|()| Cursor::after(insn));
     };
     let (value, last) = super::elements::follow(ip, insn, seen);
-    ip.write(last.a, value.clone())
+    ip.write(last.a, value.clone()).map(|()| Cursor::after(last))
 }
 
 #[inline(always)]

@@ -8,12 +8,9 @@ use crate::{
 };
 use prt_bytecode::{EvalBinding, Insn, MARKED, Opcode, flag};
 
-/// What the dispatch loop does after an instruction that may have changed frames.
-pub(super) enum Flow {
-    Continue,
-    /// Its result is in `Interp::returned`.
-    ToRust,
-}
+/// Where the dispatch loop goes on after an instruction that may have changed frames. `None` ends the loop, with its
+/// result in `Interp::returned`.
+type Flow = Option<super::Cursor>;
 
 #[inline(always)]
 fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
@@ -36,12 +33,12 @@ fn deliver(ip: &mut Interp, request: Request, mut result: Value) -> Res<Flow> {
     ip.poll_if_needed()?;
     if request.delivery.contains(Delivery::TO_RUST) {
         ip.returned = result;
-        return Ok(Flow::ToRust);
+        return Ok(None);
     }
     if request.want != Want::Void && !result.is_absent() {
         ip.write(ip.cursor.previous().a, result)?;
     }
-    Ok(Flow::Continue)
+    Ok(Some(ip.cursor))
 }
 
 #[inline(never)]
@@ -51,7 +48,10 @@ fn deliver_now(ip: &mut Interp, request: Request, result: Value) -> Res<Flow> {
 
 #[inline(always)]
 fn start(ip: &mut Interp, code: Code, base: usize, request: Request) -> Res<Flow> {
-    ip.invoke(code, base, request)?.map_or(Ok(Flow::Continue), |result| deliver_now(ip, request, result))
+    match ip.invoke(code, base, request)? {
+        Some(result) => deliver_now(ip, request, result),
+        None => Ok(Some(ip.cursor)),
+    }
 }
 
 /// The sub in `operand`, if finding it runs nothing.
@@ -64,7 +64,7 @@ fn known_callee<'a>(ip: &Interp, operand: u32) -> Option<&'a Code> {
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 pub(super) fn call(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     let Some(code) = known_callee(ip, insn.b).filter(|_| insn.flags & flag::SHARE_ARGS == 0).cloned() else {
         return call_in_general(ip, insn);
@@ -94,7 +94,7 @@ fn start_with(ip: &mut Interp, code: Code, base: usize, request: Request, args: 
         Some(result) => return deliver_now(ip, request, result),
         None => ip.frame().args = args,
     }
-    Ok(Flow::Continue)
+    Ok(Some(ip.cursor))
 }
 
 /// The method that the instruction names, for the invocant at `base`, if the caches have it.
@@ -117,7 +117,7 @@ fn method_cache<'a>(ip: &mut Interp, insn: &Insn) -> Option<&'a methods::MethodC
     ip.frame().running().method_caches.get(usize::from(insn.x))
 }
 
-#[inline(always)]
+#[inline(never)]
 pub(super) fn call_method(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     #[inline(never)]
     fn in_general(ip: &mut Interp, insn: &Insn, base: usize) -> Res<Code> {
@@ -192,7 +192,7 @@ pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
     ip.write(insn.a, code.into_reference())
 }
 
-#[inline(always)]
+#[inline(never)]
 pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     if insn.flags & flag::TAIL != 0 && is_temporary(insn.a) && ip.frame().request.want == Want::List {
         let results = ip.frame().end_arg as usize;

@@ -12,15 +12,7 @@ fn carried(carriers: &[Insn], index: usize) -> u32 {
 }
 
 #[inline(never)]
-pub(super) fn concat(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let mut end = ip.cursor;
-    build(ip, insn, end.fetch_carriers(insn.b))?;
-    ip.cursor = end;
-    Ok(())
-}
-
-#[inline(always)]
-fn build(ip: &mut Interp, insn: &Insn, carriers: &[Insn]) -> Res<()> {
+pub(super) fn concat(ip: &mut Interp, insn: &Insn, carriers: &[Insn]) -> Res<()> {
     let (target, count, is_append) = (ip.peek(insn.a), insn.b as usize, insn.flags & flag::ASSIGN != 0);
     // `$x = $x . ...` appends as well.
     let continues = !is_append

@@ -1,5 +1,6 @@
 //! Instructions on one element of an array or a hash, or on its length.
 
+use super::Cursor;
 use super::{
     access::{is_constant, writable},
     concat, scalars,
@@ -108,9 +109,9 @@ fn created<'a>(ip: &mut Interp, container: &'a Value, key: &Value) -> Res<Option
 }
 
 #[inline(always)]
-pub(super) fn get<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<()> {
+pub(super) fn get<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     let Some(value) = existing(ip, insn, HASH, ip.peek(insn.b), insn.c).and_then(defined) else {
-        return get_in_general(ip, insn);
+        return get_in_general(ip, insn).map(|()| Cursor::after(insn));
     };
     let (value, last) = follow(ip, insn, value);
     let value = value.clone();
@@ -118,7 +119,7 @@ pub(super) fn get<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<()> {
     if HASH {
         ip.release(insn.c);
     }
-    ip.write(last.a, value)
+    ip.write(last.a, value).map(|()| Cursor::after(last))
 }
 
 #[inline(always)]
@@ -129,16 +130,16 @@ fn defined(element: &mut Value) -> Option<&Value> {
 /// Takes the result of `insn` through the subscripts that are chained to it, as in `$x->[0]{key}`, for as long as
 /// each is there, so that the references on the way are never copied. Gives the last instruction that it has done.
 #[inline(always)]
-pub(super) fn follow<'a>(ip: &mut Interp, mut insn: &'a Insn, mut value: &'a Value) -> (&'a Value, &'a Insn) {
+pub(super) fn follow<'a>(ip: &Interp, mut insn: &'a Insn, mut value: &'a Value) -> (&'a Value, &'a Insn) {
     while insn.flags & flag::CHAINED != 0 {
-        let next = super::Cursor::after(insn).fetch();
+        let next = Cursor::after(insn).fetch();
         let element = match next.opcode {
             Opcode::ArrayGet => existing(ip, next, false, value, next.c),
             Opcode::HashGet => existing(ip, next, true, value, next.c),
             _ => None,
         };
         let Some(inner) = element.and_then(defined) else { break };
-        (insn, value, ip.cursor) = (next, inner, super::Cursor::after(next));
+        (insn, value) = (next, inner);
     }
     (value, insn)
 }

@@ -19,7 +19,7 @@ pub(crate) use access::{Cursor, Operands, Run, Slot};
 pub(crate) use diagnose::{running_op, undefined_operand};
 
 use crate::{Interp, Res, Value, Want, error::Heights, operators};
-use calls::Flow;
+
 use prt_bytecode::{BinaryOp, Opcode, flag};
 
 /// Runs from the interpreter's cursor until the frame above `floor` returns, or with `block`, until that block ends.
@@ -35,15 +35,18 @@ pub(crate) fn run(ip: &mut Interp, floor: Heights, block: Option<Cursor>) -> Res
 
 #[inline(never)]
 fn dispatch(ip: &mut Interp) -> Res<Value> {
+    // Each instruction waits for this, so it stays in a machine register. The interpreter's copy is for slow paths.
+    let mut cursor = ip.cursor;
     loop {
-        let insn = ip.cursor.fetch();
+        let insn = cursor.fetch();
+        ip.cursor = cursor;
 
         // Every taken jump polls, so that no loop can keep a signal or a destructor waiting.
         macro_rules! jump_if {
             ($condition:expr, $distance:expr) => {
                 if $condition {
                     ip.poll_if_needed()?;
-                    ip.cursor = Cursor::after(insn).jumped($distance);
+                    cursor = cursor.jumped($distance);
                 }
             };
         }
@@ -71,8 +74,9 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
         // For instructions that may enter or leave a frame.
         macro_rules! transfer {
             ($flow:expr) => {
-                if let Flow::ToRust = $flow {
-                    return Ok(ip.returned.take());
+                match $flow {
+                    Some(next) => cursor = next,
+                    None => return Ok(ip.returned.take()),
                 }
             };
         }
@@ -88,7 +92,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             }
             Opcode::Sweep if ip.temporaries.len() > ip.temporaries_floor => ip.sweep()?,
             Opcode::Sweep => ip.poll_if_needed()?,
-            Opcode::Global => variables::global(ip, insn)?,
+            Opcode::Global => cursor = variables::global(ip, insn)?,
 
             Opcode::Add => arithmetic!(Add),
             Opcode::Subtract => arithmetic!(Subtract),
@@ -109,7 +113,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 }
             }
             Opcode::PostIncrement => scalars::post_increment(ip, insn)?,
-            Opcode::Concat => concat::concat(ip, insn)?,
+            Opcode::Concat => concat::concat(ip, insn, cursor.fetch_carriers(insn.b))?,
 
             Opcode::Jump => jump_if!(true, insn.a),
             Opcode::JumpIf => branch!(scalars::is_true(ip, insn.a)?, insn.b),
@@ -125,8 +129,8 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             Opcode::Next => jump_if!(loops::next(ip, insn)?, insn.c),
             Opcode::NextGlobal => jump_if!(loops::next_global(ip, insn)?, insn.c),
 
-            Opcode::ArrayGet => elements::get::<false>(ip, insn)?,
-            Opcode::HashGet => elements::get::<true>(ip, insn)?,
+            Opcode::ArrayGet => cursor = elements::get::<false>(ip, insn)?,
+            Opcode::HashGet => cursor = elements::get::<true>(ip, insn)?,
             Opcode::ArrayStore => elements::store::<false>(ip, insn)?,
             Opcode::HashStore => elements::store::<true>(ip, insn)?,
             Opcode::ElementModify => elements::modify(ip, insn)?,
@@ -149,7 +153,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             Opcode::EvalString => calls::eval_string(ip, insn)?,
 
             Opcode::ArgShift => arguments::shift(ip, insn)?,
-            Opcode::ArgGet => arguments::get(ip, insn)?,
+            Opcode::ArgGet => cursor = arguments::get(ip, insn)?,
             Opcode::ArgUnpack => arguments::unpack(ip, insn)?,
             Opcode::ArgCount => arguments::count(ip, insn)?,
             Opcode::PushArgs => arguments::push(ip, insn)?,

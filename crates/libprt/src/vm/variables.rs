@@ -1,5 +1,6 @@
 //! Instructions that find, make, alias or refer to whole variables.
 
+use super::Cursor;
 use super::access::{is_constant, is_temporary};
 use crate::{Flags, Glob, Interp, Res, Scalar, Sigil, Value, arrays, deref, die, hashes, scope, value::Slots};
 use prt_bytecode::{Insn, MARKED, Vivify, flag};
@@ -69,13 +70,15 @@ pub(super) fn glob_in<'a>(ip: &mut Interp, operand: u32) -> Res<&'a Glob> {
 }
 
 #[inline(always)]
-pub(super) fn global(ip: &mut Interp, insn: &Insn) -> Res<()> {
+pub(super) fn global(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     let cell = glob_in(ip, insn.b)?.slots().scalar.view();
     if !cell.stored().is_defined_and_plain() {
-        return vivified(ip, &cell.clone(), vivify_of(insn)).and_then(|value| ip.assign(insn.a, value));
+        return vivified(ip, &cell.clone(), vivify_of(insn))
+            .and_then(|value| ip.assign(insn.a, value))
+            .map(|()| Cursor::after(insn));
     }
     let (value, last) = super::elements::follow(ip, insn, cell.stored());
-    ip.write(last.a, value.clone())
+    ip.write(last.a, value.clone()).map(|()| Cursor::after(last))
 }
 
 #[inline(never)]
