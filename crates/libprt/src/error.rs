@@ -159,7 +159,7 @@ pub(crate) fn unwind_to(ip: &mut Interp, heights: Heights) -> Pending {
     }
     loop {
         let outcome = if ip.frames.len() > heights.frames {
-            frame::pop(ip, usize::MAX).map(drop)
+            frame::pop(ip, None).map(drop)
         } else if ip.saves.len() > heights.saves {
             ip.restore_to(heights.saves)
         } else {

@@ -10,8 +10,8 @@ use crate::{
     value::Implementation,
     vm::{Cursor, Operands, Slot},
 };
-use alloc::{boxed::Box, rc::Rc, vec, vec::Vec};
-use core::{mem, ptr, ptr::NonNull};
+use alloc::{rc::Rc, vec::Vec};
+use core::{ops::Deref, ptr::NonNull};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FrameKind {
@@ -26,7 +26,7 @@ pub(crate) enum FrameKind {
 
 bitflags::bitflags! {
     /// Where a call's result goes. With neither `PUSH` nor `TO_RUST`, to the calling instruction's register.
-    #[derive(Clone, Copy)]
+    #[derive(Clone, Copy, PartialEq, Eq)]
     pub(crate) struct Delivery: u8 {
         const PUSH = 1;
         const TO_RUST = 2;
@@ -36,7 +36,7 @@ bitflags::bitflags! {
 }
 
 /// What a caller asks of a call.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(align(4))]
 pub(crate) struct Request {
     pub want: Want,
@@ -101,75 +101,67 @@ impl Frame {
     }
 }
 
-/// The registers of all frames, in segments that never move or shrink. Those above the top are undef.
-pub(crate) struct RegisterStack {
-    top: *mut Value,
-    end: *mut Value,
-    segments: Vec<Segment>,
-    /// How many segments are in use.
-    depth: usize,
-    /// The start of the newest segment in use.
-    start: *mut Value,
+/// The frames of the running subs, oldest first.
+pub(crate) struct FrameStack {
+    frames: Vec<Frame>,
+    /// Just past the last of them, since nearly every instruction that needs a frame needs that one.
+    top: *mut Frame,
 }
 
-struct Segment {
-    registers: *mut [Value],
-    /// The start, top and end to go back to when it is empty.
-    previous: [*mut Value; 3],
-}
-
-impl Default for RegisterStack {
+impl Default for FrameStack {
     fn default() -> Self {
-        let none = ptr::null_mut();
-        Self { top: none, end: none, segments: Vec::new(), depth: 0, start: none }
+        let mut frames = Vec::new();
+        Self { top: frames.as_mut_ptr(), frames }
     }
 }
 
-impl RegisterStack {
-    #[inline(always)]
-    fn push(&mut self, count: usize) -> *mut Value {
-        if self.top.wrapping_add(count) >= self.end {
-            self.open_segment(count);
-        }
-        let first = self.top;
-        self.top = first.wrapping_add(count);
-        first
-    }
+impl Deref for FrameStack {
+    type Target = [Frame];
 
+    #[inline(always)]
+    fn deref(&self) -> &[Frame] {
+        &self.frames
+    }
+}
+
+impl FrameStack {
     #[cold]
-    fn open_segment(&mut self, count: usize) {
-        if self.segments.get(self.depth).is_none_or(|segment| segment.registers.len() <= count) {
-            let registers = vec![Value::UNDEF; (count + 1).max(256 << self.depth.min(8))].into_boxed_slice();
-            self.segments
-                .insert(self.depth, Segment { registers: Box::into_raw(registers), previous: [ptr::null_mut(); 3] });
-        }
-        let segment = &mut self.segments[self.depth];
-        segment.previous = [self.start, self.top, self.end];
-        self.start = segment.registers.cast();
-        (self.top, self.end) = (self.start, self.start.wrapping_add(segment.registers.len()));
-        self.depth += 1;
+    fn grow(&mut self) {
+        self.frames.reserve(16);
+        self.top = self.frames.as_mut_ptr().wrapping_add(self.frames.len());
     }
 
-    /// Clears and gives back the registers from `first` up, which must be those of the newest `push`.
+    /// Makes room first, so that `make` can build the frame where it is to stay.
     #[inline(always)]
-    fn pop(&mut self, first: *mut Value) {
-        let mut register = mem::replace(&mut self.top, first);
-        while register > first {
-            register = register.wrapping_sub(1);
-            // SAFETY: it lies in the newest segment, and its frame is over.
-            unsafe { *register = Value::UNDEF };
+    fn push(&mut self, make: impl FnOnce() -> Frame) {
+        if self.frames.len() == self.frames.capacity() {
+            self.grow();
         }
-        if first == self.start {
-            self.depth -= 1;
-            [self.start, self.top, self.end] = self.segments[self.depth].previous;
+        // SAFETY: `top` is the first free place, and there is room.
+        unsafe {
+            self.top.write(make());
+            self.frames.set_len(self.frames.len() + 1);
         }
+        self.top = self.top.wrapping_add(1);
     }
-}
 
-impl Drop for RegisterStack {
-    fn drop(&mut self) {
-        // SAFETY: each came from `Box::into_raw`, and is freed only here.
-        self.segments.iter().for_each(|segment| drop(unsafe { Box::from_raw(segment.registers) }));
+    /// There must be a frame. Instructions run only while theirs is on the stack, and the other callers check.
+    #[inline(always)]
+    fn newest(&mut self) -> &mut Frame {
+        debug_assert!(!self.frames.is_empty());
+        // SAFETY: see above.
+        unsafe { &mut *self.top.sub(1) }
+    }
+
+    /// There must be a frame, as for `newest`.
+    #[inline(always)]
+    fn pop(&mut self) -> Frame {
+        self.top = self.newest();
+        // SAFETY: the frame is read once, and is no longer part of the vector.
+        unsafe {
+            self.frames.set_len(self.frames.len() - 1);
+            self.top.read()
+        }
     }
 }
 
@@ -179,55 +171,59 @@ impl Interp {
     pub(crate) fn push_frame(&mut self, code: Code, base: usize, request: Request) -> Option<Code> {
         let Implementation::Perl { sub, captures, .. } = code.implementation() else { return Some(code) };
         let Some(linked) = sub.linked.get() else { return Some(code) };
-        // At least one register, so that each frame starts at its own address.
-        let registers = self.registers.push(linked.chunk.registers as usize | 1);
-        if self.frames.len() == self.frames.capacity() {
-            core::hint::cold_path();
-            self.frames.reserve(1);
-        }
-        let frame = Frame {
-            linked: linked.into(),
-            caller_cursor: mem::replace(&mut self.cursor, Cursor::start_of(linked)),
-            caller_operands: mem::replace(&mut self.operands, Operands::new(registers, &linked.constants, captures)),
+        let (linked, start) = (NonNull::from(linked), Cursor::start_of(linked));
+        // SAFETY: it belongs to `code`.
+        let Linked { chunk, constants, .. } = unsafe { linked.as_ref() };
+        let operands = Operands::new(self.registers.push(chunk.registers as usize), constants, captures);
+        self.frames.push(|| Frame {
+            code,
+            linked,
+            caller_cursor: self.cursor,
+            caller_operands: self.operands,
             args: None,
             base: base as u32,
             next_arg: base as u32,
             end_arg: self.stack.len() as u32,
             saves: self.saves.len() as u32,
             marks: self.marks.len() as u32,
-            caller_floor: mem::replace(&mut self.temporaries_floor, self.temporaries.len()) as u32,
+            caller_floor: self.temporaries_floor as u32,
             request,
-            code,
-        };
-        // SAFETY: there is room, and writing in place spares the frame a detour by way of the Rust stack.
-        unsafe {
-            self.frames.as_mut_ptr().add(self.frames.len()).write(frame);
-            self.frames.set_len(self.frames.len() + 1);
-        }
+        });
+        (self.cursor, self.operands, self.temporaries_floor) = (start, operands, self.temporaries.len());
         None
     }
 
     /// Ends the newest frame. The values on the list stack above `results` take the place of its arguments.
     #[inline(always)]
-    pub(crate) fn pop_frame(&mut self, results: usize) -> Res<Request> {
+    pub(crate) fn pop_frame(&mut self, results: Option<usize>) -> Res<Request> {
         let saves = self.frame().saves as usize;
         if self.saves.len() > saves {
             self.restore_to(saves)?;
         }
-        let &mut Frame { base, marks, caller_floor, caller_cursor, caller_operands, request, .. } = self.frame();
         self.registers.pop(self.operands.registers());
-        self.frames.pop();
+        let Frame { code, args, base, marks, caller_floor, caller_cursor, caller_operands, request, .. } =
+            self.frames.pop();
         (self.cursor, self.operands, self.temporaries_floor) = (caller_cursor, caller_operands, caller_floor as usize);
         self.marks.truncate(marks as usize);
-        if results < self.stack.len() {
-            self.retire_range(base as usize, results);
-        } else {
-            while self.stack.len() > base as usize {
-                let argument = self.stack.pop().unwrap_or_default();
-                self.retire(argument);
+        drop((code, args));
+        match results {
+            Some(results) => self.retire_range(base as usize, results.min(self.stack.len())),
+            None if self.stack.get(base as usize..).is_some_and(|args| !args.iter().any(Value::is_counted)) => {
+                // SAFETY: it is no longer than it was, and what is forgotten owns nothing.
+                unsafe { self.stack.set_len(base as usize) }
             }
+            None => self.retire_from(base as usize),
         }
         Ok(request)
+    }
+
+    #[inline(never)]
+    fn retire_from(&mut self, base: usize) {
+        while self.stack.len() > base
+            && let Some(argument) = self.stack.pop()
+        {
+            self.retire(argument);
+        }
     }
 
     #[inline(never)]
@@ -255,9 +251,7 @@ impl Interp {
     /// The newest frame. Only for code that the dispatch loop runs, since there is none outside it.
     #[inline(always)]
     pub(crate) fn frame(&mut self) -> &mut Frame {
-        debug_assert!(!self.frames.is_empty());
-        // SAFETY: instructions run only while their frame is on the stack, and the other callers check.
-        unsafe { self.frames.last_mut().unwrap_unchecked() }
+        self.frames.newest()
     }
 
     /// The running sub's arguments that are not yet shifted, while `@_` is not a real array.
@@ -265,6 +259,10 @@ impl Interp {
     pub(crate) fn stacked_args(&mut self) -> Option<&mut [Value]> {
         let &mut Frame { next_arg, end_arg, args: None, .. } = self.frame() else { return None };
         self.stack.get_mut(next_arg as usize..end_arg as usize)
+    }
+
+    pub(crate) fn replace_args(&mut self, args: Array) {
+        if self.frames.is_empty() { self.outer_args = args } else { self.frame().args = Some(args) }
     }
 
     /// `@_`, as a real array whose elements alias the arguments.
@@ -285,7 +283,7 @@ impl Interp {
 
 /// [`Interp::pop_frame`], out of line.
 #[inline(never)]
-pub(crate) fn pop(ip: &mut Interp, results: usize) -> Res<Request> {
+pub(crate) fn pop(ip: &mut Interp, results: Option<usize>) -> Res<Request> {
     ip.pop_frame(results)
 }
 

@@ -30,6 +30,7 @@ mod mailbox;
 mod methods;
 mod operators;
 mod overload;
+mod registers;
 mod scope;
 mod services;
 mod specials;

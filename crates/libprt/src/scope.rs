@@ -152,7 +152,7 @@ pub(crate) fn restore_to(ip: &mut Interp, height: usize) -> Res<()> {
             Save::Slots(glob, slots) => drop(glob.replace_slots(slots)),
             Save::Magic(saved) => saved.0.restore(ip, saved.1)?,
             Save::Element(saved) => restore_element(ip, *saved)?,
-            Save::Args(args) => ip.frames.last_mut().into_iter().for_each(|frame| frame.args = Some(args.clone())),
+            Save::Args(args) => ip.replace_args(args),
             Save::Match(last_match) => ip.last_match = last_match,
             Save::TemporariesFloor(floor) => ip.temporaries_floor = floor,
             Save::Registers(run) => run.clear(),

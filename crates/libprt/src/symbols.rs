@@ -119,8 +119,8 @@ pub(crate) fn assign_glob(ip: &mut Interp, glob: &Glob, value: &Value) -> Res<()
         glob.set_code(Some(code.clone()));
         Sigil::Code
     } else if let Some(array) = value.as_array() {
-        if glob.is(&ip.topic) && !ip.frames.is_empty() {
-            ip.frame().args = Some(array.clone());
+        if glob.is(&ip.topic) {
+            ip.replace_args(array.clone());
         }
         glob.replace_array(Some(array.clone()));
         Sigil::Array

@@ -19,28 +19,43 @@ fn small(result: f64) -> Option<Value> {
 /// few instructions.
 #[inline(always)]
 pub(crate) fn quick(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
-    let bits = left.as_bits().zip(right.as_bits());
-    let shift = bits.filter(|&(_, count)| count < 64);
-    match (op, left.as_int().zip(right.as_int())) {
-        (Add, Some((a, b))) => a.checked_add(b).map(Value::from),
-        (Subtract, Some((a, b))) => a.checked_sub(b).map(Value::from),
-        (Multiply, Some((a, b))) => a.checked_mul(b).map(Value::from),
-        (Add, None) => small(float_of(left)? + float_of(right)?),
-        (Subtract, None) => small(float_of(left)? - float_of(right)?),
-        (Multiply, None) => small(float_of(left)? * float_of(right)?),
-        (Divide, None) => small(float_of(left)? / float_of(right)?),
-        (Divide, Some((a, b))) if b != 0 && a.unsigned_abs() < 1 << 52 => {
+    if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
+        return on_small_integers(op, a, b);
+    }
+    match op {
+        Add => small(float_of(left)? + float_of(right)?),
+        Subtract => small(float_of(left)? - float_of(right)?),
+        Multiply => small(float_of(left)? * float_of(right)?),
+        Divide => small(float_of(left)? / float_of(right)?),
+        _ => on_bits(op, left.as_bits()?, right.as_bits()?),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn on_small_integers(op: BinaryOp, a: i64, b: i64) -> Option<Value> {
+    match op {
+        Add => a.checked_add(b).map(Value::from),
+        Subtract => a.checked_sub(b).map(Value::from),
+        Multiply => a.checked_mul(b).map(Value::from),
+        Divide if b != 0 && a.unsigned_abs() < 1 << 52 => {
             let quotient = a as f64 / b as f64;
             Some(if quotient as i64 as f64 == quotient { (quotient as i64).into() } else { quotient.into() })
         }
-        (Modulo, Some((a, b))) if b > 0 => Some(a.rem_euclid(b).into()),
-        (BitAnd | NumericAnd, _) => bits.map(|(a, b)| (a & b).into()),
-        (BitOr | NumericOr, _) => bits.map(|(a, b)| (a | b).into()),
-        (BitXor | NumericXor, _) => bits.map(|(a, b)| (a ^ b).into()),
-        (ShiftLeft, _) => shift.map(|(a, count)| (a << count).into()),
-        (ShiftRight, _) => shift.map(|(a, count)| (a >> count).into()),
-        _ => None,
+        Modulo if b > 0 => Some(a.rem_euclid(b).into()),
+        _ => on_bits(op, a as u64, b as u64),
     }
+}
+
+#[inline(always)]
+fn on_bits(op: BinaryOp, a: u64, b: u64) -> Option<Value> {
+    Some(Value::from(match op {
+        BitAnd | NumericAnd => a & b,
+        BitOr | NumericOr => a | b,
+        BitXor | NumericXor => a ^ b,
+        ShiftLeft if b < 64 => a << b,
+        ShiftRight if b < 64 => a >> b,
+        _ => return None,
+    }))
 }
 
 /// The order of two numbers or two strings, for a comparison of that kind that needs no conversion.

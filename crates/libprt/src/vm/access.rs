@@ -5,7 +5,7 @@
 
 use crate::{Flags, Interp, Res, Value, link::Linked};
 use core::ptr;
-use prt_bytecode::{Class, Insn, MARKED, Opcode, Operand, flag};
+use prt_bytecode::{Class, Insn, Opcode, Operand, flag};
 
 /// A position in a running sub's instructions. Invariant: it is null, or those are verified and outlive its use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -294,21 +294,19 @@ impl Interp {
     /// Where the list with this count starts. A mark is dropped.
     #[inline(always)]
     pub(super) fn list_start(&mut self, count: u32) -> usize {
-        let start = self.open_list_start(count);
-        if count == MARKED {
-            self.marks.pop();
-        }
-        start
+        // `MARKED` is more than any stack holds.
+        self.stack
+            .len()
+            .checked_sub(count as usize)
+            .unwrap_or_else(|| self.marks.pop().unwrap_or(0).min(self.stack.len()))
     }
 
     /// The same, but the mark stays.
     #[inline(always)]
     pub(super) fn open_list_start(&self, count: u32) -> usize {
-        let start = if count == MARKED {
-            self.marks.last().copied().unwrap_or(0)
-        } else {
-            self.stack.len().wrapping_sub(count as usize)
-        };
-        start.min(self.stack.len())
+        self.stack
+            .len()
+            .checked_sub(count as usize)
+            .unwrap_or_else(|| self.marks.last().map_or(0, |&mark| mark.min(self.stack.len())))
     }
 }

@@ -12,8 +12,14 @@ use prt_bytecode::{EvalBinding, Insn, MARKED, Opcode, flag};
 /// result in `Interp::returned`.
 type Flow = Option<super::Cursor>;
 
+/// The commonest request.
+const INTO_REGISTER: Request = Request { want: Want::Scalar, delivery: Delivery::empty(), kind: FrameKind::Sub };
+
 #[inline(always)]
 fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
+    if insn.flags == Want::Scalar as u8 {
+        return INTO_REGISTER;
+    }
     let written = Want::from_id(insn.flags & flag::WANT);
     let want = if written == Want::Inherit { ip.frame().request.want } else { written };
     let push = if want == Want::List || (written == Want::Inherit && insn.flags & flag::TAIL == 0) {
@@ -194,7 +200,7 @@ pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
-    if insn.flags & flag::TAIL != 0 && is_temporary(insn.a) && ip.frame().request.want == Want::List {
+    if insn.flags != 0 && ip.frame().request.want == Want::List && is_temporary(insn.a) {
         let results = ip.frame().end_arg as usize;
         // One result, which is usual, returns as a scalar does.
         if ip.height() != results + 1 {
@@ -204,8 +210,12 @@ pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
         *ip.slot(insn.a).edit() = ip.stack.pop().unwrap_or_default();
     }
     let result = ip.read(insn.a)?;
-    let request = ip.pop_frame(usize::MAX)?;
-    deliver(ip, request, result)
+    let request = ip.pop_frame(None)?;
+    if request != INTO_REGISTER || ip.mailbox.has_mail() {
+        return deliver_now(ip, request, result);
+    }
+    let next = ip.cursor;
+    ip.write(next.previous().a, result).map(|()| Some(next))
 }
 
 /// With `LVALUE` the list holds variables, which stay aliases if the caller is going to change them.
@@ -219,7 +229,7 @@ pub(super) fn leave_with_list(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     }
     let last =
         (request.want != Want::List).then(|| ip.pushed_since(results).last_mut().map_or(Value::UNDEF, Value::take));
-    frame::pop(ip, if last.is_some() { usize::MAX } else { results })?;
+    frame::pop(ip, last.is_none().then_some(results))?;
     deliver_now(ip, request, last.unwrap_or(Value::PUSHED))
 }
 
@@ -242,7 +252,7 @@ pub(super) fn tail_call(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     }
     drop(target);
     let args = ip.args_array();
-    let request = frame::pop(ip, usize::MAX)?;
+    let request = frame::pop(ip, None)?;
     ip.poll_if_needed()?;
     start_with(ip, code, ip.height(), request, Some(args))
 }

@@ -33,6 +33,12 @@ pub(crate) fn run(ip: &mut Interp, floor: Heights, block: Option<Cursor>) -> Res
     }
 }
 
+/// Both operands, if they hold integers directly: the first thing that arithmetic tries.
+#[inline(always)]
+fn integers(ip: &Interp, left: u32, right: u32) -> Option<(i64, i64)> {
+    Some((ip.slot(left).value().as_int()?, ip.slot(right).value().as_int()?))
+}
+
 #[inline(never)]
 fn dispatch(ip: &mut Interp) -> Res<Value> {
     // Each instruction waits for this, so it stays in a machine register. The interpreter's copy is for slow paths.
@@ -57,17 +63,25 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
         }
         macro_rules! arithmetic {
             ($op:ident) => {
-                match operators::quick(BinaryOp::$op, ip.peek(insn.b), ip.peek(insn.c)) {
-                    Some(result) => ip.write(insn.a, result)?,
-                    None => scalars::binary(ip, insn)?,
+                match integers(ip, insn.b, insn.c) {
+                    Some((a, b)) if let Some(result) = operators::on_small_integers(BinaryOp::$op, a, b) => {
+                        ip.write(insn.a, result)?
+                    }
+                    _ => match operators::quick(BinaryOp::$op, ip.peek(insn.b), ip.peek(insn.c)) {
+                        Some(result) => ip.write(insn.a, result)?,
+                        None => scalars::binary(ip, insn)?,
+                    },
                 }
             };
         }
         macro_rules! compare {
             ($op:ident) => {
-                match operators::quick_order(BinaryOp::$op, ip.peek(insn.a), ip.peek(insn.b)) {
-                    Some(order) => branch!(operators::holds(BinaryOp::$op, Some(order)), insn.c),
-                    None => branch!(scalars::compare(ip, insn)?, insn.c),
+                match integers(ip, insn.a, insn.b) {
+                    Some((a, b)) => branch!(operators::holds(BinaryOp::$op, Some(a.cmp(&b))), insn.c),
+                    None => match operators::quick_order(BinaryOp::$op, ip.peek(insn.a), ip.peek(insn.b)) {
+                        Some(order) => branch!(operators::holds(BinaryOp::$op, Some(order)), insn.c),
+                        None => branch!(scalars::compare(ip, insn)?, insn.c),
+                    },
                 }
             };
         }
