@@ -1,6 +1,6 @@
 //! `chomp` and `chop`.
 
-use crate::operand::{apply_bytes, rewrite};
+use crate::operand::{apply_bytes, into_str, rewrite};
 use libprt::{Args, Flags, Interp, Res, Scalar, Str, Value, bytecode::utf8, die};
 
 pub fn chomp(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -61,10 +61,11 @@ pub fn chop(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 /// The variable's string. A constant is refused even if nothing would be cut from it.
-#[inline]
+#[inline(never)]
 fn read_writable(ip: &mut Interp, cell: &Scalar) -> Res<Str> {
     if cell.has(Flags::READ_ONLY) {
         die!(ip, "Modification of a read-only value attempted");
     }
-    Str::try_from(ip.get(cell)?).or_else(|other| ip.string(&other))
+    let value = ip.get(cell)?;
+    into_str(ip, value)
 }

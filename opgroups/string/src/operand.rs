@@ -9,7 +9,23 @@ use libprt::{
 /// Argument `index` as a string, moved off the stack so that a temporary can be changed in place.
 #[inline(always)]
 pub fn take_str(ip: &mut Interp, args: Args, index: usize) -> Res<Str> {
-    Str::try_from(ip.take_arg(args, index)).or_else(|other| ip.string(&other))
+    let value = ip.take_arg(args, index);
+    into_str(ip, value)
+}
+
+#[inline(always)]
+pub fn into_str(ip: &mut Interp, value: Value) -> Res<Str> {
+    #[inline(never)]
+    fn convert(ip: &mut Interp, value: Value) -> Res<Str> {
+        ip.string(&value)
+    }
+    Str::try_from(value).or_else(|other| convert(ip, other))
+}
+
+/// The string that a variable, or a plain value, holds.
+pub fn load_str(ip: &mut Interp, target: &Value) -> Res<Str> {
+    let value = ip.load(target)?;
+    into_str(ip, value)
 }
 
 /// Whether `use bytes` is in effect.

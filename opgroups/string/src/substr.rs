@@ -36,13 +36,13 @@ impl Span {
         Some(start as usize..end.max(start).min(total) as usize)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn bytes(self, text: &Str) -> Option<Range<usize>> {
         let chars = self.chars(text.char_len())?;
         Some(text.byte_offset(chars.start)..text.byte_offset(chars.end))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn read(self, ip: &mut Interp, text: &Str) -> Res<Value> {
         match self.bytes(text) {
             Some(range) => Ok(text.slice(range).into()),
@@ -78,7 +78,7 @@ pub fn replace(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 /// The string of a variable that is about to be changed.
-#[inline]
+#[inline(never)]
 fn read_target(ip: &mut Interp, cell: &Scalar) -> Res<Str> {
     Str::try_from(ip.get(cell)?).or_else(|other| {
         if other.is_reference() {

@@ -1,8 +1,12 @@
 //! `tr///` (perlop). Its two lists are compiled into a table once for each site.
 
-use crate::operand::{rewrite, take_str};
+use crate::operand::{load_str, rewrite, take_str};
 use alloc::vec::Vec;
-use libprt::{Args, Flags, Interp, Native, Res, Str, Value, bytecode::TransFlags, die};
+use libprt::{
+    Args, Flags, Interp, Native, Res, Str, Value,
+    bytecode::{TransFlags, utf8},
+    die,
+};
 
 const MAX_CODE: u64 = i64::MAX as u64;
 
@@ -153,7 +157,7 @@ impl Table {
 
     fn run(&self, ip: &mut Interp, args: Args) -> Res<Value> {
         let target = ip.take_arg(args, 0);
-        let mut text = Str::try_from(ip.load(&target)?).or_else(|other| ip.string(&other))?;
+        let mut text = load_str(ip, &target)?;
         if self.flags.contains(TransFlags::RETURN_COPY) {
             self.translate(&mut text);
             return Ok(text.into());
@@ -223,7 +227,7 @@ impl Table {
         // The characters from `copied` to `at` are untouched, and yet to be copied.
         let (mut copied, mut at) = (0, 0);
         while let Some(&byte) = bytes.get(at) {
-            let wide = if old.is_utf8() && byte >= 0x80 { libprt::bytecode::utf8::decode(&bytes[at..]) } else { None };
+            let wide = if old.is_utf8() && byte >= 0x80 { utf8::decode(&bytes[at..]) } else { None };
             let (code, len) = wide.unwrap_or((byte.into(), 1));
             if self.hits.get(code as usize) != Some(&0)
                 && let Some(action) = self.action(code)

@@ -1,6 +1,6 @@
 //! `vec`: a string as an array of unsigned integers.
 
-use crate::operand::{pad, rewrite};
+use crate::operand::{into_str, pad, rewrite};
 use libprt::{Args, Interp, Res, Scalar, ScalarMagic, Str, Value, Warning, die};
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Field {
 
 #[inline]
 fn octets(ip: &mut Interp, value: Value) -> Res<Str> {
-    let mut text = Str::try_from(value).or_else(|other| ip.string(&other))?;
+    let mut text = into_str(ip, value)?;
     if text.is_utf8() && !text.downgrade() {
         die!(ip, "Use of strings with code points over 0xFF as arguments to vec is forbidden");
     }

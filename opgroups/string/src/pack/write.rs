@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     codes::character,
-    operand::{check_len, likely_len, pad},
+    operand::{check_len, into_str, likely_len, pad},
 };
 use alloc::vec::Vec;
 use libprt::{Args, Interp, Res, Str, Value, Warning, die};
@@ -39,7 +39,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    #[inline(always)]
+    #[inline(never)]
     fn next(&mut self) -> Value {
         if let Some(count) = self.count.take() {
             return count.into();
@@ -52,8 +52,10 @@ impl Writer<'_> {
         value
     }
 
+    #[inline(never)]
     fn next_str(&mut self) -> Res<Str> {
-        Str::try_from(self.next()).or_else(|other| self.ip.string(&other))
+        let value = self.next();
+        into_str(self.ip, value)
     }
 
     /// The next value as an integer, in two's complement.
@@ -68,14 +70,17 @@ impl Writer<'_> {
         }
     }
 
+    #[cold]
     fn warn(&mut self, before: &str, code: u8, after: &str) -> Res<()> {
         self.ip.warn(Warning::Pack, format_args!("{before} '{}' {after} in pack", char::from(code)))
     }
 
+    #[inline(never)]
     fn units(&mut self, bytes: &[u8]) {
         self.out.push_chars(bytes, self.is_raw);
     }
 
+    #[inline(never)]
     fn fill(&mut self, byte: u8, count: usize) -> Res<()> {
         check_len(self.ip, count, "pack")?;
         pad(&mut self.out, byte, count);

@@ -5,7 +5,7 @@ mod format;
 
 use crate::{
     codes::character,
-    operand::{check_len, is_same_text, likely_len, take_str, uses_bytes},
+    operand::{check_len, into_str, is_same_text, likely_len, take_str, uses_bytes},
 };
 use core::fmt::Write;
 use field::Field;
@@ -67,7 +67,7 @@ impl Printer<'_> {
 
     #[inline(always)]
     fn text(&mut self, value: Value) -> Res<Str> {
-        let mut text = Str::try_from(value).or_else(|other| self.ip.string(&other))?;
+        let mut text = into_str(self.ip, value)?;
         if text.is_utf8() && !text.bytes().is_ascii() && uses_bytes(self.ip) {
             text.set_utf8(false);
         }
