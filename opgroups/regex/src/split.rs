@@ -79,7 +79,7 @@ impl Fields<'_> {
         } else {
             return site.search(program, self.subject, |search| {
                 while self.may_cut()
-                    && let Some(separator) = search.find(ip, Start::after(self.at..self.at))?
+                    && let Some(separator) = search.find(ip, Start { offset: self.at, anchor: 0, must_advance: true })?
                 {
                     self.cut(ip, separator);
                     search.push_groups(ip);

@@ -10,13 +10,15 @@ struct Search {
     needle: Str,
     /// In bytes.
     from: usize,
+    /// The position was negative, which leaves `rindex` nothing to search.
+    is_before_start: bool,
 }
 
 impl Search {
     /// `None` if the needle has a character that the haystack cannot hold.
     #[inline(always)]
     fn from_args(ip: &mut Interp, args: Args, default_from: usize) -> Res<Option<Self>> {
-        let from = if args.len() > 2 { Some(ip.arg_int(args, 2)?.max(0) as usize) } else { None };
+        let from = if args.len() > 2 { Some(ip.arg_int(args, 2)?) } else { None };
         let (mut haystack, mut needle) = (take_str(ip, args, 0)?, take_str(ip, args, 1)?);
         apply_bytes(ip, args, &mut haystack);
         apply_bytes(ip, args, &mut needle);
@@ -25,8 +27,9 @@ impl Search {
         } else if needle.is_utf8() && !needle.downgrade() {
             return Ok(None);
         }
-        let from = from.map_or(default_from.min(haystack.len()), |from| haystack.byte_offset(from));
-        Ok(Some(Self { haystack, needle, from }))
+        let is_before_start = from.is_some_and(i64::is_negative);
+        let from = from.map_or(default_from.min(haystack.len()), |from| haystack.byte_offset(from.max(0) as usize));
+        Ok(Some(Self { haystack, needle, from, is_before_start }))
     }
 
     #[inline(always)]
@@ -51,7 +54,8 @@ pub fn index(ip: &mut Interp, args: Args) -> Res<Value> {
 
 pub fn rindex(ip: &mut Interp, args: Args) -> Res<Value> {
     let Some(search) = Search::from_args(ip, args, usize::MAX)? else { return Ok((-1).into()) };
-    let front = &search.haystack.bytes()[..search.haystack.len().min(search.from + search.needle.len())];
+    let end = if search.is_before_start { 0 } else { search.from + search.needle.len() };
+    let front = &search.haystack.bytes()[..end.min(search.haystack.len())];
     Ok(search.answer(match search.needle.bytes() {
         &[byte] => memrchr(byte, front),
         needle => memmem::rfind(front, needle),

@@ -90,12 +90,13 @@ fn read_target(ip: &mut Interp, cell: &Scalar) -> Res<Str> {
 
 /// Puts `new` in the span of `text`, which is the string of `cell`, and gives what was there if that is wanted.
 fn store(ip: &mut Interp, cell: &Scalar, mut text: Str, span: Span, mut new: Str, wants_old: bool) -> Res<Value> {
+    let Some(mut range) = span.bytes(&text) else { die!(ip, "substr outside of string") };
+    let old = if wants_old { text.slice(range.clone()).into() } else { Value::UNDEF };
     if text.is_utf8() != new.is_utf8() {
         text.upgrade();
         new.upgrade();
+        range = span.bytes(&text).unwrap_or(range);
     }
-    let Some(range) = span.bytes(&text) else { die!(ip, "substr outside of string") };
-    let old = if wants_old { text.slice(range.clone()).into() } else { Value::UNDEF };
     rewrite(ip, cell, text, |text| splice(text, range, new.bytes()))?;
     Ok(old)
 }

@@ -36,7 +36,7 @@ impl Field {
         if self.bits < 8 {
             return Some(u64::from(*bytes.get(at)?) >> shift & ((1 << self.bits) - 1));
         }
-        Some(bytes.get(at..at + self.bits / 8)?.iter().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+        Some((at..at + self.bits / 8).fold(0, |number, at| number << 8 | u64::from(*bytes.get(at).unwrap_or(&0))))
     }
 }
 

@@ -3,7 +3,7 @@ use strict;
 use warnings;
 $SIG{__WARN__} = sub { print "warning: ", $_[0] =~ s/ at \S+ line \d+.*//sr, "\n" };
 
-sub show { print join("|", map { defined ? s/([^ -~])/sprintf "\\x{%x}", ord $1/ger : "undef" } @_), "\n" }
+sub show { print join("|", map { defined ? s/([^ -~])/sprintf "\\x{%x}", ord $1/ger : "undef" } my @values = @_), "\n" }
 
 my $space = " ";
 for my $text ("", ",", " a  b\n", "a,b,,c,,", ",a", "x\ny\n", "\x{100},\x{2003}b\xa0c", "a field of more than 16 bytes,b") {

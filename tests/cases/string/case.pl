@@ -3,7 +3,7 @@ use strict;
 use warnings;
 $SIG{__WARN__} = sub { print "warning: ", $_[0] =~ s/ at \S+ line \d+.*//sr, "\n" };
 
-sub show { print join("|", map { defined ? s/([^ -~])/sprintf "\\x{%x}", ord $1/ger : "undef" } @_), "\n" }
+sub show { print join("|", map { defined ? s/([^ -~])/sprintf "\\x{%x}", ord $1/ger : "undef" } my @values = @_), "\n" }
 
 use feature 'fc';
 my @texts = ("", "hello World", "\xe9t\xc9 \xdf\xff\xb5", "\x{1c6}\x{1c4}", "\x{fb01}n", "\x{3a3}\x{3c2}\x{130}\x{131}",

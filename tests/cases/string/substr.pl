@@ -3,7 +3,7 @@ use strict;
 use warnings;
 $SIG{__WARN__} = sub { print "warning: ", $_[0] =~ s/ at \S+ line \d+.*//sr, "\n" };
 
-sub show { print join("|", map { defined ? s/([^ -~])/sprintf "\\x{%x}", ord $1/ger : "undef" } @_), "\n" }
+sub show { print join("|", map { defined ? s/([^ -~])/sprintf "\\x{%x}", ord $1/ger : "undef" } my @values = @_), "\n" }
 sub fails { eval { $_[0]->(); 1 } and return print "lived\n"; print "error: ", $@ =~ s/ at \S+ line \d+.*//sr, "\n" }
 
 for my $text ("abcde", "a\xe9\x{100}d\x{20ac}") {
@@ -34,4 +34,4 @@ for my $span ([1, 2], [-3, 2], [1, -1], [-4, -1]) {
 }
 fails sub { substr($text, 99, 1) = "x" };
 fails sub { substr $_, 0, 1, "x" for "constant" };
-{ use bytes; show substr("\x{100}b", 1, 2) }
+{ use bytes; show my $part = substr("\x{100}b", 1, 2) }

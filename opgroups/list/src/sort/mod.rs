@@ -35,7 +35,12 @@ pub fn sort(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 fn comparison_sub(ip: &mut Interp, comparator: &Value) -> Res<Code> {
-    let found = ip.dereference(comparator, Sigil::Code)?;
+    // A name is allowed here even under `strict refs`.
+    let named = comparator.as_str().map(|_| ip.handle_glob(comparator)).transpose()?;
+    let found = match named {
+        Some(glob) => glob.and_then(|glob| glob.code()).map(Code::into_thing).into(),
+        None => ip.dereference(comparator, Sigil::Code)?,
+    };
     match found.as_code() {
         Some(code) if code.is_defined() => Ok(code.clone()),
         Some(code) if !code.name().bytes().ends_with(b"__ANON__") => {

@@ -174,20 +174,19 @@ impl<'a> Reader<'a> {
                 self.ip.push(sum.total());
             }
             if item.counts_next {
-                given_count = Some(Count::Exactly(self.pop_count(height)?));
+                let Some(count) = self.pop_count(height)? else { break };
+                given_count = Some(Count::Exactly(count));
             }
         }
         Ok(())
     }
 
-    /// Takes back the value that was pushed above `height`, as the count of the next item.
-    fn pop_count(&mut self, height: usize) -> Res<usize> {
-        let Some(value) = self.ip.pushed_since(height).last_mut().map(Value::take) else {
-            die!(self.ip, "length/code after string end in unpack")
-        };
+    /// Takes back the value that was pushed above `height`, as the count of the next item. The data may have ended first.
+    fn pop_count(&mut self, height: usize) -> Res<Option<usize>> {
+        let Some(value) = self.ip.pushed_since(height).last_mut().map(Value::take) else { return Ok(None) };
         self.ip.truncate(self.ip.height() - 1);
         let Ok(count) = self.ip.int(&value)?.try_into() else { die!(self.ip, "Negative '/' count in unpack") };
-        Ok(count)
+        Ok(Some(count))
     }
 
     fn item(&mut self, item: &Item, count: Count, group: &Group) -> Res<()> {
@@ -210,7 +209,7 @@ impl<'a> Reader<'a> {
             }
             (b'u', _) => {
                 let mut rest = self.rest();
-                self.ip.push(varying::uudecode(&mut rest).into());
+                self.ip.push((!rest.is_empty()).then(|| varying::uudecode(&mut rest)).into());
                 self.at = self.data.len() - rest.len();
             }
             (b'(', _) => self.group(item, count, group)?,

@@ -10,12 +10,15 @@ use crate::{
     operand::{check_len, into_str, likely_len, pad},
 };
 use alloc::vec::Vec;
-use libprt::{Args, Interp, Res, Str, Value, Warning, die};
+use libprt::{Args, Interp, Res, Str, Value, Warning, bytecode::utf8, die};
 
 pub fn pack(ip: &mut Interp, args: Args, template: &Template) -> Res<Value> {
     let out = Str::with_capacity(likely_len(template.last_len.get()), template.starts_in_utf8);
     let mut writer = Writer { ip, args, count: None, out, is_raw: template.starts_in_utf8 };
     writer.items(&template.items, &Group { start: 0, outer: None })?;
+    if writer.out.is_utf8() && !utf8::is_well_formed(writer.out.bytes()) {
+        die!(writer.ip, "Malformed UTF-8 character (fatal)");
+    }
     template.last_len.set(writer.out.len());
     Ok(writer.out.into())
 }
@@ -119,7 +122,7 @@ impl Writer<'_> {
             b'u' => self.uuencoded(item.count),
             b'x' | b'X' | b'@' | b'.' => self.reposition(item, group),
             b'(' => self.group(item, group),
-            b'C' | b'U' if item.count == Count::Exactly(0) => {
+            b'C' | b'U' if count == 0 => {
                 self.is_raw = code == b'U';
                 if self.is_raw {
                     self.out.upgrade();
