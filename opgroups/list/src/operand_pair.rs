@@ -1,17 +1,32 @@
 //! `$a` and `$b`, through which `sort`, `reduce` and the pair functions hand two items to a block.
 
-use libprt::{Glob, Interp, Res, Value};
+use libprt::{Args, Glob, Interp, Native, Res, Value};
 
+#[derive(Clone)]
 pub struct OperandPair {
     a: Glob,
     b: Glob,
 }
 
 impl OperandPair {
-    /// Runs `body` with the running statement's `$a` and `$b` set aside.
-    pub fn localized(ip: &mut Interp, body: &mut dyn FnMut(&mut Interp, &Self) -> Res<Value>) -> Res<Value> {
+    /// Those of the running statement's package. The site remembers the last ones.
+    fn current(ip: &mut Interp, args: Args) -> Self {
         let package = ip.context().package;
-        let pair = Self { a: package.glob(ip, "a"), b: package.glob(ip, "b") };
+        let known = args.cache().get().as_native::<Self>().cloned();
+        known.filter(|pair| core::ptr::eq(pair.a.package(), package)).unwrap_or_else(|| {
+            let pair = Self { a: package.glob(ip, "a"), b: package.glob(ip, "b") };
+            args.cache().set(Native::wrap(pair.clone()));
+            pair
+        })
+    }
+
+    /// Runs `body` with `$a` and `$b` set aside.
+    pub fn localized(
+        ip: &mut Interp,
+        args: Args,
+        body: &mut dyn FnMut(&mut Interp, &Self) -> Res<Value>,
+    ) -> Res<Value> {
+        let pair = Self::current(ip, args);
         ip.scoped(|ip| {
             ip.save_scalar(&pair.a);
             ip.save_scalar(&pair.b);

@@ -71,6 +71,12 @@ impl Compiled {
         value.as_native()
     }
 
+    /// If it is `\s+` and not limited to ASCII: whether it follows Unicode's rules in a byte string too.
+    pub fn as_run_of_spaces(&self) -> Option<bool> {
+        let is_limited = self.flags.intersects(CHARACTER_SETS - Flags::UNICODE);
+        (self.source.bytes() == b"\\s+" && !is_limited).then(|| self.flags.contains(Flags::UNICODE))
+    }
+
     /// The letters of its modifiers.
     pub fn modifiers(&self) -> Str {
         let mut letters = Str::EMPTY;

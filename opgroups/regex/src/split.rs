@@ -61,12 +61,19 @@ impl Fields<'_> {
         }
     }
 
+    #[inline(never)]
+    fn cut_at_spaces(&mut self, ip: &mut Interp, spaces: Spaces) {
+        self.cut_all(ip, |rest| spaces.find(rest));
+    }
+
     fn cut_by_pattern(&mut self, ip: &mut Interp, site: &Site, program: &Program, is_awk: bool) -> Res<()> {
         let (regex, is_utf8) = (&program.compiled.regex, self.subject.is_utf8());
         if is_awk {
             let spaces = Spaces { is_utf8, is_unicode: is_utf8 || site.has(PatternFlags::UNICODE) };
             self.at = spaces.run_len(self.subject.bytes());
-            self.cut_all(ip, |rest| spaces.find(rest));
+            self.cut_at_spaces(ip, spaces);
+        } else if let Some(is_unicode) = program.compiled.as_run_of_spaces() {
+            self.cut_at_spaces(ip, Spaces { is_utf8, is_unicode });
         } else if regex.is_empty() {
             self.cut_all(ip, |rest| {
                 let len = if is_utf8 { utf8::decode(rest)?.1 } else { 1 };
@@ -79,7 +86,8 @@ impl Fields<'_> {
         } else {
             return site.search(program, self.subject, |search| {
                 while self.may_cut()
-                    && let Some(separator) = search.find(ip, Start { offset: self.at, anchor: 0, must_advance: true })?
+                    && let Some(separator) =
+                        search.find(ip, Start { offset: self.at, anchor: 0, must_advance: true })?
                 {
                     self.cut(ip, separator);
                     search.push_groups(ip);

@@ -34,6 +34,9 @@ pub fn character(ip: &mut Interp, code: u64) -> Res<Str> {
 }
 
 pub fn ord(ip: &mut Interp, args: Args) -> Res<Value> {
+    if let Some(&[first @ ..0x80, ..]) = ip.args(args).first().and_then(Value::as_str).map(Str::bytes) {
+        return Ok(u32::from(first).into());
+    }
     let text = take_str(ip, args, 0)?;
     let first = text.bytes().first().copied().unwrap_or(0);
     Ok(if first.is_ascii() || !text.is_utf8() || uses_bytes(ip) { Some(first.into()) } else { text.chars().next() }

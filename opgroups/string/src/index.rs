@@ -2,7 +2,7 @@
 
 use crate::operand::{apply_bytes, take_str};
 use libprt::{Args, Interp, Res, Str, Value};
-use memchr::{memchr, memmem, memrchr};
+use memchr::{arch::all::is_prefix, memchr, memmem, memrchr};
 
 /// The arguments, with the needle in the haystack's encoding.
 struct Search {
@@ -16,7 +16,6 @@ struct Search {
 
 impl Search {
     /// `None` if the needle has a character that the haystack cannot hold.
-    #[inline(always)]
     fn from_args(ip: &mut Interp, args: Args, default_from: usize) -> Res<Option<Self>> {
         let from = if args.len() > 2 { Some(ip.arg_int(args, 2)?) } else { None };
         let (mut haystack, mut needle) = (take_str(ip, args, 0)?, take_str(ip, args, 1)?);
@@ -43,21 +42,50 @@ impl Search {
 }
 
 pub fn index(ip: &mut Interp, args: Args) -> Res<Value> {
+    if let [haystack, needle, from @ ..] = ip.args(args)
+        && let (Some(haystack), Some(needle)) = (haystack.as_str(), needle.as_str())
+        && let Some(from) = from.first().map_or(Some(0), Value::as_int)
+        && let Some(rest) = haystack.bytes().get(from as usize..)
+        && !(haystack.is_utf8() || needle.is_utf8())
+    {
+        return Ok(find(rest, needle.bytes()).map_or(-1, |offset| from + offset as i64).into());
+    }
     let Some(search) = Search::from_args(ip, args, 0)? else { return Ok((-1).into()) };
-    let rest = &search.haystack.bytes()[search.from..];
-    let found = match search.needle.bytes() {
-        &[byte] => memchr(byte, rest),
-        needle => memmem::find(rest, needle),
-    };
+    let found = find(&search.haystack.bytes()[search.from..], search.needle.bytes());
     Ok(search.answer(found.map(|offset| search.from + offset)))
+}
+
+/// How many places a search tries by the needle's first byte, before it is worth preparing a real searcher.
+const CHEAP_TRIES: usize = 4;
+
+fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+    let Some(&first) = needle.first() else { return Some(0) };
+    let mut at = 0;
+    for _ in 0..CHEAP_TRIES {
+        at += memchr(first, &haystack[at..])?;
+        if is_prefix(&haystack[at..], needle) {
+            return Some(at);
+        }
+        at += 1;
+    }
+    Some(at + memmem::find(&haystack[at..], needle)?)
+}
+
+fn find_last(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+    let Some(&first) = needle.first() else { return Some(haystack.len()) };
+    let mut at = (haystack.len() + 1).checked_sub(needle.len())?;
+    for _ in 0..CHEAP_TRIES {
+        at = memrchr(first, &haystack[..at])?;
+        if is_prefix(&haystack[at..], needle) {
+            return Some(at);
+        }
+    }
+    memmem::rfind(&haystack[..at + needle.len() - 1], needle)
 }
 
 pub fn rindex(ip: &mut Interp, args: Args) -> Res<Value> {
     let Some(search) = Search::from_args(ip, args, usize::MAX)? else { return Ok((-1).into()) };
     let end = if search.is_before_start { 0 } else { search.from + search.needle.len() };
     let front = &search.haystack.bytes()[..end.min(search.haystack.len())];
-    Ok(search.answer(match search.needle.bytes() {
-        &[byte] => memrchr(byte, front),
-        needle => memmem::rfind(front, needle),
-    }))
+    Ok(search.answer(find_last(front, search.needle.bytes())))
 }

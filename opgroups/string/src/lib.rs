@@ -14,6 +14,7 @@ mod operand;
 mod pack;
 mod quotemeta;
 mod sprintf;
+mod state;
 mod substr;
 mod trans;
 mod vec;

@@ -86,16 +86,35 @@ pub fn check_len(ip: &mut Interp, len: usize, op: &str) -> Res<()> {
 #[inline]
 pub fn pad(text: &mut Str, byte: u8, count: usize) {
     #[inline(never)]
-    fn append(text: &mut Str, byte: u8, count: usize) {
+    fn append(text: &mut Str, byte: u8, mut count: usize) {
         let block = [byte; 64];
         if count > block.len() {
             text.reserve(count);
         }
-        (0..count).step_by(block.len()).for_each(|done| text.push_bytes(&block[..block.len().min(count - done)]));
+        while count > 0 {
+            let len = count.min(block.len());
+            text.push_bytes(&block[..len]);
+            count -= len;
+        }
     }
     if count > 0 {
         append(text, byte, count);
     }
+}
+
+/// The string that `fill` writes at the start of a buffer of `room` bytes. It gives the length.
+#[inline]
+pub fn build(room: usize, is_utf8: bool, fill: impl FnOnce(&mut [u8]) -> usize) -> Str {
+    let (mut small, mut large) = ([0; 128], Str::EMPTY);
+    let is_small = room <= small.len();
+    pad(&mut large, 0, if is_small { 0 } else { room });
+    let len = fill(if is_small { &mut small[..room] } else { large.bytes_mut() });
+    if is_small {
+        return Str::new(&small[..len], is_utf8);
+    }
+    large.truncate(len);
+    large.set_utf8(is_utf8);
+    large
 }
 
 /// The capacity to start a result with, given the length of the site's last one.

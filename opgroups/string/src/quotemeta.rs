@@ -1,7 +1,10 @@
 //! `quotemeta`.
 
-use crate::operand::{follows_unicode, take_str};
-use libprt::{Args, Interp, Res, Str, Value};
+use crate::operand::{build, follows_unicode, take_str};
+use libprt::{Args, Interp, Res, Value, bytecode::utf8};
+
+/// One bit for each ASCII character, set unless it is a letter, a digit or `_`.
+const IS_QUOTED_ASCII: u128 = !(0x3FF << b'0' | 0x3FF_FFFF << b'A' | 1 << b'_' | 0x3FF_FFFF << b'a');
 
 /// What is quoted above ASCII under Unicode's rules: pattern syntax, spaces, controls and ignorable characters.
 #[rustfmt::skip]
@@ -16,22 +19,22 @@ const QUOTED: [(u32, u32); 35] = [
 
 pub fn quotemeta(ip: &mut Interp, args: Args) -> Res<Value> {
     let mut text = take_str(ip, args, 0)?;
-    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-    let clean = text.bytes().iter().take_while(|&&byte| is_word(byte)).count();
-    if clean == text.len() {
-        return Ok(text.into());
-    }
     let is_unicode = !text.bytes().is_ascii() && follows_unicode(ip, &mut text);
-    let mut quoted = Str::with_capacity(text.len() + (text.len() - clean).div_ceil(4), text.is_utf8());
-    for code in text.chars() {
-        let needs_quoting = match code {
-            ..0x80 => !is_word(code as u8),
-            _ => !is_unicode || QUOTED.iter().any(|&(low, high)| (low.into()..=high.into()).contains(&code)),
-        };
-        if needs_quoting {
-            quoted.push_bytes(b"\\");
-        }
-        quoted.push_char(code);
-    }
+    let (bytes, is_utf8) = (text.bytes(), text.is_utf8());
+    let is_listed = |code: u64| QUOTED.iter().any(|&(low, high)| (low.into()..=high.into()).contains(&code));
+    let needs_quoting = |at: usize| match bytes[at] {
+        byte @ ..0x80 => IS_QUOTED_ASCII >> byte & 1 != 0,
+        _ if !is_unicode => true,
+        byte if is_utf8 && utf8::is_continuation(byte) => false,
+        _ => utf8::chars(&bytes[at..], is_utf8).next().is_some_and(is_listed),
+    };
+    let quoted = build(2 * bytes.len(), is_utf8, |out| {
+        (0..bytes.len()).fold(0, |len, at| {
+            let place = len + usize::from(needs_quoting(at));
+            out[len] = b'\\';
+            out[place] = bytes[at];
+            place + 1
+        })
+    });
     Ok(quoted.into())
 }

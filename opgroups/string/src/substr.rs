@@ -36,7 +36,7 @@ impl Span {
         Some(start as usize..end.max(start).min(total) as usize)
     }
 
-    #[inline(never)]
+    #[inline]
     fn bytes(self, text: &Str) -> Option<Range<usize>> {
         let chars = self.chars(text.char_len())?;
         Some(text.byte_offset(chars.start)..text.byte_offset(chars.end))
@@ -52,13 +52,19 @@ impl Span {
 }
 
 pub fn substr(ip: &mut Interp, args: Args) -> Res<Value> {
-    if let [text, offset, len] = ip.args(args)
-        && let (Some(text), Some(offset), Some(len)) = (text.as_str(), offset.as_int(), len.as_int())
+    if let [text, offset, len @ ..] = ip.args(args)
+        && let (Some(text), Some(offset)) = (text.as_str(), offset.as_int())
+        && let Some(len) = len.first().map_or(Some(Span::TO_THE_END), Value::as_int)
         && !text.is_utf8()
-        && let Some(part) = text.bytes().get(offset as usize..).and_then(|rest| rest.get(..len as usize))
+        && let Some(range) = (Span { offset, len }).chars(text.len())
     {
-        return Ok(part.into());
+        return Ok(text.bytes()[range].into());
     }
+    substr_of_any(ip, args)
+}
+
+#[inline(never)]
+fn substr_of_any(ip: &mut Interp, args: Args) -> Res<Value> {
     let span = Span::from_args(ip, args, args.len() > 2)?;
     let mut text = take_str(ip, args, 0)?;
     apply_bytes(ip, args, &mut text);

@@ -9,7 +9,7 @@ sub fails { eval { $_[0]->(); 1 } and return print "lived\n"; print "error: ", $
 for my $text ("abcde", "a\xe9\x{100}d\x{20ac}") {
     no warnings 'substr';
     for my $offset (-7, -5, -2, 0, 3, 5, 6) {
-        show substr($text, $offset), map { substr $text, $offset, $_ } -6, -1, 0, 2, 9;
+        show my @parts = (substr($text, $offset), map { substr $text, $offset, $_ } -6, -1, 0, 2, 9);
     }
 }
 show substr("abc", 4);

@@ -18,7 +18,7 @@ pub fn reductions(ip: &mut Interp, args: Args) -> Res<Value> {
 
 fn fold(ip: &mut Interp, args: Args, pushes_steps: bool) -> Res<Value> {
     let block = block_arg(ip, args, if pushes_steps { "reductions" } else { "reduce" })?;
-    OperandPair::localized(ip, &mut |ip, pair| {
+    OperandPair::localized(ip, args, &mut |ip, pair| {
         let mut total = ip.take_arg(args, 1);
         for index in 2..args.len() {
             if pushes_steps {

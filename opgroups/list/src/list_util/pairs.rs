@@ -68,7 +68,7 @@ pub fn first(ip: &mut Interp, args: Args) -> Res<Value> {
 /// Pushes up to `limit` pairs that the block accepts, and gives their number.
 fn filter(ip: &mut Interp, args: Args, limit: usize, function: &str) -> Res<Value> {
     let (block, list) = (block_arg(ip, args, function)?, args.skip(1));
-    OperandPair::localized(ip, &mut |ip, pair| {
+    OperandPair::localized(ip, args, &mut |ip, pair| {
         let mut count = 0;
         for index in key_indices(ip, list, function)? {
             if count == limit {
@@ -89,7 +89,7 @@ fn filter(ip: &mut Interp, args: Args, limit: usize, function: &str) -> Res<Valu
 
 pub fn map(ip: &mut Interp, args: Args) -> Res<Value> {
     let (block, list, base) = (block_arg(ip, args, "pairmap")?, args.skip(1), ip.height());
-    OperandPair::localized(ip, &mut |ip, pair| {
+    OperandPair::localized(ip, args, &mut |ip, pair| {
         for index in key_indices(ip, list, "pairmap")? {
             pair.bind(&ip.arg(list, index), &ip.arg(list, index + 1));
             call(ip, &block, Want::List)?;

@@ -12,7 +12,10 @@ pub fn sum(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 pub fn sum0(ip: &mut Interp, args: Args) -> Res<Value> {
-    accumulate(ip, args, BinaryOp::Add)
+    match ip.args(args).iter().try_fold(0_i64, |total, value| total.checked_add(value.as_int()?)) {
+        Some(total) => Ok(total.into()),
+        None => accumulate(ip, args, BinaryOp::Add),
+    }
 }
 
 pub fn product(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -53,6 +56,13 @@ pub fn max(ip: &mut Interp, args: Args) -> Res<Value> {
 
 /// Among equals, `min` gives the first and `max` the last. Any number beats a NaN.
 fn extreme_number(ip: &mut Interp, args: Args, wants_max: bool) -> Res<Value> {
+    let pick =
+        |best: i64, value: &Value| value.as_int().map(|next| if wants_max { best.max(next) } else { best.min(next) });
+    if let [first, others @ ..] = ip.args(args)
+        && let Some(best) = first.as_int().and_then(|first| others.iter().try_fold(first, pick))
+    {
+        return Ok(best.into());
+    }
     if ip.args(args).iter().any(is_object) {
         return (1..args.len()).try_fold(ip.arg(args, 0), |best, index| {
             let next = ip.take_arg(args, index);

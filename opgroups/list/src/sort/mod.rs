@@ -27,7 +27,7 @@ pub fn sort(ip: &mut Interp, args: Args) -> Res<Value> {
     let order = if items.len() < 2 {
         return Ok(ip.push_all(items));
     } else if flags.intersects(SortFlags::BLOCK | SortFlags::SUB) {
-        by_program(ip, &items, &comparator, code)?
+        by_program(ip, args, &items, &comparator, code)?
     } else {
         by_operator(ip, &items, flags)?
     };
@@ -35,10 +35,12 @@ pub fn sort(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 fn comparison_sub(ip: &mut Interp, comparator: &Value) -> Res<Code> {
-    // A name is allowed here even under `strict refs`.
-    let named = comparator.as_str().map(|_| ip.handle_glob(comparator)).transpose()?;
-    let found = match named {
-        Some(glob) => glob.and_then(|glob| glob.code()).map(Code::into_thing).into(),
+    let found = match comparator.as_str().map(|_| ip.handle_glob(comparator)).transpose()?.flatten() {
+        // A name is allowed here even under `strict refs`.
+        Some(glob) => match glob.code() {
+            Some(code) => code.into_thing(),
+            None => die!(ip, "Undefined sort subroutine \"{}\" called", glob.full_name()),
+        },
         None => ip.dereference(comparator, Sigil::Code)?,
     };
     match found.as_code() {
@@ -51,10 +53,10 @@ fn comparison_sub(ip: &mut Interp, comparator: &Value) -> Res<Code> {
 }
 
 /// Sorts with the sub if there is one, and otherwise with the block.
-fn by_program(ip: &mut Interp, items: &[Value], block: &Value, code: Option<Code>) -> Res<Order> {
+fn by_program(ip: &mut Interp, args: Args, items: &[Value], block: &Value, code: Option<Code>) -> Res<Order> {
     let takes_arguments = code.as_ref().and_then(Code::prototype).is_some_and(|prototype| prototype.bytes() == b"$$");
     let mut order = Order::new();
-    OperandPair::localized(ip, &mut |ip, pair| {
+    OperandPair::localized(ip, args, &mut |ip, pair| {
         order = merge::order(items.len(), &mut |left, right| {
             let (left, right, base) = (&items[left as usize], &items[right as usize], ip.height());
             if takes_arguments {

@@ -2,15 +2,11 @@
 //!
 //! They are kept alive here, so that a system call can use the address. `unpack` follows no other address.
 
-use alloc::collections::VecDeque;
-use core::cell::RefCell;
-use libprt::{Group, Interp, Native, Str};
+use crate::state::State;
+use libprt::{Interp, Str};
 
 /// How many of the most recent strings are kept.
 const LIMIT: usize = 1024;
-
-#[derive(Default)]
-struct Pinned(RefCell<VecDeque<Str>>);
 
 /// Keeps `text` and gives the address of its bytes. A long string that needs no NUL still shares its variable's buffer.
 pub fn pin(ip: &mut Interp, text: Str, needs_nul: bool) -> usize {
@@ -21,22 +17,17 @@ pub fn pin(ip: &mut Interp, text: Str, needs_nul: bool) -> usize {
         kept.push_bytes(text.bytes());
         kept.push_bytes(b"\0");
     }
-    let (address, state) = (kept.bytes().as_ptr().expose_provenance(), ip.group_state(Group::String));
-    if state.is_undef() {
-        *state = Native::wrap(Pinned::default());
-    }
-    if let Some(Pinned(strings)) = state.as_native() {
-        let mut strings = strings.borrow_mut();
-        strings.truncate(LIMIT - 1);
-        strings.push_front(kept);
-    }
+    let (address, state) = (kept.bytes().as_ptr().expose_provenance(), State::of(ip));
+    let mut strings = state.pinned.borrow_mut();
+    strings.truncate(LIMIT - 1);
+    strings.push_front(kept);
     address
 }
 
 /// The bytes from `address` to the end of the kept string that it points into.
 pub fn follow(ip: &mut Interp, address: usize) -> Option<Str> {
-    let Pinned(strings) = ip.group_state(Group::String).as_native()?;
-    strings
+    State::of(ip)
+        .pinned
         .borrow()
         .iter()
         .find_map(|text| Some(Str::new(text.bytes().get(address.checked_sub(text.bytes().as_ptr().addr())?..)?, false)))

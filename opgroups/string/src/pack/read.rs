@@ -5,9 +5,11 @@ use super::{
     template::{Count, Item, Layout, Number, Template, padding_to_align},
     varying,
 };
-use crate::operand::{check_len, take_str, uses_bytes};
+use crate::operand::{build, check_len, take_str, uses_bytes};
 use alloc::{borrow::Cow, vec::Vec};
 use libprt::{Args, Interp, Res, Str, Value, Want, Warning, bytecode::utf8, die};
+
+const DIGITS: &[u8; 16] = b"0123456789abcdef";
 
 pub fn unpack(ip: &mut Interp, args: Args, template: &Template) -> Res<Value> {
     let mut text = take_str(ip, args, 0)?;
@@ -169,6 +171,9 @@ impl<'a> Reader<'a> {
                 self.sum = (bits > 0).then_some(Checksum { bits, ..Checksum::default() });
                 continue;
             }
+            if count == Count::Absent && self.read_one_number(item) {
+                continue;
+            }
             self.item(item, count, group)?;
             if let Some(sum) = self.sum.take() {
                 self.ip.push(sum.total());
@@ -181,6 +186,17 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// The most common item, read with the least ado. False if it is some other kind.
+    #[inline(always)]
+    fn read_one_number(&mut self, item: &Item) -> bool {
+        let is_simple = !(self.is_wide || item.counts_next || self.sum.is_some() || matches!(item.code, b'p' | b'P'));
+        let Some(layout) = item.layout.filter(|_| is_simple) else { return false };
+        let Some(bytes) = self.data.get(self.at..self.at + layout.size) else { return false };
+        self.ip.push(layout.value(bytes));
+        self.at += layout.size;
+        true
+    }
+
     /// Takes back the value that was pushed above `height`, as the count of the next item. The data may have ended first.
     fn pop_count(&mut self, height: usize) -> Res<Option<usize>> {
         let Some(value) = self.ip.pushed_since(height).last_mut().map(Value::take) else { return Ok(None) };
@@ -189,6 +205,7 @@ impl<'a> Reader<'a> {
         Ok(Some(count))
     }
 
+    #[inline(never)]
     fn item(&mut self, item: &Item, count: Count, group: &Group) -> Res<()> {
         let (code, limit) = (item.code, count.or_all(usize::MAX));
         match (code, item.layout) {
@@ -303,27 +320,25 @@ impl<'a> Reader<'a> {
         let per_byte = 8 / bits;
         let bytes = self.take_bytes(limit.div_ceil(per_byte), code)?;
         let len = limit.min(bytes.len() * per_byte);
-        let digits_of = |byte: u8| {
-            (0..per_byte).map(move |place| {
-                byte >> (bits * if code.is_ascii_lowercase() { place } else { per_byte - 1 - place })
-                    & ((1 << bits) - 1)
-            })
+        let is_low_first = code.is_ascii_lowercase();
+        let digit = |at: usize| {
+            let bit = at * bits;
+            bytes[bit / 8] >> (if is_low_first { bit % 8 } else { 8 - bits - bit % 8 }) & ((1 << bits) - 1)
         };
         if self.sum.is_none() {
-            let mut text = Str::with_capacity(len, false);
-            for &byte in &*bytes {
-                let mut shown = [0; 8];
-                shown
-                    .iter_mut()
-                    .zip(digits_of(byte))
-                    .for_each(|(to, digit)| *to = b"0123456789abcdef"[usize::from(digit)]);
-                text.push_bytes(&shown[..per_byte.min(len - text.len())]);
-            }
+            let text = build(len, false, |out| {
+                if code == b'H' {
+                    let show = |byte: u8| [DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]];
+                    out.as_chunks_mut().0.iter_mut().zip(&*bytes).for_each(|(pair, &byte)| *pair = show(byte));
+                }
+                let done = if code == b'H' { len & !1 } else { 0 };
+                (done..len).for_each(|at| out[at] = DIGITS[usize::from(digit(at) & 15)]);
+                len
+            });
             self.ip.push(text.into());
         } else if bits == 1 {
-            let (whole, part) = bytes.split_at(len / 8);
-            let in_part = part.iter().flat_map(|&byte| digits_of(byte)).take(len % 8).map(u64::from);
-            self.give(whole.iter().map(|byte| u64::from(byte.count_ones())).chain(in_part).sum::<u64>().into());
+            let in_whole_bytes: u64 = bytes[..len / 8].iter().map(|byte| u64::from(byte.count_ones())).sum();
+            self.give((len & !7..len).fold(in_whole_bytes, |sum, at| sum + u64::from(digit(at))).into());
         }
         Ok(())
     }

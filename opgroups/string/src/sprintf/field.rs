@@ -16,7 +16,7 @@ pub struct Field {
 
 impl Field {
     /// Writes text, cut to the precision.
-    #[inline]
+    #[inline(never)]
     pub fn string(&self, text: &Str, out: &mut Str) {
         let end = self.precision.map_or(text.len(), |chars| text.byte_offset(chars));
         let gap = if self.width == 0 { 0 } else { self.width.saturating_sub(text.char_index(end)) };
@@ -32,6 +32,9 @@ impl Field {
     /// Writes a prefix, `zeros` zeros and the digits, padded to the width.
     fn number(&self, prefix: &[u8], zeros: usize, digits: &[u8], out: &mut Str) {
         let gap = self.width.saturating_sub(prefix.len() + zeros + digits.len());
+        if gap + prefix.len() + zeros == 0 {
+            return out.push_bytes(digits);
+        }
         let (before, within, after) = match self.style {
             Style { left: true, .. } => (0, 0, gap),
             Style { zero: true, .. } => (0, gap, 0),
@@ -54,7 +57,7 @@ impl Field {
         matches!(self.conversion, b'd' | b'i' | b'D')
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn integer(mut self, is_negative: bool, magnitude: u64, out: &mut Str) {
         let (mut decimal, mut buffer) = (itoa::Buffer::new(), [0; 64]);
         let mut digits = match self.conversion {

@@ -1,5 +1,6 @@
 //! A `sprintf` format, parsed into literal text and directives.
 
+use super::field::Field;
 use alloc::vec::Vec;
 use core::{cell::Cell, ops::Range};
 use libprt::Str;
@@ -65,6 +66,21 @@ pub struct Directive {
     pub dropped_bits: u32,
     /// `None` if the directive is invalid.
     pub conversion: Option<u8>,
+    /// All of the above, if it takes just the next argument and its sizes are modest.
+    pub fixed: Option<Field>,
+}
+
+impl Directive {
+    fn as_fixed(&self) -> Option<Field> {
+        let written = |amount| match amount {
+            Amount::Absent => Some(None),
+            Amount::Written(size @ ..1024) => Some(Some(size)),
+            _ => None,
+        };
+        let (width, precision) = (written(self.width)?.unwrap_or(0), written(self.precision)?);
+        let field = Field { style: self.style, width, precision, conversion: self.conversion? };
+        (self.value == Source::Next && self.vector.is_none() && self.dropped_bits == 0).then_some(field)
+    }
 }
 
 impl Format {
@@ -78,6 +94,7 @@ impl Format {
             parser.at = percent + 1;
             directive.conversion = parser.directive(&mut directive);
             directive.end = parser.at;
+            directive.fixed = directive.as_fixed();
             tail = if directive.conversion.is_some() { parser.at } else { percent + 1 };
             directives.push(directive);
         }

@@ -6,6 +6,7 @@ mod format;
 use crate::{
     codes::character,
     operand::{check_len, into_str, is_same_text, likely_len, take_str, uses_bytes},
+    state::State,
 };
 use core::fmt::Write;
 use field::Field;
@@ -20,11 +21,27 @@ pub fn sprintf(ip: &mut Interp, args: Args) -> Res<Value> {
             let out = Str::with_capacity(likely_len(format.last_len.get()), source.is_utf8());
             return Printer { ip, args: args.skip(1), next: 0, format, out }.print();
         }
-        let Some(format) = Format::parse(source.clone()) else {
-            die!(ip, "Integer overflow in format string for sprintf")
-        };
-        args.cache().set(Native::wrap(format));
+        args.cache().set(parsed(ip, &source)?);
     }
+}
+
+/// The [`Format`] of `source`, which is parsed unless that was done lately.
+#[inline(never)]
+fn parsed(ip: &mut Interp, source: &Str) -> Res<Value> {
+    const KEPT: usize = 16;
+    let state = State::of(ip);
+    let is_wanted =
+        |known: &&Value| known.as_native::<Format>().is_some_and(|known| is_same_text(&known.source, source));
+    if let Some(known) = state.formats.borrow().iter().find(is_wanted) {
+        return Ok(known.clone());
+    }
+    let Some(format) = Format::parse(source.clone()).map(Native::wrap) else {
+        die!(ip, "Integer overflow in format string for sprintf")
+    };
+    let mut formats = state.formats.borrow_mut();
+    formats.truncate(KEPT - 1);
+    formats.push_front(format.clone());
+    Ok(format)
 }
 
 struct Printer<'a> {
@@ -44,9 +61,13 @@ impl Printer<'_> {
             if !directive.literal.is_empty() {
                 self.out.push_chars(&bytes[directive.literal.clone()], is_utf8);
             }
-            self.convert(directive)?;
+            if !self.convert_simply(directive) {
+                self.convert(directive)?;
+            }
         }
-        self.out.push_chars(&bytes[format.tail..], is_utf8);
+        if format.tail < bytes.len() {
+            self.out.push_chars(&bytes[format.tail..], is_utf8);
+        }
         if self.next < self.args.len() && format.uses_args_in_order {
             self.ip.warn(Warning::Redundant, format_args!("Redundant argument in sprintf"))?;
         }
@@ -94,6 +115,23 @@ impl Printer<'_> {
         Ok((amount.unsigned_abs() as usize, amount < 0))
     }
 
+    /// The usual case: the next argument already has the right type. False if there is more to do.
+    #[inline(always)]
+    fn convert_simply(&mut self, directive: &Directive) -> bool {
+        let (Some(field), Some(value)) = (&directive.fixed, self.ip.args(self.args).get(self.next)) else {
+            return false;
+        };
+        match (field.conversion, value.as_str(), value.as_number()) {
+            (b's', Some(text), _) if !text.is_utf8() => field.string(text, &mut self.out),
+            (b'd', _, Some(Number::Int(number))) => field.integer(number < 0, number.unsigned_abs(), &mut self.out),
+            (b'f', _, Some(Number::Float(number))) if number.is_finite() => field.float(number, &mut self.out),
+            _ => return false,
+        }
+        self.next += 1;
+        true
+    }
+
+    #[inline(never)]
     fn convert(&mut self, directive: &Directive) -> Res<()> {
         let Some(conversion) = directive.conversion else { return self.invalid(directive) };
         let joiner = match directive.vector {
