@@ -36,13 +36,13 @@ impl Span {
         Some(start as usize..end.max(start).min(total) as usize)
     }
 
-    #[inline(always)]
+    #[inline]
     fn bytes(self, text: &Str) -> Option<Range<usize>> {
         let chars = self.chars(text.char_len())?;
         Some(text.byte_offset(chars.start)..text.byte_offset(chars.end))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn read(self, ip: &mut Interp, text: &Str) -> Res<Value> {
         match self.bytes(text) {
             Some(range) => Ok(text.slice(range).into()),
@@ -52,13 +52,19 @@ impl Span {
 }
 
 pub fn substr(ip: &mut Interp, args: Args) -> Res<Value> {
-    if let [text, offset, len] = ip.args(args)
-        && let (Some(text), Some(offset), Some(len)) = (text.as_str(), offset.as_int(), len.as_int())
+    if let [text, offset, len @ ..] = ip.args(args)
+        && let (Some(text), Some(offset)) = (text.as_str(), offset.as_int())
+        && let Some(len) = len.first().map_or(Some(Span::TO_THE_END), Value::as_int)
         && !text.is_utf8()
-        && let Some(part) = text.bytes().get(offset as usize..).and_then(|rest| rest.get(..len as usize))
+        && let Some(range) = (Span { offset, len }).chars(text.len())
     {
-        return Ok(part.into());
+        return Ok(text.bytes()[range].into());
     }
+    substr_of_any(ip, args)
+}
+
+#[inline(never)]
+fn substr_of_any(ip: &mut Interp, args: Args) -> Res<Value> {
     let span = Span::from_args(ip, args, args.len() > 2)?;
     let mut text = take_str(ip, args, 0)?;
     apply_bytes(ip, args, &mut text);
@@ -78,7 +84,7 @@ pub fn replace(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 /// The string of a variable that is about to be changed.
-#[inline]
+#[inline(never)]
 fn read_target(ip: &mut Interp, cell: &Scalar) -> Res<Str> {
     Str::try_from(ip.get(cell)?).or_else(|other| {
         if other.is_reference() {
@@ -90,12 +96,13 @@ fn read_target(ip: &mut Interp, cell: &Scalar) -> Res<Str> {
 
 /// Puts `new` in the span of `text`, which is the string of `cell`, and gives what was there if that is wanted.
 fn store(ip: &mut Interp, cell: &Scalar, mut text: Str, span: Span, mut new: Str, wants_old: bool) -> Res<Value> {
+    let Some(mut range) = span.bytes(&text) else { die!(ip, "substr outside of string") };
+    let old = if wants_old { text.slice(range.clone()).into() } else { Value::UNDEF };
     if text.is_utf8() != new.is_utf8() {
         text.upgrade();
         new.upgrade();
+        range = span.bytes(&text).unwrap_or(range);
     }
-    let Some(range) = span.bytes(&text) else { die!(ip, "substr outside of string") };
-    let old = if wants_old { text.slice(range.clone()).into() } else { Value::UNDEF };
     rewrite(ip, cell, text, |text| splice(text, range, new.bytes()))?;
     Ok(old)
 }

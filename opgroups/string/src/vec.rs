@@ -1,6 +1,6 @@
 //! `vec`: a string as an array of unsigned integers.
 
-use crate::operand::{pad, rewrite};
+use crate::operand::{into_str, pad, rewrite};
 use libprt::{Args, Interp, Res, Scalar, ScalarMagic, Str, Value, Warning, die};
 
 #[derive(Clone, Copy)]
@@ -36,13 +36,13 @@ impl Field {
         if self.bits < 8 {
             return Some(u64::from(*bytes.get(at)?) >> shift & ((1 << self.bits) - 1));
         }
-        Some(bytes.get(at..at + self.bits / 8)?.iter().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+        Some((at..at + self.bits / 8).fold(0, |number, at| number << 8 | u64::from(*bytes.get(at).unwrap_or(&0))))
     }
 }
 
 #[inline]
 fn octets(ip: &mut Interp, value: Value) -> Res<Str> {
-    let mut text = Str::try_from(value).or_else(|other| ip.string(&other))?;
+    let mut text = into_str(ip, value)?;
     if text.is_utf8() && !text.downgrade() {
         die!(ip, "Use of strings with code points over 0xFF as arguments to vec is forbidden");
     }

@@ -7,15 +7,18 @@ use super::{
 };
 use crate::{
     codes::character,
-    operand::{check_len, likely_len, pad},
+    operand::{check_len, into_str, likely_len, pad},
 };
 use alloc::vec::Vec;
-use libprt::{Args, Interp, Res, Str, Value, Warning, die};
+use libprt::{Args, Interp, Res, Str, Value, Warning, bytecode::utf8, die};
 
 pub fn pack(ip: &mut Interp, args: Args, template: &Template) -> Res<Value> {
     let out = Str::with_capacity(likely_len(template.last_len.get()), template.starts_in_utf8);
     let mut writer = Writer { ip, args, count: None, out, is_raw: template.starts_in_utf8 };
     writer.items(&template.items, &Group { start: 0, outer: None })?;
+    if writer.out.is_utf8() && !utf8::is_well_formed(writer.out.bytes()) {
+        die!(writer.ip, "Malformed UTF-8 character (fatal)");
+    }
     template.last_len.set(writer.out.len());
     Ok(writer.out.into())
 }
@@ -39,7 +42,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    #[inline(always)]
+    #[inline(never)]
     fn next(&mut self) -> Value {
         if let Some(count) = self.count.take() {
             return count.into();
@@ -52,8 +55,10 @@ impl Writer<'_> {
         value
     }
 
+    #[inline(never)]
     fn next_str(&mut self) -> Res<Str> {
-        Str::try_from(self.next()).or_else(|other| self.ip.string(&other))
+        let value = self.next();
+        into_str(self.ip, value)
     }
 
     /// The next value as an integer, in two's complement.
@@ -68,14 +73,17 @@ impl Writer<'_> {
         }
     }
 
+    #[cold]
     fn warn(&mut self, before: &str, code: u8, after: &str) -> Res<()> {
         self.ip.warn(Warning::Pack, format_args!("{before} '{}' {after} in pack", char::from(code)))
     }
 
+    #[inline(never)]
     fn units(&mut self, bytes: &[u8]) {
         self.out.push_chars(bytes, self.is_raw);
     }
 
+    #[inline(never)]
     fn fill(&mut self, byte: u8, count: usize) -> Res<()> {
         check_len(self.ip, count, "pack")?;
         pad(&mut self.out, byte, count);
@@ -114,7 +122,7 @@ impl Writer<'_> {
             b'u' => self.uuencoded(item.count),
             b'x' | b'X' | b'@' | b'.' => self.reposition(item, group),
             b'(' => self.group(item, group),
-            b'C' | b'U' if item.count == Count::Exactly(0) => {
+            b'C' | b'U' if count == 0 => {
                 self.is_raw = code == b'U';
                 if self.is_raw {
                     self.out.upgrade();
