@@ -34,7 +34,10 @@ fn built(case: &Case) -> Outcome {
 fn converted(case: &Case, subcommand: &str) -> Sandbox {
     let sandbox = Sandbox::default();
     let output = sandbox.path(case.file_name());
-    case.sandbox().prt(&[subcommand, case.file_name(), "-o", output.to_str().unwrap()]).ok();
+    let options = fs::read_to_string(case.script.with_extension("options")).unwrap_or_default();
+    let args =
+        [subcommand, case.file_name(), "-o", output.to_str().unwrap()].into_iter().chain(options.split_whitespace());
+    case.sandbox().prt(&args.collect::<Vec<_>>()).ok();
     sandbox
 }
 

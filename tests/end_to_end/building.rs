@@ -35,13 +35,13 @@ fn hello_is_small_and_an_ordinary_executable() {
 #[test]
 fn a_build_holds_nothing_of_its_place() {
     let files = [
-        ("app.pl", "use FindBin; use lib \"$FindBin::Bin/lib\"; use M; print uc M::f()"),
+        ("app.pl", "use FindBin; use lib \"$FindBin::Bin/lib\"; use M; print uc M::f(), __FILE__"),
         ("lib/M.pm", "sub M::f { __FILE__ } 1"),
     ];
     let [first, second] = [(); 2].map(|()| {
         let sandbox = Sandbox::with(&files);
         Outcome::of(sandbox.command(prt()).arg("build").arg(sandbox.path("app.pl")), "").ok();
-        assert_eq!(sandbox.run("app", &[]).ok(), "M.PM");
+        assert_eq!(sandbox.run("app", &[]).ok(), "M.PMapp.pl");
         sandbox.read("app")
     });
     assert!(first == second, "two builds differ");

@@ -1,6 +1,9 @@
 //! Compiles a program, and the modules that it can load, into one image.
 
-use crate::child::{self, Failed};
+use crate::{
+    anonymize::hide_script_folder,
+    child::{self, Failed},
+};
 use anyhow::Result;
 use libprt::{
     Group, Interp, Res, Str,
@@ -33,6 +36,7 @@ pub fn bundle(program: &Program, start: impl FnOnce() -> (Box<Interp>, Res<()>))
         status.map_or_else(|| Ok(prt_eval::finish_recording(&mut ip).to_bytes()), |status| Err(Failed(status as u8)))
     })?;
     let mut image = Image::from_bytes(&bytes)?;
+    hide_script_folder(&mut image)?;
     // A socket is a handle, which `io` makes.
     let implied = program.with.contains(&Group::Net).then_some(&Group::Io);
     let asked = |&group| Need { group, cause: "--with".into(), file: String::new(), line: 0 };

@@ -4,6 +4,7 @@
 //! - Making an executable takes no linker. Only an [`Artifact`] does, and each is made once and kept in the [`Cache`].
 //! - The same input gives the same bytes, and they hold no path of the machine that made them.
 
+mod anonymize;
 mod bundle;
 mod cache;
 mod child;

@@ -44,7 +44,9 @@ impl<'a> Tables<'a> {
             Step::Data { glob, text } => writeln!(f, "  open {} on {} bytes", self.glob(*glob), text.len())?,
             Step::Warn { message, .. } => writeln!(f, "  warn \"{}\"", message.escape_ascii())?,
             Step::Main { sub } => writeln!(f, "  run sub {sub}")?,
-            other => writeln!(f, "  {other:?}")?,
+            Step::SaveHints => writeln!(f, "  save hints")?,
+            Step::RestoreHints => writeln!(f, "  restore hints")?,
+            Step::Assume { name, fact, .. } => writeln!(f, "  assume {fact:?} of {name}")?,
         }
         Ok(self)
     }
