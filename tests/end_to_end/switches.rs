@@ -1,4 +1,4 @@
-//! `prt` as `perl`. Each expected output is what perl 5.44 prints.
+//! `prt` as `perl`. The one-liners' expected output is what perl 5.44 prints.
 
 use prt_tests::{Outcome, Sandbox, prt};
 use std::{io::Read, os::unix::process::ExitStatusExt, process::Stdio};
@@ -19,7 +19,10 @@ fn one_liners() {
         (&["-0777", "-ne", "print length"], "a\nb\n", "4"),
         (&["-l", "-0x3A", "-ne", "print"], "a:b", "a\nb\n"),
         (&["-0", "-l012", "-pe", "$_ = reverse"], "ab\0cd\0", "ba\ndc\n"),
-        (&["-s", "-e", "print qq($v $long_name @ARGV)", "--", "-v", "-long-name=x=y", "z"], "", "1 x=y z"),
+        (&["-s", "-e", "print qq($v $name @ARGV)", "--", "-v", "-name=x=y", "z"], "", "1 x=y z"),
+        (&["-CS", "-ne", "print length, uc"], "caf\u{e9}", "4CAF\u{c9}"),
+        (&["-C34", "-e", "print scalar reverse shift", "\u{3b1}\u{3b2}"], "", "\u{3b2}\u{3b1}"),
+        (&["-CD", "-e", "open F, q(>f); print F chr 233; close F; open F, q(f); print -s F, length <F>"], "", "21"),
         (&["-MList::Util=sum,max", "-e", "print sum(1, max(2, 3))"], "", "4"),
         (&["-Mconstant A => 7", "-e", "print A, __LINE__"], "", "71"),
         (&["-Mstrict", "-M-strict", "-e", "$x = 2; print $x"], "", "2"),

@@ -26,6 +26,7 @@ const SWITCHES: &str = "Switches, as in perl:
   -l[OCTAL]          Remove line ends from input, and add them to output
   -0[OCTAL], -g      Set the input record separator; -g reads whole files
   -i[EXTENSION]      Edit the files of <> in place
+  -C[LETTERS]        Treat standard streams (S), files (D) or arguments (A) as UTF-8
   -s                 Turn -name=value arguments into variables
   -x                 Skip the text before the #! line
   -v                 Show the version of the language

@@ -63,7 +63,21 @@ pub struct Switches {
 
 /// `-s`: takes `-name` and `-name=value` from the front of `@ARGV`.
 const TAKE_OPTIONS: &str = r#"while (@ARGV && $ARGV[0] =~ /^-./s) { my $option = shift @ARGV; last if $option eq '--';
-    my ($name, $value) = split /=/, substr($option, 1), 2; ${"main::" . $name =~ tr/-/_/r} = $value // 1 }"#;
+    my ($name, $value) = split /=/, substr($option, 1), 2; ${"main::$name"} = $value // 1 }"#;
+
+/// `-C`: each letter, its bits, and what a single bit does.
+const UNICODE_OPTIONS: [(u8, u32, &str); 9] = [
+    (b'I', 1, "binmode STDIN, ':utf8';"),
+    (b'O', 2, "binmode STDOUT, ':utf8';"),
+    (b'E', 4, "binmode STDERR, ':utf8';"),
+    (b'S', 7, ""),
+    (b'i', 8, "require 'open.pm'; 'open'->import(IN => ':utf8');"),
+    (b'o', 16, "require 'open.pm'; 'open'->import(OUT => ':utf8');"),
+    (b'D', 24, ""),
+    (b'A', 32, "utf8::decode($_) for @ARGV;"),
+    (b'L', IN_UTF8_LOCALE, ""),
+];
+const IN_UTF8_LOCALE: u32 = 64;
 
 impl Switches {
     /// Reads the switches at the front of `args`, and gives the arguments after them.
@@ -158,7 +172,8 @@ impl Switches {
                 (self.loops, self.split) =
                     (true, Some(if is_quoted { pattern.into() } else { quoted(pattern).into() }));
             }
-            'C' | 'd' | 'D' | 'S' | 'u' | 'U' | 'V' | 'W' | 'x' | 'X' => {
+            'C' => self.settings += &unicode_settings(word(rest))?,
+            'd' | 'D' | 'S' | 'u' | 'U' | 'V' | 'W' | 'x' | 'X' => {
                 return Err(format!(
                     "prt does not support the switch -{name}{} yet",
                     String::from_utf8_lossy(word(rest))
@@ -259,6 +274,24 @@ fn record_separator(rest: &mut &[u8]) -> String {
         Some(Ok(byte)) => quoted(&[byte]),
         Some(Err(_)) => "undef".into(),
     }
+}
+
+/// The statements for `-C` with `options`: letters, their sum, or nothing for `SDL`.
+fn unicode_settings(options: &[u8]) -> Result<String, Refusal> {
+    let mut letters = if options.is_empty() { b"SDL" } else { options };
+    let mut bits = number(&mut letters, 10, 3).unwrap_or(0);
+    for &letter in letters {
+        let known = UNICODE_OPTIONS.iter().find(|option| option.0 == letter);
+        bits |= known.ok_or_else(|| format!("Unknown Unicode option letter '{}'.", char::from(letter)))?.1;
+    }
+    let statements: String =
+        UNICODE_OPTIONS.iter().filter(|option| bits & option.1 != 0).map(|option| option.2).collect();
+    let condition = if bits & IN_UTF8_LOCALE == 0 {
+        "1"
+    } else {
+        "($ENV{LC_ALL} || $ENV{LC_CTYPE} || $ENV{LANG} || '') =~ /utf-?8/i"
+    };
+    Ok(format!("if ({condition}) {{ {statements} }}"))
 }
 
 /// A Perl literal of exactly these bytes.
