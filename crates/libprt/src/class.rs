@@ -19,6 +19,7 @@ pub struct Class {
     ancestry: Mutable<Option<Rc<[&'static Class]>>>,
     /// Maps a name to its sub, or to undef.
     methods: Hash,
+    hints: [Cell<u8>; 32],
     /// The generation in which it was found to have no `DESTROY`.
     lacks_destructor_at: Cell<u64>,
     /// The generation in which it was found to have no overloading.
@@ -33,7 +34,7 @@ impl Class {
     pub(crate) fn leak(name: Str, mailbox: &'static Mailbox) -> &'static Self {
         let (cached_at, lacks_destructor_at, lacks_overloads_at, is_no_handle_at, fallback, uses_c3) =
             Default::default();
-        let (stash, ancestry, methods) = Default::default();
+        let (stash, ancestry, methods, hints) = Default::default();
         Box::leak(Box::new(Self {
             name,
             mailbox,
@@ -41,6 +42,7 @@ impl Class {
             stash,
             ancestry,
             methods,
+            hints,
             lacks_destructor_at,
             lacks_overloads_at,
             is_no_handle_at,
@@ -94,13 +96,24 @@ impl Class {
     #[inline]
     pub(crate) fn cached_method(&self, key: &Key) -> Option<&Value> {
         self.refresh();
-        self.methods.table().get(key).map(|code| &*code)
+        self.methods.table().get_hinted(key, key.pick(&self.hints)).map(|code| &*code)
     }
 }
 
+#[inline]
 pub(crate) fn named(ip: &mut Interp, name: &Str) -> &'static Class {
-    let key = Key::view(name.as_value()).cloned().unwrap_or_else(|| name.clone().into());
-    if let Some(&class) = ip.class_names.table().get(&key).and_then(|at| ip.classes.get(at.as_int()? as usize)) {
+    Key::view(name.as_value()).and_then(|key| interned(ip, key)).unwrap_or_else(|| intern(ip, name))
+}
+
+#[inline(always)]
+fn interned(ip: &Interp, key: &Key) -> Option<&'static Class> {
+    ip.classes.get(ip.class_names.table().get_hinted(key, key.pick(&ip.key_hints))?.as_int()? as usize).copied()
+}
+
+#[inline(never)]
+fn intern(ip: &mut Interp, name: &Str) -> &'static Class {
+    let key = name.clone().into();
+    if let Some(class) = interned(ip, &key) {
         return class;
     }
     let text = name.to_text();
@@ -178,8 +191,17 @@ pub(crate) fn search(ip: &mut Interp, classes: &[&'static Class], name: &Str) ->
     Ok(globs.find(|glob| glob.code().is_some()))
 }
 
+#[inline]
 pub(crate) fn find_method(ip: &mut Interp, class: &'static Class, name: &Str) -> Res<Option<Code>> {
-    let key = Key::view(name.as_value()).cloned().unwrap_or_else(|| name.clone().into());
+    match Key::view(name.as_value()).and_then(|key| class.cached_method(key)) {
+        Some(known) => Ok(known.as_code().cloned()),
+        None => look_up_method(ip, class, name),
+    }
+}
+
+#[inline(never)]
+fn look_up_method(ip: &mut Interp, class: &'static Class, name: &Str) -> Res<Option<Code>> {
+    let key = name.clone().into();
     if let Some(known) = class.cached_method(&key) {
         return Ok(known.as_code().cloned());
     }

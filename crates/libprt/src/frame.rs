@@ -27,11 +27,11 @@ pub(crate) enum FrameKind {
 bitflags::bitflags! {
     /// Where a call's result goes. With neither `PUSH` nor `TO_RUST`, to the calling instruction's register.
     #[derive(Clone, Copy, PartialEq, Eq)]
-    pub(crate) struct Delivery: u8 {
+    pub(crate) struct Delivery: u16 {
         const PUSH = 1;
         const TO_RUST = 2;
         /// An lvalue sub's result stays an alias.
-        const LVALUE = prt_bytecode::flag::LVALUE;
+        const LVALUE = prt_bytecode::flag::LVALUE as u16;
     }
 }
 

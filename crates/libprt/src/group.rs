@@ -220,29 +220,35 @@ impl Interp {
     /// Drops the values above `height`.
     #[inline(always)]
     pub fn truncate(&mut self, height: usize) {
-        while self.stack.len() > height {
-            self.stack.pop();
-        }
+        self.stack.truncate(height);
     }
 
     /// Runs `handler` on the values above `base`. In list context its results replace them, and it gives `PUSHED`.
     #[inline(always)]
     pub(crate) fn run_native(&mut self, handler: OpFn, site: &OpSite, base: usize, want: Want) -> Res<Value> {
         let end = self.stack.len().max(base);
-        let mut result = handler(self, Args { base, len: end - base, site, want })?;
-        if result.is_absent() {
-            if want == Want::List {
-                self.drop_range(base, end);
-                return Ok(Value::PUSHED);
-            }
-            result = self.pushed_since(end).last_mut().map_or(Value::UNDEF, Value::take);
+        let result = handler(self, Args { base, len: end - base, site, want })?;
+        if result.is_absent() || want == Want::List {
+            return Ok(self.gather_results(result, base..end, want));
         }
         self.truncate(base);
-        if want == Want::List {
-            self.stack.push(result);
-            return Ok(Value::PUSHED);
-        }
         Ok(result)
+    }
+
+    #[inline(never)]
+    fn gather_results(&mut self, result: Value, args: core::ops::Range<usize>, want: Want) -> Value {
+        if want != Want::List {
+            let last = self.pushed_since(args.end).last_mut().map_or(Value::UNDEF, Value::take);
+            self.truncate(args.start);
+            return last;
+        }
+        if result.is_absent() {
+            self.drop_range(args.start, args.end);
+        } else {
+            self.truncate(args.start);
+            self.push(result);
+        }
+        Value::PUSHED
     }
 
     /// Drops the values from `start` to `end`, and moves those above them down.

@@ -1,6 +1,6 @@
 //! What Perl does to a hash, magic and stashes included.
 
-use crate::{ContainerMagic, Flags, Hash, Interp, Key, Res, Scalar, Value, Warning, die, tie};
+use crate::{ContainerMagic, Flags, Hash, Interp, Key, Res, Scalar, Value, Warning, die, tie, value::Table};
 use alloc::{rc::Rc, vec::Vec};
 use prt_bytecode::{HashPart, Missing};
 
@@ -145,10 +145,7 @@ pub(crate) fn assign(ip: &mut Interp, hash: &Hash, range: core::ops::Range<usize
     match for_change(ip, hash) {
         Some(magic) => magic.clear(ip, 0)?,
         None if hash.has(Flags::READ_ONLY) => die!(ip, "Attempt to clear a restricted hash"),
-        None => {
-            *hash.table() = Default::default();
-            hash.table().reserve(range.len().div_ceil(2));
-        }
+        None => *hash.table() = Table::with_capacity(range.len().div_ceil(2)),
     }
     for at in range.clone().step_by(2) {
         let mut take = |at| ip.stack.get_mut(at).filter(|_| at < range.end).map_or(Value::UNDEF, Value::take);

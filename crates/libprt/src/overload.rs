@@ -68,9 +68,11 @@ pub(crate) fn is_overloaded(ip: &mut Interp, value: &Value) -> Res<bool> {
 /// The handler for `operator`, with `suffix` after it.
 fn handler(ip: &mut Interp, side: Option<Overloaded>, operator: &str, suffix: &str) -> Res<Option<Code>> {
     let Some(Overloaded { class, .. }) = side else { return Ok(None) };
-    let mut name = Str::from("(");
+    let mut name = Str::new(b"(", false);
     name.push_bytes(operator.as_bytes());
-    name.push_bytes(suffix.as_bytes());
+    if !suffix.is_empty() {
+        name.push_bytes(suffix.as_bytes());
+    }
     class::find_method(ip, class, &name)
 }
 
@@ -87,16 +89,17 @@ fn either(
     args: [&Value; 3],
     name: Option<Value>,
 ) -> Res<Option<Value>> {
-    let [left, right, unswapped] = args.map(Value::clone);
+    let [left, right, unswapped] = args;
     let (code, args) = match handler(ip, sides[0], operator, "")? {
         Some(code) => (code, [left, right, unswapped]),
         None => match handler(ip, sides[1], operator, "")? {
-            Some(code) => (code, [right, left, Value::TRUE]),
+            Some(code) => (code, [right, left, &Value::TRUE]),
             None => return Ok(None),
         },
     };
     let base = ip.height();
-    ip.stack.extend(args.into_iter().chain(name));
+    args.into_iter().for_each(|arg| ip.push(arg.clone()));
+    name.into_iter().for_each(|name| ip.push(name));
     ip.call_pushed(&code, base, crate::Want::Scalar).map(Some)
 }
 

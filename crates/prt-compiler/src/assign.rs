@@ -261,9 +261,9 @@ impl Function<'_> {
 
     fn assign_substr(&mut self, args: &[Expr], replacement: Loc) {
         let mut operands = alloc::vec![self.lvalue(&args[0], Missing::Create)];
-        let (aliases, undef) = (self.boolean(true), self.undef());
+        let (aliases, to_the_end) = (self.boolean(true), self.integer(i64::MAX));
         operands.extend(args[1..].iter().map(|arg| self.scalar(arg)));
-        operands.resize(3, undef);
+        operands.resize(3, to_the_end);
         emit!(self, PushEither, operands[0], aliases);
         emit!(self, Push[0, 3], operands[1], operands[2], replacement);
         self.call_op(Op::SubstrReplace, 0, 4, Cx::Void);

@@ -44,6 +44,9 @@ impl Function<'_> {
         let count = self.list_of(fixed.len(), &items, |this, count| {
             this.push_fixed(op, &fixed);
             match cx {
+                _ if takes_variables && matches!(items[..], [item] if sigil_of(item) == Some(Sigil::Scalar)) => {
+                    emit!(this, PushEither, this.lvalue(items[0], Missing::Create), this.boolean(true));
+                }
                 _ if takes_variables => {
                     let mode = Mode::Places { aliases: this.boolean(true), missing: Missing::Create };
                     this.push_items(&items, mode);

@@ -2,16 +2,17 @@
 
 use alloc::vec::Vec;
 use prt_bytecode::{BinaryOp, Op, Param, Sigil, TransFlags, Yields};
-use prt_syntax::tree::{Block, EachKind, Expr, Method, Order, PatternPart, StatementKind};
+use prt_syntax::tree::{Block, EachKind, Expr, Method, Order, PatternPart, StatementKind, UnaryOp};
 
-/// The expression inside any parentheses that hold only it.
+/// The expression inside any parentheses that hold only it, and inside any `scalar` that changes nothing.
 pub fn bare(mut expr: &Expr) -> &Expr {
-    while let Expr::List(items) = expr
-        && let [only] = &items[..]
-    {
-        expr = only;
+    loop {
+        match expr {
+            Expr::List(items) if items.len() == 1 => expr = &items[0],
+            Expr::Unary(UnaryOp::Scalar, inner) if is_single(inner) => expr = inner,
+            _ => return expr,
+        }
     }
-    expr
 }
 
 /// The items of nested comma lists, in order.

@@ -71,10 +71,9 @@ fn substr_of_any(ip: &mut Interp, args: Args) -> Res<Value> {
     span.read(ip, &text)
 }
 
-/// The four-argument form, and assignment to `substr`. An undefined length reaches to the end.
+/// The four-argument form, and assignment to `substr`.
 pub fn replace(ip: &mut Interp, args: Args) -> Res<Value> {
-    let has_len = ip.args(args).get(2).is_some_and(|len| !len.is_undef());
-    let span = Span::from_args(ip, args, has_len)?;
+    let span = Span::from_args(ip, args, true)?;
     let mut new = take_str(ip, args, 3)?;
     let cell = ip.arg_cell(args, 0);
     let mut text = read_target(ip, &cell)?;

@@ -20,6 +20,12 @@ impl Key {
         is_canonical.then(|| unsafe { &*ptr::from_ref(value).cast() })
     }
 
+    /// Which of `hints` is for this key.
+    #[inline(always)]
+    pub(crate) fn pick<'h, const N: usize>(&self, hints: &'h [Cell<u8>; N]) -> &'h Cell<u8> {
+        &hints[(self.0.head.get().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as usize % N]
+    }
+
     #[inline(always)]
     pub fn as_value(&self) -> &Value {
         &self.0
@@ -84,6 +90,27 @@ pub(crate) struct Table {
 
 impl Table {
     const MAX_UNINDEXED: usize = 8;
+
+    #[inline]
+    pub fn with_capacity(capacity: usize) -> Self {
+        let mut table = Self { entries: Vec::with_capacity(capacity), ..Self::default() };
+        table.reindex();
+        table
+    }
+
+    #[inline(always)]
+    fn reindex(&mut self) {
+        if self.entries.capacity() > Self::MAX_UNINDEXED {
+            self.build_index();
+        }
+    }
+
+    #[inline(never)]
+    fn build_index(&mut self) {
+        self.index = Box::default();
+        self.index = vec![0; (self.entries.capacity() * 2).next_power_of_two()].into();
+        self.entries.iter().enumerate().for_each(|(at, entry)| Self::enter(&mut self.index, &entry.key, at));
+    }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
@@ -194,11 +221,7 @@ impl Table {
             self.first = 0;
         }
         self.entries.reserve_exact(extra);
-        if self.entries.capacity() > Self::MAX_UNINDEXED {
-            self.index = Box::default();
-            self.index = vec![0; (self.entries.capacity() * 2).next_power_of_two()].into();
-            self.entries.iter().enumerate().for_each(|(at, entry)| Self::enter(&mut self.index, &entry.key, at));
-        }
+        self.reindex();
     }
 
     pub fn remove(&mut self, key: &Key) -> Option<Value> {

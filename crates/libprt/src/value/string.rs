@@ -232,39 +232,53 @@ impl Str {
     /// Appends bytes as they are, whatever the flag says.
     #[inline]
     pub fn push_bytes(&mut self, bytes: &[u8]) {
-        while !self.try_push(bytes) {
-            self.reserve(bytes.len());
+        if !(bytes.len() <= INLINE_CAPACITY && self.try_push_short(pack(bytes), bytes.len())) {
+            self.push_long(bytes);
         }
     }
 
     #[inline(always)]
-    fn try_push(&mut self, bytes: &[u8]) -> bool {
-        let Some(buffer) = self.buffer() else {
-            let len = self.len();
-            let fits = len + bytes.len() <= INLINE_CAPACITY;
+    fn try_push_short(&mut self, packed: u128, len: usize) -> bool {
+        if !self.0.is_counted() {
+            let own_len = self.len();
+            let fits = own_len + len <= INLINE_CAPACITY;
             if fits {
-                *self = Self::inline((self.bits() | pack(bytes) << 8 << (8 * len)) + bytes.len() as u128);
+                *self = Self::inline((self.bits() | packed << 8 << (8 * own_len)) + len as u128);
             }
             return fits;
-        };
-        let (end, room) = (self.heap_bytes(buffer).wrapping_add(buffer.len), buffer.capacity - buffer.start as usize);
-        let Some(buffer) = self.own_buffer().filter(|buffer| buffer.len + bytes.len() <= room) else { return false };
-        // SAFETY: the buffer is this string's alone, so `bytes` lie elsewhere, and it has room for what is written.
-        unsafe {
-            if bytes.len() <= INLINE_CAPACITY && buffer.len + 16 <= room {
-                end.cast::<u128>().write_unaligned(pack(bytes));
-            } else {
-                end.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+        }
+        // SAFETY: there is room for all 16 bytes, of which the first `len` become part of the string.
+        self.extend_by(len, 16).map(|end| unsafe { end.cast::<u128>().write_unaligned(packed) }).is_some()
+    }
+
+    /// Adds `len` bytes that the caller must fill, if the buffer is this string's alone and has `room` more.
+    #[inline(always)]
+    fn extend_by(&mut self, len: usize, room: usize) -> Option<*mut u8> {
+        let start = self.0.address::<u8>().wrapping_add(size_of::<Buffer>());
+        let buffer = self.own_buffer()?;
+        let used = buffer.start as usize + buffer.len;
+        (used + room <= buffer.capacity).then(|| {
+            (buffer.len, buffer.hash, buffer.chars) = (buffer.len + len, Cell::new(0), Cell::new(0));
+            start.wrapping_add(used)
+        })
+    }
+
+    #[inline(never)]
+    fn push_long(&mut self, bytes: &[u8]) {
+        loop {
+            if let Some(end) = self.extend_by(bytes.len(), bytes.len()) {
+                // SAFETY: the buffer is this string's alone, so `bytes` lie elsewhere.
+                return unsafe { end.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+            }
+            self.reserve(bytes.len());
+            if !self.0.is_counted() && self.try_push_short(pack(bytes), bytes.len()) {
+                return;
             }
         }
-        buffer.len += bytes.len();
-        buffer.hash.take();
-        buffer.chars.take();
-        true
     }
 
     /// Appends characters, upgrading either side to UTF-8 if the other is.
-    #[inline]
+    #[inline(never)]
     pub fn push_chars(&mut self, bytes: &[u8], utf8: bool) {
         if utf8 == self.is_utf8() { self.push_bytes(bytes) } else { self.push_mixed(bytes, utf8) }
     }
@@ -281,9 +295,12 @@ impl Str {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_str(&mut self, other: &Self) {
-        self.push_chars(other.bytes(), other.is_utf8());
+        let is_short = !other.0.is_counted() && other.is_utf8() == self.is_utf8();
+        if !(is_short && self.try_push_short(other.bits() >> 8, other.len())) {
+            self.push_chars(other.bytes(), other.is_utf8());
+        }
     }
 
     /// Appends one character, upgrading the string if it is above 255.
@@ -516,6 +533,7 @@ impl TryFrom<Value> for Str {
 }
 
 impl From<&str> for Str {
+    #[inline]
     fn from(text: &str) -> Self {
         Self::new(text.as_bytes(), !text.is_ascii())
     }

@@ -27,7 +27,11 @@ fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
     } else {
         Delivery::empty()
     };
-    Request { want, delivery: push | Delivery::from_bits_retain(insn.flags & flag::LVALUE), kind: FrameKind::Sub }
+    Request {
+        want,
+        delivery: push | Delivery::from_bits_retain((insn.flags & flag::LVALUE).into()),
+        kind: FrameKind::Sub,
+    }
 }
 
 /// Hands the result of the call that the cursor has just passed to its caller.
@@ -147,15 +151,26 @@ pub(super) fn peek(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn call_op(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (site, handler) = (ip.frame().running().op_sites.get(insn.b as usize), ip.ops.get(usize::from(insn.x)));
+    let (Some(&Some(handler)), Some(site), ..=2) = (handler, site, insn.flags) else {
+        return call_op_in_general(ip, insn);
+    };
+    let (base, want) = (ip.list_start(insn.c), Want::from_id(insn.flags));
+    let result = ip.run_native(handler, site, base, want)?;
+    if want == Want::Scalar {
+        ip.write(insn.a, result)?;
+    }
+    ip.poll_if_needed()
+}
+
+#[inline(never)]
+fn call_op_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (Some(op), Some(site)) = (Op::from_id(insn.x), ip.frame().running().op_sites.get(insn.b as usize)) else {
         die!(ip, "The compiled code is damaged: no such op")
     };
     let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
-    let result = match ip.ops[op as usize] {
-        Some(handler) => ip.run_native(handler, site, base, request.want)?,
-        None => group::call_op(ip, op, site, base, request.want)?,
-    };
-    deliver(ip, request, result).map(drop)
+    let result = group::call_op(ip, op, site, base, request.want)?;
+    deliver_now(ip, request, result).map(drop)
 }
 
 #[inline(never)]

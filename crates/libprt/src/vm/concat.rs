@@ -5,37 +5,46 @@ use crate::{Interp, Res, Str, Value, operators, overload};
 use alloc::vec::Vec;
 use prt_bytecode::{BinaryOp, Insn, flag};
 
+/// Calls `visit` with each operand but the first `skipped`, until it gives false.
 #[inline(always)]
-fn carried(carriers: &[Insn], index: usize) -> u32 {
-    let carrier = &carriers[index / 3];
-    [carrier.a, carrier.b, carrier.c][index % 3]
+fn all_operands(carriers: &[Insn], mut skipped: u16, mut visit: impl FnMut(u32) -> bool) -> bool {
+    carriers.iter().all(|carrier| {
+        let operands = [carrier.a, carrier.b, carrier.c];
+        operands[..carrier.x.min(3).into()]
+            .iter()
+            .skip(core::mem::take(&mut skipped).into())
+            .all(|&operand| visit(operand))
+    })
 }
 
 #[inline(never)]
 pub(super) fn concat(ip: &mut Interp, insn: &Insn, carriers: &[Insn]) -> Res<()> {
-    let (target, count, is_append) = (ip.peek(insn.a), insn.b as usize, insn.flags & flag::ASSIGN != 0);
+    let (target, is_append) = (ip.peek(insn.a), insn.flags & flag::ASSIGN != 0);
     // `$x = $x . ...` appends as well.
     let continues = !is_append
         && !is_temporary(insn.a)
         && carriers.first().is_some_and(|first| first.a == insn.a)
         && target.as_str().is_some();
     let (in_place, mut len) = (is_append || continues, 0);
-    for index in continues.into()..count {
-        let part = ip.peek(carried(carriers, index));
-        match part.as_str().map(Str::len).or_else(|| part.as_number().map(|_| 4)) {
-            Some(part_len) if !(in_place && core::ptr::eq(part, target)) => len += part_len,
-            _ => return in_general(ip, insn, carriers),
-        }
-    }
-    let mut fresh = if in_place { Str::EMPTY } else { Str::with_capacity(len, false) };
-    let Some(text) = (if in_place { appendable(ip.slot(insn.a).edit()) } else { Some(&mut fresh) }) else {
-        return in_general(ip, insn, carriers);
-    };
-    for index in continues.into()..count {
-        let operand = carried(carriers, index);
+    let changing = if in_place { core::ptr::from_ref(target) } else { core::ptr::null() };
+    let is_simple = all_operands(carriers, continues.into(), |operand| {
+        let part = ip.peek(operand);
+        part.as_str()
+            .map(Str::len)
+            .or_else(|| part.as_number().map(|_| 4))
+            .inspect(|part_len| len += part_len)
+            .is_some()
+            && !core::ptr::eq(part, changing)
+    });
+    // A long result gets room for a whole short string past its end, which makes each append two stores.
+    let mut fresh = if in_place || len <= 15 { Str::EMPTY } else { Str::with_capacity(len + 12, false) };
+    let text = if in_place && is_simple { appendable(ip.slot(insn.a).edit()) } else { Some(&mut fresh) };
+    let Some(text) = text.filter(|_| is_simple) else { return in_general(ip, insn, carriers) };
+    all_operands(carriers, continues.into(), |operand| {
         text.push_simple(ip.peek(operand));
         ip.release(operand);
-    }
+        true
+    });
     if in_place { Ok(()) } else { ip.write(insn.a, fresh.into()) }
 }
 
@@ -52,7 +61,8 @@ pub(super) fn appendable(variable: &mut Value) -> Option<&mut Str> {
 
 #[inline(never)]
 fn in_general(ip: &mut Interp, insn: &Insn, carriers: &[Insn]) -> Res<()> {
-    let parts = (0..insn.b as usize).map(|index| ip.fetch(carried(carriers, index)));
+    let operands = carriers.iter().flat_map(|carrier| [carrier.a, carrier.b, carrier.c]).take(insn.b as usize);
+    let parts = operands.map(|operand| ip.fetch(operand));
     let mut parts = parts.collect::<Res<Vec<_>>>()?.into_iter();
     let mut result = parts.next().unwrap_or_default();
     for next in parts {

@@ -118,7 +118,10 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             Opcode::BitXor => arithmetic!(BitXor),
             Opcode::ShiftLeft => arithmetic!(ShiftLeft),
             Opcode::ShiftRight => arithmetic!(ShiftRight),
-            Opcode::Binary => scalars::binary(ip, insn)?,
+            Opcode::Binary => match integers(ip, insn.b, insn.c).filter(|_| insn.x == BinaryOp::Compare as u16) {
+                Some((a, b)) => ip.write(insn.a, (a.cmp(&b) as i64).into())?,
+                None => scalars::binary(ip, insn)?,
+            },
             Opcode::Unary => scalars::unary(ip, insn)?,
             Opcode::Function => scalars::function(ip, insn)?,
             Opcode::Increment => {
