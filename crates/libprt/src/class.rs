@@ -27,6 +27,8 @@ pub struct Class {
     /// The generation in which its name was found not to be a handle's.
     pub(crate) is_no_handle_at: Cell<u64>,
     pub(crate) fallback: Cell<Option<Fallback>>,
+    /// The handlers of the binary operators and then of their assignment forms: a sub, undef, or absent if not yet known.
+    pub(crate) operators: Mutable<Vec<Value>>,
     pub(crate) uses_c3: Cell<bool>,
 }
 
@@ -34,7 +36,7 @@ impl Class {
     pub(crate) fn leak(name: Str, mailbox: &'static Mailbox) -> &'static Self {
         let (cached_at, lacks_destructor_at, lacks_overloads_at, is_no_handle_at, fallback, uses_c3) =
             Default::default();
-        let (stash, ancestry, methods, hints) = Default::default();
+        let (stash, ancestry, methods, hints, operators) = Default::default();
         Box::leak(Box::new(Self {
             name,
             mailbox,
@@ -43,6 +45,7 @@ impl Class {
             ancestry,
             methods,
             hints,
+            operators,
             lacks_destructor_at,
             lacks_overloads_at,
             is_no_handle_at,
@@ -89,6 +92,7 @@ impl Class {
         self.stash.set(None);
         self.ancestry.set(None);
         self.fallback.set(None);
+        self.operators.set(Vec::new());
         *self.methods.table() = Default::default();
     }
 

@@ -1,6 +1,6 @@
 //! What Perl does to a hash, magic and stashes included.
 
-use crate::{ContainerMagic, Flags, Hash, Interp, Key, Res, Scalar, Value, Warning, die, tie, value::Table};
+use crate::{ContainerMagic, Flags, Hash, Interp, Key, Res, Scalar, Value, Warning, die, tie};
 use alloc::{rc::Rc, vec::Vec};
 use prt_bytecode::{HashPart, Missing};
 
@@ -145,15 +145,20 @@ pub(crate) fn assign(ip: &mut Interp, hash: &Hash, range: core::ops::Range<usize
     match for_change(ip, hash) {
         Some(magic) => magic.clear(ip, 0)?,
         None if hash.has(Flags::READ_ONLY) => die!(ip, "Attempt to clear a restricted hash"),
-        None => *hash.table() = Table::with_capacity(range.len().div_ceil(2)),
+        None => hash.table().reset(range.len().div_ceil(2)),
     }
-    for at in range.clone().step_by(2) {
+    let mut done = 0;
+    if !hash.has(Flags::GUARDED) {
+        for [key, value] in ip.stack.get_mut(range.clone()).unwrap_or_default().as_chunks_mut().0 {
+            let Some(key) = Key::view(key) else { break };
+            hash.table().put(key, value.take());
+            done += 2;
+        }
+    }
+    for at in (range.start + done..range.end).step_by(2) {
         let mut take = |at| ip.stack.get_mut(at).filter(|_| at < range.end).map_or(Value::UNDEF, Value::take);
         let (key, value) = (take(at), take(at + 1));
-        match Key::view(&key) {
-            Some(key) if !hash.has(Flags::GUARDED) => *hash.table().entry(key) = value,
-            _ => set(ip, hash, &key, value)?,
-        }
+        set(ip, hash, &key, value)?;
     }
     Ok(())
 }

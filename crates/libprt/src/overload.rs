@@ -76,6 +76,20 @@ fn handler(ip: &mut Interp, side: Option<Overloaded>, operator: &str, suffix: &s
     class::find_method(ip, class, &name)
 }
 
+/// The handler for `op` or `op=`, remembered by the class.
+#[inline]
+fn operator_handler(ip: &mut Interp, side: Option<Overloaded>, op: BinaryOp, is_assignment: bool) -> Res<Option<Code>> {
+    let Some(Overloaded { class, .. }) = side else { return Ok(None) };
+    let at = op as usize + if is_assignment { BinaryOp::ALL.len() } else { 0 };
+    if let Some(known) = class.operators.view().get(at).filter(|known| !known.is_absent()) {
+        return Ok(known.as_code().cloned());
+    }
+    let found = handler(ip, side, op.symbol(), if is_assignment { "=" } else { "" })?;
+    class.operators.edit().resize(2 * BinaryOp::ALL.len(), Value::ABSENT);
+    class.operators.edit()[at] = found.clone().map(Code::into_thing).into();
+    Ok(found)
+}
+
 /// The side, if it allows autogeneration.
 fn generating(side: Option<Overloaded>) -> Option<Overloaded> {
     side.filter(|side| side.fallback != Fallback::Never)
@@ -89,17 +103,26 @@ fn either(
     args: [&Value; 3],
     name: Option<Value>,
 ) -> Res<Option<Value>> {
-    let [left, right, unswapped] = args;
-    let (code, args) = match handler(ip, sides[0], operator, "")? {
-        Some(code) => (code, [left, right, unswapped]),
-        None => match handler(ip, sides[1], operator, "")? {
+    call_either(ip, args, name, |ip, side| handler(ip, sides[side], operator, ""))
+}
+
+#[inline]
+fn call_either(
+    ip: &mut Interp,
+    args: [&Value; 3],
+    name: Option<Value>,
+    find: impl Fn(&mut Interp, usize) -> Res<Option<Code>>,
+) -> Res<Option<Value>> {
+    let [left, right, _] = args;
+    let (code, args) = match find(ip, 0)? {
+        Some(code) => (code, args),
+        None => match find(ip, 1)? {
             Some(code) => (code, [right, left, &Value::TRUE]),
             None => return Ok(None),
         },
     };
     let base = ip.height();
-    args.into_iter().for_each(|arg| ip.push(arg.clone()));
-    name.into_iter().for_each(|name| ip.push(name));
+    args.into_iter().chain(&name).for_each(|arg| ip.push(arg.clone()));
     ip.call_pushed(&code, base, crate::Want::Scalar).map(Some)
 }
 
@@ -117,20 +140,21 @@ pub(crate) fn binary(
         return Ok(None);
     }
     let args = [left, right, if is_assignment { &Value::UNDEF } else { &Value::FALSE }];
-    if is_assignment && let Some(code) = handler(ip, sides[0], op.symbol(), "=")? {
+    if is_assignment && let Some(code) = operator_handler(ip, sides[0], op, true)? {
         let own = unshared(ip, sides[0], left)?;
         return ip.call(&code, &[own, right.clone(), Value::UNDEF]).map(Some);
     }
-    if let Some(result) = either(ip, sides, op.symbol(), args, None)? {
+    if let Some(result) = call_either(ip, args, None, |ip, side| operator_handler(ip, sides[side], op, false))? {
         return Ok(Some(result));
     }
     let three_way = match op {
-        Lt | Gt | Le | Ge | Eq | Ne => "<=>",
-        StrLt | StrGt | StrLe | StrGe | StrEq | StrNe => "cmp",
-        _ => "",
+        Lt | Gt | Le | Ge | Eq | Ne => Some(Compare),
+        StrLt | StrGt | StrLe | StrGe | StrEq | StrNe => Some(StrCompare),
+        _ => None,
     };
-    if !three_way.is_empty()
-        && let Some(order) = either(ip, sides.map(generating), three_way, args, None)?
+    if let Some(three_way) = three_way
+        && let Some(order) =
+            call_either(ip, args, None, |ip, side| operator_handler(ip, generating(sides[side]), three_way, false))?
     {
         return Ok(Some(operators::holds(op, Some(ip.int(&order)?.cmp(&0))).into()));
     }

@@ -91,11 +91,23 @@ pub(crate) struct Table {
 impl Table {
     const MAX_UNINDEXED: usize = 8;
 
+    /// Empties it, leaving room for exactly `capacity` entries.
     #[inline]
-    pub fn with_capacity(capacity: usize) -> Self {
-        let mut table = Self { entries: Vec::with_capacity(capacity), ..Self::default() };
-        table.reindex();
-        table
+    pub fn reset(&mut self, capacity: usize) {
+        (self.entries, self.index) = (Vec::with_capacity(capacity), Box::default());
+        (self.live, self.first, self.cursor) = (0, 0, 0);
+        self.reindex();
+    }
+
+    /// Stores `value` under `key`.
+    #[inline(always)]
+    pub fn put(&mut self, key: &Key, value: Value) {
+        if self.index.is_empty() && self.entries.len() < self.entries.capacity() && self.position(key).is_none() {
+            self.entries.push(Entry { key: key.0.clone(), value });
+            self.live += 1;
+        } else {
+            *self.entry(key) = value;
+        }
     }
 
     #[inline(always)]

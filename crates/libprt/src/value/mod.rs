@@ -20,7 +20,7 @@ pub use code::Code;
 pub(crate) use code::Implementation;
 pub use glob::Glob;
 pub(crate) use glob::Slots;
-pub(crate) use hash::Table;
+
 pub use hash::{Hash, Key};
 pub use mutable::Mutable;
 pub use number::{Number, Numeral};
