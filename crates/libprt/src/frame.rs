@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const TO_RUST = 2;
         /// An lvalue sub's result stays an alias.
         const LVALUE = prt_bytecode::flag::LVALUE as u16;
+/// The result is the target of an assignment.
+const ASSIGNED = prt_bytecode::flag::ASSIGNED as u16;
     }
 }
 

@@ -60,6 +60,7 @@ pub(crate) fn require(ip: &mut Interp, name: &Str) -> Res<Value> {
     let mut result = None;
     let error = ip.catch(&mut |ip| {
         let Some(code) = compile(ip, name)? else { return Ok(()) };
+        code.relabel(name.clone(), None);
         let value = call::run_file(ip, &code, FrameKind::File, Want::Scalar)?;
         result = Some(if is_module_true(&code) { Value::TRUE } else { value });
         Ok(())
@@ -107,9 +108,11 @@ fn not_found(ip: &mut Interp, name: &Str) -> Res<Value> {
 }
 
 /// Runs what `compile` gives as `eval` would: `$@` is set, and after an error the result is undef or an empty list.
+/// `origin` is the file name or source that `caller` shows.
 fn evaluate(
     ip: &mut Interp,
     kind: FrameKind,
+    origin: &Str,
     want: Want,
     compile: &mut dyn FnMut(&mut Interp) -> Res<Option<Code>>,
 ) -> Res<Value> {
@@ -117,6 +120,7 @@ fn evaluate(
     ip.set_error(Str::EMPTY.into())?;
     let error = ip.catch(&mut |ip| {
         if let Some(code) = compile(ip)? {
+            code.relabel(origin.clone(), None);
             result = call::run_file(ip, &code, kind, want)?;
         }
         Ok(())
@@ -130,7 +134,7 @@ pub(crate) fn do_file(ip: &mut Interp, name: &Str, want: Want) -> Res<Value> {
     if ip.services.compiler.is_none() && !ip.bundled.iter().any(|stored| stored.name == name.bytes()) {
         return Err(ip.missing_group(Group::Eval, "do \"file\""));
     }
-    evaluate(ip, FrameKind::File, want, &mut |ip| compile(ip, name))
+    evaluate(ip, FrameKind::File, name, want, &mut |ip| compile(ip, name))
 }
 
 pub(crate) fn eval_string(ip: &mut Interp, source: Str, mut visible: Vec<(EvalName, Value)>, want: Want) -> Res<Value> {
@@ -141,14 +145,12 @@ pub(crate) fn eval_string(ip: &mut Interp, source: Str, mut visible: Vec<(EvalNa
     }
     let Some(compiler) = ip.services.compiler else { return Err(ip.missing_group(Group::Eval, "eval \"string\"")) };
     let (context, file) = (ip.context(), Str::from(format_args!("(eval {})", ip.evals_compiled)));
-    let outer = ip.frames.iter().rfind(|frame| frame.request.kind != FrameKind::Eval);
-    let in_sub = outer.is_some_and(|frame| matches!(frame.request.kind, FrameKind::Sub | FrameKind::SubSharingArgs));
-    evaluate(ip, FrameKind::Eval, want, &mut |ip| {
+
+    evaluate(ip, FrameKind::Eval, &source, want, &mut |ip| {
         let pragmas =
             Pragmas { hash: context.pragmas.hash.as_ref().map(|hash| hash.snapshot()), ..context.pragmas.clone() };
         let visible = core::mem::take(&mut visible);
-        let request =
-            EvalRequest { source: source.clone(), file: file.clone(), context: context.clone(), in_sub, visible };
+        let request = EvalRequest { source: source.clone(), file: file.clone(), context: context.clone(), visible };
         under_pragmas(ip, pragmas, |ip| (compiler.compile_eval)(ip, request)).map(Some)
     })
 }

@@ -28,6 +28,11 @@ pub trait ScalarMagic {
         None
     }
 
+    /// What the variable keeps when it is untied.
+    fn last_value(&self) -> Value {
+        Value::UNDEF
+    }
+
     /// What `ref` calls a reference to it.
     fn type_name(&self) -> &'static str {
         "SCALAR"

@@ -90,8 +90,10 @@ pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache:
         Ok(class::search(ip, &classes[1..], name)?.and_then(|glob| glob.code()))
     };
     let mut found = find(ip, &method)?;
-    if found.is_none() && class.name().bytes() == b"IO::File" {
-        ip.require(&"IO/File.pm".into())?;
+    if found.is_none()
+        && let Some(file) = implicit_module(class)
+    {
+        ip.require(&file.into())?;
         found = find(ip, &method)?;
     }
     if let Some(code) = found.as_ref().filter(|code| code.is_defined()) {
@@ -119,6 +121,15 @@ pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache:
         ip,
         "Can't locate object method \"{method}\" via package \"{package}\" (perhaps you forgot to load \"{package}\"?)"
     )
+}
+
+/// The file of a class that programs use without loading it.
+fn implicit_module(class: &Class) -> Option<&'static str> {
+    match class.name().bytes() {
+        b"IO::File" => Some("IO/File.pm"),
+        b"version" => Some("version.pm"),
+        _ => None,
+    }
 }
 
 fn missing_import(ip: &mut Interp, class: &'static Class, method: &Str, base: usize) -> Res<Code> {

@@ -49,7 +49,6 @@ pub struct EvalRequest {
     /// What messages call it: `(eval 7)`.
     pub file: Str,
     pub context: Rc<Context>,
-    pub in_sub: bool,
     /// Each lexical comes with its variable, or with undef if that is gone.
     pub visible: Vec<(EvalName, Value)>,
 }

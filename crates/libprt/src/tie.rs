@@ -2,8 +2,10 @@
 
 use crate::{
     Args, ContainerMagic, Flags, Interp, Op, Res, Scalar, ScalarMagic, Value, Want, arrays, die, hashes, scope,
+    value::Mutable,
 };
 use alloc::{rc::Rc, vec, vec::Vec};
+use core::cell::Cell;
 use prt_bytecode::Missing;
 
 /// One element of an array or a hash, named by its key.
@@ -66,9 +68,25 @@ struct Tied {
     /// Weak if the object is the tied variable itself.
     object: Value,
     is_array: bool,
+    /// A scalar's last value, which is all that it is while its own `FETCH` or `STORE` runs.
+    last: Mutable<Value>,
+    is_busy: Cell<bool>,
 }
 
 impl Tied {
+    fn new(object: Value, is_array: bool) -> Self {
+        Self { object, is_array, last: Mutable::default(), is_busy: Cell::new(false) }
+    }
+
+    fn call_without_magic(&self, ip: &mut Interp, method: &str, args: &[&Value]) -> Res<Value> {
+        if self.is_busy.replace(true) {
+            return Ok(self.last.get());
+        }
+        let result = self.call(ip, method, args);
+        self.is_busy.set(false);
+        result
+    }
+
     fn object(&self) -> Value {
         self.object.upgrade().unwrap_or_else(|| self.object.clone())
     }
@@ -86,11 +104,16 @@ impl Tied {
 
 impl ScalarMagic for Tied {
     fn get(&self, ip: &mut Interp) -> Res<Value> {
-        self.call(ip, "FETCH", &[])
+        self.call_without_magic(ip, "FETCH", &[]).inspect(|value| self.last.set(value.clone()))
     }
 
     fn set(&self, ip: &mut Interp, value: Value) -> Res<()> {
-        self.call(ip, "STORE", &[&value]).map(drop)
+        self.last.set(value.clone());
+        self.call_without_magic(ip, "STORE", &[&value]).map(drop)
+    }
+
+    fn last_value(&self) -> Value {
+        self.last.get()
     }
 
     fn tied_object(&self) -> Option<Value> {
@@ -159,7 +182,7 @@ fn attach(ip: &mut Interp, variable: &Value, object: Option<Value>) {
     let is_itself =
         |object: &Value| object.header().map(|header| header.address()) == variable.header().map(|own| own.address());
     let held = object.clone().map(|object| if is_itself(&object) { object.downgrade() } else { object });
-    let tied = held.map(|object| Rc::new(Tied { object, is_array: variable.as_array().is_some() }));
+    let tied = held.map(|object| Rc::new(Tied::new(object, variable.as_array().is_some())));
     if let Some(array) = variable.as_array() {
         array.set_magic(tied.map(|tied| tied as _));
     } else if let Some(hash) = variable.as_hash() {
@@ -167,7 +190,17 @@ fn attach(ip: &mut Interp, variable: &Value, object: Option<Value>) {
     } else if let Some(glob) = glob_of(variable) {
         ip.glob_io(glob).tied_to().set(object);
     } else if let Some(cell) = variable.as_cell() {
-        cell.set_magic(tied.map(|tied| tied as _));
+        let value = cell.magic().map_or_else(|| cell.stored().clone(), |magic| magic.last_value());
+        match tied {
+            Some(tied) => {
+                tied.last.set(value.upgrade().unwrap_or(value));
+                cell.set_magic(Some(tied));
+            }
+            None => {
+                cell.set_magic(None);
+                cell.content().set(value);
+            }
+        }
     }
 }
 
@@ -203,7 +236,7 @@ pub(crate) fn tied_object(variable: &Value) -> Option<Value> {
 pub(crate) fn untie(ip: &mut Interp, args: Args) -> Res<Value> {
     let variable = ip.arg(args, 0);
     if let Some(object) = tied_object(&variable) {
-        let tied = Tied { object, is_array: false };
+        let tied = Tied::new(object, false);
         if tied.can(ip, "UNTIE")? {
             tied.call(ip, "UNTIE", &[])?;
         }

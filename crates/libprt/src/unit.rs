@@ -165,8 +165,14 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
             crate::class::stash(ip, package, true);
             let file = file.map_or_else(|| unit.path.clone(), |file| Str::new(&file, false));
             ip.suspends_overloading |= ip.compiling.hints.bits.contains(HintBits::NO_OVERLOADING);
-            let context = Rc::new(Context { file, package, pragmas: ip.current_pragmas() });
-            unit.contexts.edit().push(context);
+            let pragmas = ip.current_pragmas();
+            // An object in `%^H` must die when its scope has been compiled, so the code keeps only its name.
+            for entry in pragmas.hash.iter().flat_map(|hash| hash.table().iter()) {
+                if entry.value.peek().is_reference() {
+                    entry.value = entry.value.peek().describe().into();
+                }
+            }
+            unit.contexts.edit().push(Rc::new(Context { file, package, pragmas }));
         }
         Step::Sub(definition) => unit.subs.edit().push(load_sub(unit, *definition)),
         Step::Declare { glob, prototype } => {
@@ -298,10 +304,10 @@ fn outdated<T>(ip: &mut Interp, unit: &Unit, line: u32, cause: core::fmt::Argume
 
 pub(crate) fn fact(ip: &mut Interp, name: &str, kind: &Fact) -> Fact {
     let glob = ip.find_glob(name);
-    match *kind {
-        Fact::Imported(sigil, _) => Fact::Imported(sigil, glob.is_some_and(|glob| glob.is_imported(sigil))),
-        _ => glob.and_then(|glob| glob.code()).map_or(Fact::NoSub, |code| Fact::Sub {
-            prototype: code.prototype().map(|prototype| prototype.to_text().into_owned()),
-        }),
+    let prototype = |code: Code| code.prototype().map(|prototype| prototype.to_text().into_owned());
+    match (kind, glob.as_ref().and_then(Glob::code).map(prototype)) {
+        (&Fact::Imported(sigil, _), _) => Fact::Imported(sigil, glob.is_some_and(|glob| glob.is_imported(sigil))),
+        (Fact::NoPrototype, None | Some(None)) => Fact::NoPrototype,
+        (_, sub) => sub.map_or(Fact::NoSub, |prototype| Fact::Sub { prototype }),
     }
 }

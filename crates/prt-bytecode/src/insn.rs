@@ -186,6 +186,8 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     JumpDefined(In, Jump);
     /// Jumps if the running sub was called in list context.
     JumpWantList(Jump);
+    /// Jumps if the running sub was called as a target of a list assignment.
+    JumpAssigned(Jump);
     JumpLt(In, In, Jump);
     JumpGt(In, In, Jump);
     JumpLe(In, In, Jump);
@@ -290,6 +292,8 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     PeekCall(Out, In);
     /// The same for method `b` of the first item in the unfinished list of count `c`. `x` is a method cache.
     PeekMethod(Out, In, Number);
+    /// Dies unless sub `a`, or with `METHOD`, that method of the first in the list of count `b`, can be assigned to.
+    CheckLvalue(In, Number);
     /// `a = b->(list of count c)`. In list context the results are pushed instead.
     Call(Out, In, Number);
     /// The same for method `b` of the list's first item. `x` is a method cache.
@@ -300,7 +304,7 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     Function(Out, In);
     /// `a = eval b`, which sees the variables in eval scope `c`.
     EvalString(Out, In, Number);
-    /// `goto &a`
+    /// `goto &a`, or `goto a` for a label that is found at run time.
     TailCall(In);
     Return(In);
     /// Returns the marked list.
@@ -362,6 +366,10 @@ pub mod flag {
     pub const HASH: u8 = 16;
     /// The result is going to be changed or aliased.
     pub const LVALUE: u8 = 32;
+    /// Calls: the result is the target of an assignment.
+    pub const ASSIGNED: u8 = 16;
+    /// `CheckLvalue`: the callee is a method.
+    pub const METHOD: u8 = 1;
     /// `Unpack`, `Fill`, `StoreSlice`: drop the marked list afterwards.
     pub const FINISH: u8 = 64;
     /// `Call`: `&f;`, which shares the caller's `@_`.

@@ -65,8 +65,12 @@ pub enum Step {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fact {
     NoSub,
-    Sub { prototype: Option<String> },
+    Sub {
+        prototype: Option<String>,
+    },
     Imported(Sigil, bool),
+    /// There is no such sub, or it has no prototype: a call with parentheses parses alike.
+    NoPrototype,
 }
 
 bitflags::bitflags! {
@@ -158,6 +162,8 @@ pub enum PoolEntry {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Loop {
     pub labels: Vec<String>,
+    /// It is no loop, but a block from inside which a `goto` can reach its one label.
+    pub is_for_goto: bool,
     /// The instructions inside it.
     pub start: u32,
     pub end: u32,

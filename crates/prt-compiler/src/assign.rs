@@ -40,6 +40,12 @@ impl Function<'_> {
 
     /// As `lvalue`, but fit to be an instruction's destination. A literal becomes a read-only variable.
     fn writable(&mut self, target: &Expr) -> Loc {
+        if matches!(bare(target), Expr::Call { .. } | Expr::MethodCall { .. }) {
+            let (out, kept) = (self.temp(), self.next_temp);
+            self.call(bare(target), Cx::Scalar(out), flag::LVALUE | flag::ASSIGNED);
+            self.next_temp = kept;
+            return out;
+        }
         let variable = self.lvalue(target, Missing::Create);
         if !matches!(variable, Loc::Constant(_)) {
             return variable;
@@ -129,6 +135,11 @@ impl Function<'_> {
                 emit!(self, Alias, register, thing);
             }
             Expr::Global(_, glob) => emit!(self, GlobStore, self.glob(*glob), reference),
+            Expr::Local(inner) if matches!(bare(inner), Expr::Global(..)) => {
+                let fresh = self.localize(inner, true);
+                self.discard(fresh);
+                self.alias_to_referent(inner, reference);
+            }
             _ => drop(self.unsupported("Aliasing by reference to anything but a named variable")),
         }
         self.next_temp = mark;

@@ -43,7 +43,7 @@ fn is_trivial(expr: &Expr) -> bool {
 }
 
 impl Function<'_> {
-    /// `flags` may have `LVALUE`.
+    /// `flags` may have `LVALUE`, and with that, `ASSIGNED`.
     pub fn call(&mut self, expr: &Expr, cx: Cx, flags: u8) {
         match expr {
             Expr::Call { callee, args: Some(args) } => self.call_sub(callee, &flatten(args), cx, flags),
@@ -103,6 +103,9 @@ impl Function<'_> {
             });
             target = Some(this.callee(callee));
         });
+        if let Some(target) = target.filter(|_| flags & flag::ASSIGNED != 0) {
+            emit!(self, CheckLvalue, target.held(), count);
+        }
         self.next_temp = mark;
         let (out, want) = self.call_target(cx);
         emit!(self, Call[want | flags], out, target.unwrap_or(out), count);
@@ -115,6 +118,9 @@ impl Function<'_> {
             if self.chunk.method_caches < u32::from(u16::MAX) {
                 cache = self.chunk.method_caches as u16;
                 self.chunk.method_caches += 1;
+            }
+            if matches!(bare(invocant), Expr::Const(Constant::Str(class)) if class.bytes == b"version") {
+                self.sink.loads_file(b"version.pm", self.site);
             }
             if HANDLE_METHODS.contains(&text.as_str()) {
                 self.sink.loads_file(b"IO/File.pm", self.site);
@@ -135,6 +141,9 @@ impl Function<'_> {
                 name = Some(this.scalar(expr));
             }
         });
+        if let Some(name) = name.filter(|_| flags & flag::ASSIGNED != 0) {
+            emit!(self, CheckLvalue[flag::METHOD], name.held(), count);
+        }
         self.next_temp = mark;
         let (out, want) = self.call_target(cx);
         emit!(self, CallMethod[want | flags, cache], out, name.unwrap_or(out), count);

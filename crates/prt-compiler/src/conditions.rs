@@ -114,16 +114,24 @@ impl Function<'_> {
         out
     }
 
+    /// Tests one side of a flip-flop, where a constant stands for that line of the input.
+    fn branch_unless_reached(&mut self, side: &Expr, target: Label) {
+        if !matches!(bare(side), Expr::Const(_) | Expr::ConstantCall(_)) {
+            return self.branch(side, false, target);
+        }
+        let (mark, line) = (self.next_temp, Expr::Global(Sigil::Scalar, self.sink.special(".")));
+        let operands = self.operands(&[side, &line]);
+        self.compare(BinaryOp::Eq, operands[0], operands[1], false, target);
+        self.next_temp = mark;
+    }
+
     /// `..` in scalar context. Its state counts the passes since it became true.
     pub fn flip_flop(&mut self, from: &Expr, to: &Expr, exclusive: bool) -> Loc {
-        if [from, to].into_iter().any(|side| matches!(bare(side), Expr::Const(_))) {
-            return self.unsupported("A flip-flop on line numbers");
-        }
         let (out, passes, running, end) = (self.temp(), self.new_state(), self.label(), self.label());
         let (empty, one, last_mark) = (self.text(""), self.integer(1), self.text("E0"));
         emit!(self, JumpIf, passes, running);
         emit!(self, Move, out, empty);
-        self.branch(from, false, end);
+        self.branch_unless_reached(from, end);
         if exclusive {
             emit!(self, Move, passes, one);
             emit!(self, Move, out, one);
@@ -132,7 +140,7 @@ impl Function<'_> {
         self.place_label(running);
         emit!(self, Increment[0, 1], passes);
         emit!(self, Move, out, passes);
-        self.branch(to, false, end);
+        self.branch_unless_reached(to, end);
         self.emit_concat(0, out, &[out, last_mark]);
         emit!(self, Move, passes, empty);
         self.place_label(end);

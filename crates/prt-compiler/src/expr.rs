@@ -83,6 +83,17 @@ impl Function<'_> {
             (Expr::LoopControl(control, label), _) => self.loop_control(*control, label.as_deref()),
             (Expr::Goto(target), _) => self.goto(target),
             (_, Cx::Return) if self.is_lvalue => {
+                let items = effects::flatten([expr]);
+                // An assignment to the call must see an array or a hash itself, not its present elements.
+                if items.iter().any(|item| {
+                    effects::is_container(item) || matches!(item, Expr::Call { .. } | Expr::MethodCall { .. })
+                }) && !items.iter().any(|item| matches!(item, Expr::Reference(_)))
+                {
+                    let is_read = self.label();
+                    emit!(self, JumpAssigned[flag::UNLESS], is_read);
+                    self.return_list(flag::LVALUE, |this| this.push_target(expr, false));
+                    self.place_label(is_read);
+                }
                 let aliases = Mode::Places { aliases: self.boolean(true), missing: Missing::Defer };
                 self.return_list(flag::LVALUE, |this| this.by_want(expr, aliases));
             }

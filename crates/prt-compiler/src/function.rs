@@ -4,6 +4,7 @@ use crate::{
     Error, Sink, arguments,
     draft::{self, Arg, Draft, DraftInsn, Label, Layout, Loc, ScopeNeeds},
     expr::Cx,
+    goto::Landing,
     loops::{FinishedLoop, OpenLoop},
     scopes::{OpenScope, ScopeKind},
     statements::ReturnTarget,
@@ -63,6 +64,7 @@ pub struct Function<'a> {
     pub height_registers: Vec<Option<u32>>,
     pub open_loops: Vec<OpenLoop>,
     pub loops: Vec<FinishedLoop>,
+    pub landings: Vec<Landing>,
     /// What `return` leaves, when that is not the sub.
     pub return_target: Option<ReturnTarget>,
     /// How many lists, marks and `try`s are open at this point of the code.
@@ -113,6 +115,7 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
         height_registers: Vec::new(),
         open_loops: Vec::new(),
         loops: Vec::new(),
+        landings: Vec::new(),
         return_target: None,
         nesting: Nesting::default(),
         needs_sweep: false,
@@ -181,6 +184,7 @@ impl Function<'_> {
         self.chunk.registers = layout.variables + layout.temps + self.height_registers.iter().flatten().count() as u32;
         self.chunk.loops.extend(self.loops.into_iter().map(|finished| Loop {
             labels: finished.open.labels,
+            is_for_goto: false,
             start: position(finished.open.targets[2]),
             end: position(finished.end),
             targets: finished.open.targets.map(position),
@@ -188,6 +192,17 @@ impl Function<'_> {
             variables: (finished.first_variable, layout.variables),
             marks: finished.open.nesting.marks,
             tries: finished.open.nesting.tries,
+        }));
+        self.chunk.loops.extend(self.landings.into_iter().map(|landing| Loop {
+            labels: [landing.name].into(),
+            is_for_goto: true,
+            start: position(landing.start),
+            end: position(landing.end),
+            targets: [position(landing.entry); 3],
+            scope: None,
+            variables: (0, 0),
+            marks: 0,
+            tries: landing.tries,
         }));
         self.chunk
     }

@@ -15,6 +15,7 @@ mod draft;
 mod effects;
 mod expr;
 mod function;
+mod goto;
 mod list_assign;
 mod lists;
 mod loops;

@@ -21,6 +21,19 @@ fn is_fresh(target: &Expr) -> bool {
     matches!(target, Expr::Declare(variable) if !variable.is_state && !variable.is_static.get())
 }
 
+/// The variables behind the targets, if each target is a reference to one, or to a list of scalars.
+fn aliased_variables<'e>(targets: &[&'e Expr]) -> Option<Vec<&'e Expr>> {
+    let mut variables = Vec::new();
+    for target in targets {
+        let Expr::Reference(operand) = target else { return None };
+        if matches!(**operand, Expr::List(_)) && is_container(operand) {
+            return None;
+        }
+        variables.extend(flatten([&**operand]));
+    }
+    Some(variables).filter(|variables| (1..1000).contains(&variables.len()))
+}
+
 impl Function<'_> {
     pub fn list_assign(&mut self, target: &Expr, value: &Expr, cx: Cx) {
         let (targets, done, mark) = (flatten([target]), self.label(), self.next_temp);
@@ -59,6 +72,7 @@ impl Function<'_> {
                 _ => this.push_whole(values, Mode::Values),
             });
             self.within_marked(|this| match (&targets[..], cx) {
+                _ if let Some(variables) = aliased_variables(&targets) => this.unpack_referents(&variables, cx),
                 ([Expr::Slice { container, keys, .. }], Cx::Void | Cx::Scalar(_)) => {
                     this.marked(|this| this.push_whole([&**keys], Mode::Values));
                     let (container, flags) = this.container(container, true);
@@ -73,6 +87,16 @@ impl Function<'_> {
         }
         self.place_label(done);
         self.next_temp = mark;
+    }
+
+    /// `(\$x, \@y) = ...`
+    fn unpack_referents(&mut self, variables: &[&Expr], cx: Cx) {
+        let reference = self.temp();
+        for (at, variable) in variables.iter().enumerate() {
+            emit!(self, Unpack[1, at], reference);
+            self.alias_to_referent(variable, reference);
+        }
+        emit!(self, EndList, if let Cx::Scalar(out) = cx { out } else { reference });
     }
 
     fn count_list(&mut self, cx: Cx) {
@@ -146,7 +170,7 @@ impl Function<'_> {
         }
     }
 
-    fn push_target(&mut self, target: &Expr, is_local: bool) {
+    pub fn push_target(&mut self, target: &Expr, is_local: bool) {
         let (mark, aliases) = (self.next_temp, self.boolean(true));
         let mode = Mode::Places { aliases, missing: Missing::Create };
         let whole = match target {
@@ -164,13 +188,18 @@ impl Function<'_> {
                 self.push_target(otherwise, is_local);
                 return self.place_label(end);
             }
-            Expr::Reference(_) => self.unsupported("Aliasing by reference in a list assignment"),
+            Expr::Reference(_) => self.unsupported("Aliasing by reference to part of a list"),
             _ if is_skipped(target) => self.undef(),
             _ if is_local => self.localize(target, true),
             _ if matches!(sigil_of(target), Some(Sigil::Array | Sigil::Hash | Sigil::Glob)) => {
                 self.thing(target, flag::LVALUE)
             }
             Expr::Binary(prt_bytecode::BinaryOp::Repeat, ..) => return self.push(target, Mode::Values),
+            Expr::Call { .. } | Expr::MethodCall { .. } => {
+                self.call(target, Cx::List(mode), flag::LVALUE | flag::ASSIGNED);
+                self.next_temp = mark;
+                return;
+            }
             _ => return self.push(target, mode),
         };
         self.emit(if whole.is_temp() { Opcode::PushPlace } else { Opcode::Push }, 0, 1, &[whole.into()]);

@@ -240,7 +240,10 @@ impl Function<'_> {
                         0,
                     );
                 }
-                _ => drop(self.unsupported("delete local on a slice")),
+                Expr::Local(inner) if let Expr::Slice { container, keys, .. } = bare(inner) => {
+                    self.delete_local_slice(container, keys)
+                }
+                _ => drop(self.fail("delete argument is not a HASH or ARRAY element or slice".into())),
             },
             Expr::ListSlice { list, indices } => {
                 self.marked(|this| {
@@ -301,6 +304,24 @@ impl Function<'_> {
             self.note_save();
         }
         self.next_temp = mark;
+    }
+
+    /// Pushes the old values of `delete local @h{...}`.
+    fn delete_local_slice(&mut self, container: &Expr, keys: &Expr) {
+        let ((container, kind), values) = (self.container(container, true), self.boolean(false));
+        let (saved_keys, scratch) = (self.temp(), self.temp());
+        self.marked(|this| this.push_whole([keys], Mode::Values));
+        emit!(self, AnonArray, saved_keys, MARKED);
+        for action in [SliceAction::Fetch, SliceAction::Localize, SliceAction::Delete] {
+            if action == SliceAction::Localize {
+                emit!(self, Mark);
+            }
+            self.marked(|this| emit!(this, PushArray, saved_keys.held(), values));
+            emit!(self, Slice[kind | flag::ASSIGN, action], container.held(), values);
+        }
+        emit!(self, EndList, scratch);
+        self.note_save();
+        [container, saved_keys].into_iter().for_each(|temporary| self.discard(temporary));
     }
 
     /// `\(...)`. An array in parentheses of its own gives a reference to each element; among others, one to itself.

@@ -30,13 +30,21 @@ pub struct OpenScope {
     pub nesting: Nesting,
     /// Those of its statements, for `goto`.
     pub labels: Vec<(String, Label)>,
+    /// The names among those that a `goto` in another sub or an `eval` string can reach.
+    pub far_labels: Vec<String>,
 }
 
 impl Function<'_> {
     pub fn open_scope(&mut self, kind: ScopeKind) {
         let id = self.scopes.len();
         self.scopes.push(ScopeNeeds { variables: self.next_variable..self.next_variable, ..ScopeNeeds::default() });
-        self.open_scopes.push(OpenScope { id, kind, nesting: self.nesting, labels: Vec::new() });
+        self.open_scopes.push(OpenScope {
+            id,
+            kind,
+            nesting: self.nesting,
+            labels: Vec::new(),
+            far_labels: Vec::new(),
+        });
         self.drafts.push(Draft::Enter(id));
     }
 
@@ -112,9 +120,7 @@ impl Function<'_> {
     }
 
     pub fn bind(&mut self, variable: &Var, loc: Loc) -> Option<Loc> {
-        if variable.sigil == Sigil::Scalar {
-            self.drafts.push(Draft::Name(loc, format!("${}", variable.name)));
-        }
+        self.drafts.push(Draft::Name(loc, format!("{}{}", variable.sigil.symbol(), variable.name)));
         self.locations.insert(variable.id, loc)
     }
 

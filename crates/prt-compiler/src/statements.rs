@@ -2,13 +2,12 @@
 
 use crate::{
     draft::{Label, Loc},
-    effects::bare,
     expr::Cx,
     function::{Function, emit},
     scopes::ScopeKind,
 };
 use alloc::vec::Vec;
-use prt_bytecode::{BinaryOp, Constant, flag};
+use prt_bytecode::flag;
 use prt_syntax::tree::{Block, Branch, Expr, LogicalOp, Statement, StatementKind, Var};
 
 /// An `eval` or `sort` block, which `return` leaves instead of the sub.
@@ -44,7 +43,7 @@ impl Function<'_> {
         let names = block.statements.iter().flat_map(|statement| &statement.labels);
         let labels: Vec<_> = names.map(|name| (name.clone(), self.label())).collect();
         self.open_scopes.last_mut().into_iter().for_each(|scope| scope.labels.clone_from(&labels));
-        let mut labels = labels.into_iter();
+        let (mut labels, start) = (labels.into_iter(), self.open_landings(block));
         for (at, statement) in block.statements.iter().enumerate() {
             labels.by_ref().take(statement.labels.len()).for_each(|(_, label)| self.place_label(label));
             self.statement(statement, if at + 1 == block.statements.len() { cx } else { Cx::Void });
@@ -52,6 +51,7 @@ impl Function<'_> {
         if block.statements.is_empty() {
             self.nothing(cx);
         }
+        start.inspect(|&start| self.close_landings(start));
     }
 
     fn statement(&mut self, statement: &Statement, cx: Cx) {
@@ -241,33 +241,5 @@ impl Function<'_> {
         self.open_loops = outer_loops;
         emit!(self, EndBlock, self.undef());
         self.place_label(over);
-    }
-
-    pub fn goto(&mut self, target: &Expr) {
-        let (destination, is_sub) = (self.scalar(target), matches!(bare(target), Expr::Reference(_)));
-        let written = if let Expr::Const(Constant::Str(name)) = bare(target) { Some(&name.bytes[..]) } else { None };
-        let reachable = self
-            .open_scopes
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, scope)| !is_sub && scope.nesting.lists == self.nesting.lists);
-        let labels = reachable.flat_map(|(depth, scope)| {
-            scope.labels.iter().map(move |(name, label)| (name.clone(), *label, depth + 1, scope.nesting.tries))
-        });
-        for (name, label, depth, tries) in
-            labels.filter(|(name, ..)| written.is_none_or(|written| written == name.as_bytes())).collect::<Vec<_>>()
-        {
-            let other = self.label();
-            if written.is_none() {
-                let name = self.text(&name);
-                self.compare(BinaryOp::StrEq, destination.held(), name, false, other);
-            }
-            (tries..self.nesting.tries).for_each(|_| emit!(self, LeaveTry[flag::RETURNING]));
-            self.exit_scopes_to(depth);
-            emit!(self, Jump, label);
-            self.place_label(other);
-        }
-        emit!(self, TailCall, destination);
     }
 }

@@ -10,7 +10,9 @@ use prt_bytecode::{Op, Sigil};
 
 /// Makes a loop that reads from an iterator test for `undef`, and assign to `$_` by default (perlop, "I/O Operators").
 pub fn loop_condition(parser: &mut Parser, condition: Expr) -> Expr {
-    let iterates = |expr: &Expr| matches!(expr, Expr::Builtin(Op::Readline | Op::Readdir | Op::Glob | Op::Each, _));
+    let iterates = |expr: &Expr| {
+        matches!(expr, Expr::Builtin(Op::Readline | Op::ReadNamedFiles | Op::Readdir | Op::Glob | Op::Each, _))
+    };
     let mut inner = &condition;
     while let Expr::List(items) = inner
         && let [only] = &items[..]

@@ -61,6 +61,6 @@ pub enum SourceKind {
     Program,
     /// A file loaded by `require` or `do`.
     File,
-    /// An `eval` string. `in_sub` makes a bare `shift` mean `@_`.
-    Eval { in_sub: bool },
+    /// An `eval` string.
+    Eval,
 }

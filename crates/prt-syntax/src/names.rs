@@ -105,6 +105,11 @@ impl Parser<'_> {
 
     /// The sub that `name` means here, if it is declared.
     pub fn find_sub(&mut self, name: &str) -> Option<SubInfo> {
+        self.find_callee(name, false)
+    }
+
+    /// The same for a name that is called, which with parentheses matters only for its prototype.
+    pub fn find_callee(&mut self, name: &str, has_parentheses: bool) -> Option<SubInfo> {
         let entry = self.state.scopes.find(Sigil::Code, name);
         let package = match entry.map(|entry| (&entry.visible, &entry.prototype)) {
             Some((Visible::Lexical(_), prototype)) => {
@@ -114,7 +119,8 @@ impl Parser<'_> {
             None => &self.state.package,
         };
         qualify(package, name, &mut self.state.scratch);
-        self.world.sub_info(&self.state.scratch)
+        let name = &self.state.scratch;
+        if has_parentheses { self.world.prototyped_sub_info(name) } else { self.world.sub_info(name) }
     }
 
     /// The name of the sub that stands in for the builtin `keyword` (perlsub, "Overriding Built-in Functions").

@@ -57,7 +57,7 @@ pub fn parse(source: &Source, world: &mut dyn World) -> Result<Sub, Error> {
         package: source.package.into(),
         scopes: Scopes::new(source.outer),
         depth: 1,
-        in_sub: source.kind == SourceKind::Eval { in_sub: true },
+        in_sub: false,
         complaints: Vec::new(),
         required: HashSet::new(),
         scratch: String::new(),

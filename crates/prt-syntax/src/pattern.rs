@@ -7,9 +7,35 @@ use crate::tree::{Expr, Pattern, PatternPart};
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 use prt_bytecode::{Constant, Features, PatternFlags, TransFlags};
 
+const CHARSETS: &[u8] = b"adlu";
+
+/// The flag for a modifier that any pattern takes, after those in `earlier`.
+fn modifier(letter: u8, earlier: PatternFlags) -> Option<PatternFlags> {
+    Some(match letter {
+        b'm' => PatternFlags::MULTILINE,
+        b's' => PatternFlags::DOT_ALL,
+        b'i' => PatternFlags::IGNORE_CASE,
+        b'x' if earlier.contains(PatternFlags::EXTENDED) => PatternFlags::EXTENDED_MORE,
+        b'x' => PatternFlags::EXTENDED,
+        b'n' => PatternFlags::NO_CAPTURE,
+        b'a' if earlier.contains(PatternFlags::ASCII) => PatternFlags::ASCII_STRICT,
+        b'a' => PatternFlags::ASCII,
+        b'u' => PatternFlags::UNICODE,
+        b'l' => PatternFlags::LOCALE,
+        b'o' => PatternFlags::COMPILE_ONCE,
+        b'd' | b'p' => PatternFlags::empty(),
+        _ => return None,
+    })
+}
+
 impl<'a> Parser<'a> {
-    fn default_charset(&self) -> PatternFlags {
-        if self.feature(Features::UNICODE_STRINGS) { PatternFlags::UNICODE } else { PatternFlags::empty() }
+    fn default_flags(&self, has_charset: bool) -> PatternFlags {
+        let letters = self.world.default_modifiers();
+        let wanted = letters.iter().filter(|letter| !has_charset || !CHARSETS.contains(letter));
+        let flags =
+            wanted.fold(PatternFlags::empty(), |flags, &letter| flags | modifier(letter, flags).unwrap_or(flags));
+        let has_charset = has_charset || letters.iter().any(|letter| CHARSETS.contains(letter));
+        if self.feature(Features::UNICODE_STRINGS) && !has_charset { flags | PatternFlags::UNICODE } else { flags }
     }
 
     /// The pattern that the value of `expr` is.
@@ -21,7 +47,7 @@ impl<'a> Parser<'a> {
             }
             _ => PatternPart::Interpolated(expr),
         };
-        Pattern { parts: vec![part], flags: flags | self.default_charset() }
+        Pattern { parts: vec![part], flags: flags | self.default_flags(false) }
     }
 
     /// The modifiers here, and how many of them are `e`. Those in `extra` are allowed beside the ones of `qr`.
@@ -30,18 +56,7 @@ impl<'a> Parser<'a> {
         let mut flags = PatternFlags::empty();
         for &letter in letters {
             let flag = match letter {
-                b'm' => PatternFlags::MULTILINE,
-                b's' => PatternFlags::DOT_ALL,
-                b'i' => PatternFlags::IGNORE_CASE,
-                b'x' if flags.contains(PatternFlags::EXTENDED) => PatternFlags::EXTENDED_MORE,
-                b'x' => PatternFlags::EXTENDED,
-                b'n' => PatternFlags::NO_CAPTURE,
-                b'a' if flags.contains(PatternFlags::ASCII) => PatternFlags::ASCII_STRICT,
-                b'a' => PatternFlags::ASCII,
-                b'u' => PatternFlags::UNICODE,
-                b'l' => PatternFlags::LOCALE,
-                b'o' => PatternFlags::COMPILE_ONCE,
-                b'd' | b'p' => continue,
+                _ if let Some(flag) = modifier(letter, flags) => flag,
                 _ if !extra.contains(&letter) => {
                     self.complain_in_line(&format!("Unknown regexp modifier \"/{}\"", char::from(letter)))?;
                     continue;
@@ -53,14 +68,14 @@ impl<'a> Parser<'a> {
             };
             flags |= flag;
         }
-        let mut charsets = letters.iter().filter(|letter| b"adlu".contains(letter)).map(|&letter| char::from(letter));
-        if let Some(first) = charsets.next() {
-            if let Some(other) = charsets.find(|&other| other != first) {
-                self.complain_near(&format!("Regexp modifiers \"/{first}\" and \"/{other}\" are mutually exclusive"))?;
-            }
-        } else {
-            flags |= self.default_charset();
+        let mut charsets = letters.iter().filter(|letter| CHARSETS.contains(letter)).map(|&letter| char::from(letter));
+        let first = charsets.next();
+        if let Some(first) = first
+            && let Some(other) = charsets.find(|&other| other != first)
+        {
+            self.complain_near(&format!("Regexp modifiers \"/{first}\" and \"/{other}\" are mutually exclusive"))?;
         }
+        flags |= self.default_flags(first.is_some());
         Ok((flags, letters.iter().filter(|&&letter| letter == b'e').count()))
     }
 

@@ -142,7 +142,7 @@ impl<'a> Parser<'a> {
             });
         };
         self.check_encoding(&quoted.text)?;
-        if !matches!(self.state.kind, SourceKind::Eval { .. }) {
+        if self.state.kind != SourceKind::Eval {
             quoted.text = with_plain_newlines(quoted.text);
         }
         Ok(quoted)
@@ -203,7 +203,9 @@ impl<'a> Parser<'a> {
         ahead.pos += 1;
         let is_scalar = ahead.take("$");
         let name = ahead.name();
-        let handle = if self.src.take("<<>>") || self.src.take("<>") {
+        let handle = if self.src.take("<<>>") {
+            return Ok(Expr::Builtin(Op::ReadNamedFiles, alloc::vec::Vec::new()));
+        } else if self.src.take("<>") {
             self.global(Sigil::Glob, "ARGV")
         } else if !name.is_empty() && ahead.take(">") {
             self.src = ahead;

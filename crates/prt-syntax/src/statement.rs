@@ -30,7 +30,7 @@ impl Parser<'_> {
             return Err(self.unbalanced("Unmatched right curly bracket"));
         }
         let handle = match (self.src.word(), self.state.kind) {
-            (_, SourceKind::Eval { .. }) => return Ok(block),
+            (_, SourceKind::Eval) => return Ok(block),
             ("__DATA__", _) => self.qualified("DATA"),
             ("__END__", SourceKind::Program) => "main::DATA".into(),
             _ => return Ok(block),

@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
         } else if name.strip_prefix("CORE::").is_some_and(|rest| !rest.contains(':')) {
             return Err(self.fatal(&format!("{name} is not a keyword")));
         }
-        let (sub, end) = (self.find_sub(name), self.src.pos);
+        let (sub, end) = (self.find_callee(name, self.src.followed_by("(")), self.src.pos);
         if self.src.next() != b'('
             && self.feature(Features::INDIRECT)
             && let Some(invocant) = self.indirect_invocant(sub.as_ref())?

@@ -44,6 +44,16 @@ pub trait World {
     /// The sub called `name`, if it is declared.
     fn sub_info(&mut self, name: &str) -> Option<SubInfo>;
 
+    /// The same for a call with parentheses, where a sub without a prototype is as good as none.
+    fn prototyped_sub_info(&mut self, name: &str) -> Option<SubInfo> {
+        self.sub_info(name)
+    }
+
+    /// The modifiers that `use re '/flags'` gives every pattern here.
+    fn default_modifiers(&self) -> &[u8] {
+        b""
+    }
+
     /// Whether another package assigned to this slot of the glob, as `use vars` and imports do. That satisfies
     /// `strict 'vars'`, and lets a sub override a builtin.
     fn is_imported(&mut self, name: &str, sigil: Sigil) -> bool;

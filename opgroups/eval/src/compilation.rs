@@ -35,6 +35,8 @@ pub struct Compilation<'a> {
     pub package: Option<String>,
     /// The functions that `use builtin` has brought into scope, between spaces.
     pub builtins: Option<Str>,
+    /// What `use re '/flags'` has set.
+    pub default_modifiers: Option<Str>,
     /// For each open scope, whether it has saved the pragmas.
     pub scopes: Vec<bool>,
     pub sub_count: u32,
@@ -47,6 +49,8 @@ pub struct Known {
     pub imported: [Option<bool>; Sigil::ALL.len()],
     /// The transcript has all that replay needs in order to vouch for the sub of this name.
     pub is_sub_assumed: bool,
+    /// The same for its prototype alone.
+    pub is_prototype_assumed: bool,
 }
 
 impl<'a> Compilation<'a> {
@@ -64,6 +68,7 @@ impl<'a> Compilation<'a> {
             contexts: Vec::new(),
             package: None,
             builtins: None,
+            default_modifiers: None,
             scopes: Vec::new(),
             sub_count: 0,
         };

@@ -95,7 +95,7 @@ fn compile_eval(ip: &mut Interp, request: EvalRequest) -> Res<Code> {
         is_utf8: request.source.is_utf8(),
         file: request.file.bytes(),
         package: &request.context.package.name().to_text(),
-        kind: SourceKind::Eval { in_sub: request.in_sub },
+        kind: SourceKind::Eval,
         outer: &outer,
     };
     Compilation::run(ip, b"(eval)", &source, variables)

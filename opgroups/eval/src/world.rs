@@ -21,16 +21,29 @@ impl Compilation<'_> {
     }
 
     /// Notes that the parse depends on how `name` is declared, if an image is being made.
-    fn assume_sub(&mut self, name: &str) {
+    fn assume_sub(&mut self, name: &str, has_parentheses: bool) {
         let Some(transcript) = &self.transcript else { return };
         let owner = name.rsplit_once("::").map(|(package, _)| package);
         let is_foreign = owner != self.package.as_deref() && owner != Some("CORE::GLOBAL");
-        if (transcript.follows_load_order() || !is_foreign)
-            && !core::mem::replace(&mut self.names.entry_ref(name).or_default().is_sub_assumed, true)
-        {
-            let fact = self.ip.fact(name, &Fact::NoSub);
+        if is_foreign && !transcript.follows_load_order() {
+            return;
+        }
+        let known = self.names.entry_ref(name).or_default();
+        let is_assumed = known.is_sub_assumed || (has_parentheses && known.is_prototype_assumed);
+        *(if has_parentheses { &mut known.is_prototype_assumed } else { &mut known.is_sub_assumed }) = true;
+        if !is_assumed {
+            let fact = self.ip.fact(name, if has_parentheses { &Fact::NoPrototype } else { &Fact::NoSub });
             self.assume(name, fact);
         }
+    }
+
+    fn describe_sub(&mut self, name: &str, has_parentheses: bool) -> Option<SubInfo> {
+        let builtin = self.lexical_builtin(name);
+        let name = builtin.as_deref().unwrap_or(name);
+        self.assume_sub(name, has_parentheses);
+        let code = self.ip.find_glob(name)?.code()?;
+        let prototype = code.prototype().map(|prototype| prototype.to_text().into_owned());
+        Some(SubInfo { prototype, is_constant: code.is_constant() })
     }
 
     /// Binds the glob of a sub that this unit declares. Replay repeats that, so nothing need be assumed about it.
@@ -64,8 +77,10 @@ impl World for Compilation<'_> {
             self.step_quietly(Step::Context { file, package: package.into() });
             self.package = Some(package.into());
             if let Some(context) = self.unit.context(self.contexts.len() as u32) {
-                let builtins = context.pragmas.hash.as_ref().and_then(|hash| hash.stored(&"builtin".into()));
-                self.builtins = builtins.and_then(|names| Some(self.ip.load(&names).ok()?.describe()));
+                let mut hint = |key: &str| {
+                    Some(self.ip.load(&context.pragmas.hash.as_ref()?.stored(&key.into())?).ok()?.describe())
+                };
+                (self.builtins, self.default_modifiers) = (hint("builtin"), hint("re/modifiers"));
                 self.contexts.push(context);
             }
         }
@@ -78,12 +93,15 @@ impl World for Compilation<'_> {
     }
 
     fn sub_info(&mut self, name: &str) -> Option<SubInfo> {
-        let builtin = self.lexical_builtin(name);
-        let name = builtin.as_deref().unwrap_or(name);
-        self.assume_sub(name);
-        let code = self.ip.find_glob(name)?.code()?;
-        let prototype = code.prototype().map(|prototype| prototype.to_text().into_owned());
-        Some(SubInfo { prototype, is_constant: code.is_constant() })
+        self.describe_sub(name, false)
+    }
+
+    fn prototyped_sub_info(&mut self, name: &str) -> Option<SubInfo> {
+        self.describe_sub(name, true)
+    }
+
+    fn default_modifiers(&self) -> &[u8] {
+        self.default_modifiers.as_ref().map_or(b"", |letters| letters.bytes())
     }
 
     fn is_imported(&mut self, name: &str, sigil: Sigil) -> bool {

@@ -12,9 +12,17 @@ use alloc::{rc::Rc, vec, vec::Vec};
 use libprt::{Args, Interp, Op, OpSite, Res, Str, Value, Want, Warning, die};
 use prt_os::{CText, Compact, Errno, Os, OsInterp, check};
 
+/// What the items of `@ARGV` are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Names {
+    /// What a two-argument `open` takes, pipes included.
+    OpenSpecs,
+    Files,
+}
+
 /// Opens `ARGV` on its next file. After the last it closes the handle and gives false.
 #[cold]
-pub fn advance(ip: &mut Interp, argv: &Target) -> Res<bool> {
+pub fn advance(ip: &mut Interp, argv: &Target, kind: Names) -> Res<bool> {
     let (handle, names) = (&argv.handle, ip.glob("ARGV").array());
     finish_in_place(ip, true)?;
     if !handle.is_within_argv.replace(true) && !handle.is_open() {
@@ -31,7 +39,7 @@ pub fn advance(ip: &mut Interp, argv: &Target) -> Res<bool> {
         let name = ip.to_str(&name)?;
         ip.set_global("ARGV", name.clone().into())?;
         let is_in_place = !ip.global("\t")?.is_undef();
-        let opened = if is_in_place {
+        let opened = if is_in_place || kind == Names::Files {
             open::open_with_mode(ip, argv, b"<", &[name.clone().into()])?
         } else {
             open::open_by_spec(ip, argv, name.bytes())?
@@ -58,7 +66,7 @@ pub fn eof_all(ip: &mut Interp, _: Args) -> Res<Value> {
         return argv.call(ip, "EOF", vec![2.into()], Want::Scalar);
     }
     while argv.handle.is_at_end(ip)? {
-        if !advance(ip, &argv)? {
+        if !advance(ip, &argv, Names::OpenSpecs)? {
             return Ok(Value::TRUE);
         }
     }

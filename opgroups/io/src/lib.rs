@@ -48,6 +48,7 @@ pub static GROUP: OpGroup = OpGroup {
         (Op::Eof, read::eof),
         (Op::EofAll, argv::eof_all),
         (Op::Readline, read::readline),
+        (Op::ReadNamedFiles, read::read_named_files),
         (Op::Getc, read::getc),
         (Op::Read, read::read),
         (Op::Sysread, unbuffered::sysread),

@@ -1,7 +1,8 @@
 //! Buffered input: `readline` in each mode of `$/`, `read`, `getc` and `eof`.
 
 use crate::{
-    argv, ffi,
+    argv::{self, Names},
+    ffi,
     handle::{Handle, Measure, pad},
     layers::{self, Layers},
     state::State,
@@ -91,11 +92,17 @@ fn read_any(ip: &mut Interp, args: Args) -> Res<Value> {
         },
         None => Target::named(ip, "ARGV"),
     };
-    read_records(ip, target, args.want)
+    read_records(ip, target, args.want, Names::OpenSpecs)
+}
+
+/// `<<>>`
+pub fn read_named_files(ip: &mut Interp, args: Args) -> Res<Value> {
+    let argv = Target::named(ip, "ARGV");
+    read_records(ip, argv, args.want, Names::Files)
 }
 
 #[inline]
-fn read_records(ip: &mut Interp, mut target: Target, want: Want) -> Res<Value> {
+fn read_records(ip: &mut Interp, mut target: Target, want: Want, names: Names) -> Res<Value> {
     if target.io.is_none()
         && target.is_named(b"ARGV")
         && let Some(glob) = &target.glob
@@ -111,7 +118,7 @@ fn read_records(ip: &mut Interp, mut target: Target, want: Want) -> Res<Value> {
     let reads = handle.stream().access.reads;
     let mut has_input = reads
         || if target.is_named(b"ARGV") {
-            argv::advance(ip, &target)?
+            argv::advance(ip, &target, names)?
         } else {
             target.check_readable(ip, "readline")?
         };
@@ -128,7 +135,7 @@ fn read_records(ip: &mut Interp, mut target: Target, want: Want) -> Res<Value> {
             }
             ip.push(record.into());
         } else {
-            has_input = target.is_named(b"ARGV") && argv::advance(ip, &target)?;
+            has_input = target.is_named(b"ARGV") && argv::advance(ip, &target, names)?;
         }
     }
     Ok(Value::PUSHED)

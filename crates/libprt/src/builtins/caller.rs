@@ -71,7 +71,7 @@ pub(super) fn caller(ip: &mut Interp, args: Args) -> Res<Value> {
         frame.filter(|_| is_sub).map_or("(eval)".into(), |frame| frame.code.name().into()),
         if is_sub { (kind == Some(FrameKind::Sub)).into() } else { 0.into() },
         frame.map_or(Value::UNDEF, |frame| wants_list(frame.request.want)),
-        Value::UNDEF,
+        frame.filter(|_| !is_sub).map(|frame| frame.code.name()).into(),
         kind.filter(|_| !is_sub).map(|kind| kind == FrameKind::File).into(),
         pragmas.hints.bits.bits().into(),
         pragmas.warnings.to_value(),

@@ -94,6 +94,10 @@ impl Code {
         matches!(self.implementation(), Implementation::Constant(_) | Implementation::ConstantList(_))
     }
 
+    pub fn is_lvalue(&self) -> bool {
+        matches!(self.implementation(), Implementation::Perl { sub, .. } if sub.flags.contains(SubFlags::LVALUE))
+    }
+
     /// Whether a call could tell copies of its arguments from aliases.
     #[inline]
     pub(crate) fn needs_aliases(&self) -> bool {

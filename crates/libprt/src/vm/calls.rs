@@ -29,7 +29,7 @@ fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
     };
     Request {
         want,
-        delivery: push | Delivery::from_bits_retain((insn.flags & flag::LVALUE).into()),
+        delivery: push | Delivery::from_bits_retain((insn.flags & (flag::LVALUE | flag::ASSIGNED)).into()),
         kind: FrameKind::Sub,
     }
 }
@@ -139,6 +139,25 @@ pub(super) fn call_method(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     start(ip, code, base, request)
 }
 
+#[cold]
+pub(super) fn check_lvalue(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let callee = ip.fetch(insn.a)?;
+    let code = match insn.flags & flag::METHOD {
+        0 => call::resolve(ip, &callee)?,
+        _ => methods::resolve(ip, ip.open_list_start(insn.b), &callee)?,
+    };
+    if code.is_defined() && !code.is_lvalue() {
+        die!(ip, "Can't modify non-lvalue subroutine call of &{}", code.name());
+    }
+    Ok(())
+}
+
+#[cold]
+pub(super) fn is_assigned_list(ip: &mut Interp) -> bool {
+    let request = ip.frame().request;
+    request.want == Want::List && request.delivery.contains(Delivery::ASSIGNED)
+}
+
 /// `PeekCall` and `PeekMethod`.
 #[inline(never)]
 pub(super) fn peek(ip: &mut Interp, insn: &Insn) -> Res<()> {
@@ -238,7 +257,10 @@ pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
 pub(super) fn leave_with_list(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     let (results, request) = (ip.list_start(MARKED), ip.frame().request);
     if insn.flags & flag::LVALUE != 0 && request.delivery.contains(Delivery::LVALUE) {
-        ip.pushed_since(results).iter_mut().for_each(|result| *result = result.place_cell().into_thing());
+        ip.pushed_since(results)
+            .iter_mut()
+            .filter(|result| !is_container(result))
+            .for_each(|result| *result = result.place_cell().into_thing());
     } else if insn.flags & flag::LVALUE != 0 {
         ip.settle(results)?;
     }
@@ -251,7 +273,7 @@ pub(super) fn leave_with_list(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
 #[inline(never)]
 pub(super) fn tail_call(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     let target = ip.fetch(insn.a)?;
-    let Some(mut code) = target.as_code().cloned() else { die!(ip, "Can't find label {}", target.describe()) };
+    let Some(mut code) = target.as_code().cloned() else { return Err(super::unwind::jump_far(ip, None, &target)?) };
     let depth = ip.frames.len();
     if ip.tries.last().is_some_and(|entered| entered.heights.frames == depth) {
         die!(ip, "Can't goto subroutine from an eval-block");

@@ -1,9 +1,9 @@
 //! What warnings say of the running instruction: the op's name, and which variable was undefined.
 
-use super::scalars;
-use crate::{Interp, Op, Str};
+use super::{access::is_temporary, scalars};
+use crate::{Glob, Interp, Op, Sigil, Str, Value};
 use alloc::vec::Vec;
-use prt_bytecode::{Class, Field, Insn, Opcode, Operand, flag};
+use prt_bytecode::{Chunk, Field, Insn, Opcode, flag};
 
 /// The running sub's instructions, and the position of the running one.
 fn running(ip: &Interp) -> Option<(&[Insn], usize)> {
@@ -53,33 +53,104 @@ pub(crate) fn running_op(ip: &Interp) -> &'static str {
     }
 }
 
+/// Finds the names of undefined operands, by looking back at the instructions that fetched them.
+struct Suspects<'a> {
+    ip: &'a Interp,
+    chunk: &'a Chunk,
+    names: Vec<Str>,
+}
+
+impl Suspects<'_> {
+    /// The instruction before `at` that wrote a temporary, and its position.
+    fn producer(&self, operand: u32, at: usize) -> Option<(&Insn, usize)> {
+        let earlier = self.chunk.insns.get(..at).filter(|_| is_temporary(operand))?;
+        let at = earlier.iter().rposition(|insn| insn.a == operand && insn.opcode.fields()[0] == Field::Out)?;
+        Some((&earlier[at], at))
+    }
+
+    /// The value and the name, without its sigil, of the variable that the operand is or was fetched from.
+    fn variable(&self, operand: u32, at: usize, sigil: Sigil) -> Option<(Value, Str)> {
+        if let Some((insn, _)) = self.producer(operand, at) {
+            let fetch = if sigil == Sigil::Scalar { Opcode::Global } else { Opcode::GlobalSlot };
+            let glob: &Glob = (insn.opcode == fetch).then(|| self.ip.peek(insn.b))?.as_thing()?;
+            let name = if core::ptr::eq(glob.package(), self.ip.main) { glob.name().clone() } else { glob.full_name() };
+            return Some((glob.slot(sigil)?.peek().clone(), name));
+        }
+        let known = self.chunk.names.iter().rfind(|name| name.operand == operand && name.start as usize <= at)?;
+        let name = known.name.strip_prefix(sigil.symbol())?;
+        Some((self.ip.peek(operand).clone(), name.into()))
+    }
+
+    fn scalar(&mut self, operand: u32, at: usize) -> Option<()> {
+        let key = |operand, at| match is_temporary(operand) {
+            true => Some(self.variable(operand, at, Sigil::Scalar)?.0),
+            false => Some(self.ip.peek(operand).clone()),
+        };
+        let (value, name): (Option<Value>, Str) = match self.producer(operand, at) {
+            Some((insn, at)) if insn.opcode == Opcode::ArrayGet => {
+                let ((array, name), index) = (self.variable(insn.b, at, Sigil::Array)?, key(insn.c, at)?.as_int()?);
+                (array.as_array()?.elements().at(index).cloned(), format_args!("{name}[{index}]").into())
+            }
+            Some((insn, at)) if insn.opcode == Opcode::HashGet => {
+                let ((hash, name), key) = (self.variable(insn.b, at, Sigil::Hash)?, key(insn.c, at)?.describe());
+                (hash.as_hash()?.stored(&key.clone().into()), format_args!("{name}{{\"{key}\"}}").into())
+            }
+            Some((insn, at)) if insn.opcode == Opcode::ArgGet => {
+                let (frame, index) = (self.ip.frames.last()?, key(insn.b, at)?.as_int()?);
+                let stacked = self.ip.stack.get(frame.next_arg as usize..frame.end_arg as usize)?;
+                let value = match &frame.args {
+                    Some(args) => args.elements().at(index).cloned(),
+                    None => stacked.get(usize::try_from(index).ok()?).cloned(),
+                };
+                (value, format_args!("_[{index}]").into())
+            }
+            Some((insn, _)) if insn.opcode == Opcode::Capture && insn.b > 0 => {
+                (self.ip.last_match.as_ref().map(|last| last.group(insn.b as usize)), Value::from(insn.b).describe())
+            }
+            _ => self.variable(operand, at, Sigil::Scalar).map(|(value, name)| (Some(value), name))?,
+        };
+        value.is_none_or(|value| value.peek_place().is_undef()).then(|| self.names.push(name))
+    }
+
+    fn elements(&mut self, operand: u32, at: usize) -> Option<()> {
+        let (array, name) = self.variable(operand, at, Sigil::Array)?;
+        // Each warning searches afresh, so a long array goes without names.
+        let elements = Some(array.as_array()?.elements().as_slice()).filter(|all| all.len() <= 256)?.iter().enumerate();
+        let undefined = elements.filter(|(_, element)| element.peek().is_undef() || element.is_absent());
+
+        self.names.extend(undefined.map(|(index, _)| Str::from(format_args!("{name}[{index}]"))));
+        Some(())
+    }
+}
+
 /// A space and the name of an undefined variable that the running instruction reads, if it has one.
 pub(crate) fn undefined_operand(ip: &mut Interp) -> Str {
-    ip.undefined_warnings += 1;
+    use Opcode::*;
     let (Some((insns, at)), Some(frame)) = (running(ip), ip.frames.last()) else { return Str::EMPTY };
+    let gathers = |insn: &&Insn| {
+        matches!(insn.opcode, Push | PushArray | Global | GlobalSlot | ArrayGet | HashGet | ArgGet | Capture)
+    };
     let range = match insns.get(at).map(|insn| (insn.opcode, insn.b)) {
-        Some((Opcode::Concat, count)) => at + 1..at + 1 + count.div_ceil(3) as usize,
-        Some((Opcode::CallOp, _)) => {
-            at - insns[..at].iter().rev().take_while(|insn| insn.opcode == Opcode::Push).count()..at
-        }
+        Some((Concat, count)) => at + 1..at + 1 + count.div_ceil(3) as usize,
+        Some((CallOp, _)) => at - insns[..at].iter().rev().take_while(gathers).count()..at,
         _ => at..at + 1,
     };
-    let mut candidates = Vec::new();
-    for insn in insns.get(range).unwrap_or_default() {
-        let used = if matches!(insn.opcode, Opcode::Push | Opcode::Operands) { insn.x.into() } else { 3 };
+    let mut suspects = Suspects { ip, chunk: &frame.linked().chunk, names: Vec::new() };
+    for (position, insn) in range.clone().zip(insns.get(range).unwrap_or_default()) {
+        let used = match insn.opcode {
+            Push | Operands => insn.x.into(),
+            PushArray if position != at => suspects.elements(insn.a, position).map_or(0, |()| 0),
+            _ => 3 * usize::from(position == at),
+        };
         for (field, operand) in insn.opcode.fields().into_iter().zip([insn.a, insn.b, insn.c]).take(used) {
-            let is_variable =
-                field == Field::In && matches!(Operand(operand).class(), Class::Variable | Class::Capture);
-            if is_variable && ip.peek(operand).is_undef() {
-                let names = &frame.linked().chunk.names;
-                candidates.extend(names.iter().rfind(|name| name.operand == operand && name.start as usize <= at));
+            if field == Field::In {
+                suspects.scalar(operand, position);
             }
         }
     }
-    let chosen = (ip.undefined_warnings - 1).checked_rem(candidates.len()).map(|index| candidates[index]);
-    let name = chosen.map_or(Str::EMPTY, |chosen| format_args!(" {}", chosen.name).into());
-    if ip.undefined_warnings >= candidates.len() {
-        ip.undefined_warnings = 0;
-    }
-    name
+    let names = suspects.names;
+    let next = ip.undefined_warnings + 1;
+    let name = names.get(ip.undefined_warnings).or(names.first());
+    ip.undefined_warnings = if next < names.len() { next } else { 0 };
+    name.map_or(Str::EMPTY, |name| format_args!(" ${name}").into())
 }

@@ -167,6 +167,8 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             Opcode::EndBlock => return ip.read(insn.a),
             Opcode::Closure => calls::closure(ip, insn)?,
             Opcode::PeekCall | Opcode::PeekMethod => calls::peek(ip, insn)?,
+            Opcode::CheckLvalue => calls::check_lvalue(ip, insn)?,
+            Opcode::JumpAssigned => branch!(calls::is_assigned_list(ip), insn.a),
             Opcode::EvalString => calls::eval_string(ip, insn)?,
 
             Opcode::ArgShift => arguments::shift(ip, insn)?,

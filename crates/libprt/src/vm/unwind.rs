@@ -69,11 +69,20 @@ fn clear_error(ip: &mut Interp, insn: &Insn) -> Res<()> {
     ip.poll_if_needed()
 }
 
-/// Finds the loop that a `next`, `last` or `redo` means, in this frame or a caller's, and starts unwinding to it.
 #[cold]
 pub(super) fn exit_loop(ip: &mut Interp, insn: &Insn) -> Res<Unwind> {
-    let (jump, label) = (LoopJump::from_id(insn.x), ip.fetch(insn.a)?);
-    let (word, label) = (["next", "last", "redo"][jump as usize], (!label.is_undef()).then(|| label.describe()));
+    ip.fetch(insn.a).and_then(|label| jump_far(ip, Some(LoopJump::from_id(insn.x)), &label))
+}
+
+/// Finds what a `next`, `last`, `redo` or else `goto` means, in this frame or a caller's, and starts unwinding to it.
+#[cold]
+pub(super) fn jump_far(ip: &mut Interp, jump: Option<LoopJump>, label: &Value) -> Res<Unwind> {
+    let (is_goto, jump) = (jump.is_none(), jump.unwrap_or(LoopJump::Next));
+    let label = (!label.is_undef()).then(|| label.describe());
+    let word = ["next", "last", "redo"][jump as usize];
+    if is_goto && label.as_ref().is_none_or(Str::is_empty) {
+        die!(ip, "goto must have label");
+    }
     let mut cursor = ip.cursor;
     for depth in (1..=ip.frames.len()).rev() {
         let frame = &ip.frames[depth - 1];
@@ -82,9 +91,11 @@ pub(super) fn exit_loop(ip: &mut Interp, insn: &Insn) -> Res<Unwind> {
             label.as_ref().is_none_or(|label| labels.iter().any(|own| *own == label.to_text()))
         };
         let mut loops = frame.linked().chunk.loops.iter();
-        if let Some(index) =
-            loops.position(|candidate| (candidate.start..candidate.end).contains(&at) && is_named(&candidate.labels))
-        {
+        if let Some(index) = loops.position(|candidate| {
+            (candidate.start..candidate.end).contains(&at)
+                && candidate.is_for_goto == is_goto
+                && is_named(&candidate.labels)
+        }) {
             return Ok(ip.unwind_for(Pending::Loop { frames: depth, index, jump }));
         }
         cursor = frame.caller_cursor;
@@ -93,9 +104,12 @@ pub(super) fn exit_loop(ip: &mut Interp, insn: &Insn) -> Res<Unwind> {
             FrameKind::Eval => "eval",
             FrameKind::File | FrameKind::Program => break,
         };
-        ip.warn(Warning::Exiting, format_args!("Exiting {place} via {word}"))?;
+        if !is_goto {
+            ip.warn(Warning::Exiting, format_args!("Exiting {place} via {word}"))?;
+        }
     }
     match label {
+        Some(label) if is_goto => die!(ip, "Can't find label {label}"),
         Some(label) => die!(ip, "Label not found for \"{word} {label}\""),
         None => die!(ip, "Can't \"{word}\" outside a loop block"),
     }

@@ -1,0 +1,100 @@
+//! Lowers `goto`, and the landings by which one in another sub or an `eval` string reaches a label.
+
+use crate::{
+    draft::Label,
+    effects::bare,
+    function::{Function, emit},
+};
+use alloc::{string::String, vec::Vec};
+use prt_bytecode::{BinaryOp, Constant, flag};
+use prt_syntax::tree::{Block, Expr, StatementKind};
+
+/// A `goto name` that comes from a call between `start` and `end` goes on at `entry`.
+pub struct Landing {
+    pub name: String,
+    pub start: Label,
+    pub end: Label,
+    pub entry: Label,
+    pub tries: u32,
+}
+
+/// A label in a scope that is open.
+struct Destination {
+    name: String,
+    label: Label,
+    /// How many scopes and `try`s are open there.
+    depth: usize,
+    tries: u32,
+    is_far: bool,
+}
+
+impl Function<'_> {
+    /// The labels that a jump from here can reach, innermost first.
+    fn destinations(&self) -> Vec<Destination> {
+        let scopes = self.open_scopes.iter().enumerate().rev();
+        let reachable = scopes.filter(|(_, scope)| scope.nesting.lists == self.nesting.lists);
+        let destinations = reachable.flat_map(|(depth, scope)| {
+            scope.labels.iter().map(move |(name, label)| Destination {
+                name: name.clone(),
+                label: *label,
+                depth: depth + 1,
+                tries: scope.nesting.tries,
+                is_far: scope.far_labels.contains(name),
+            })
+        });
+        destinations.collect()
+    }
+
+    fn jump_to(&mut self, destination: &Destination) {
+        (destination.tries..self.nesting.tries).for_each(|_| emit!(self, LeaveTry[flag::RETURNING]));
+        self.exit_scopes_to(destination.depth);
+        emit!(self, Jump, destination.label);
+    }
+
+    pub fn goto(&mut self, target: &Expr) {
+        let (value, is_sub) = (self.scalar(target), matches!(bare(target), Expr::Reference(_)));
+        let written = if let Expr::Const(Constant::Str(name)) = bare(target) { Some(&name.bytes[..]) } else { None };
+        for destination in self.destinations() {
+            if is_sub || written.is_some_and(|written| written != destination.name.as_bytes()) {
+                continue;
+            }
+            let other = self.label();
+            if written.is_none() {
+                let name = self.text(&destination.name);
+                self.compare(BinaryOp::StrEq, value.held(), name, false, other);
+            }
+            self.jump_to(&destination);
+            self.place_label(other);
+        }
+        emit!(self, TailCall, value);
+    }
+
+    /// Starts the innermost scope's statements, and marks the spot if they need landings.
+    ///
+    /// The label of a loop is there for `next` and `last`, and is too common to pay for landings.
+    pub fn open_landings(&mut self, block: &Block) -> Option<Label> {
+        let statements = block.statements.iter();
+        let named =
+            statements.filter(|it| !matches!(it.kind, StatementKind::While { .. } | StatementKind::Foreach { .. }));
+        self.open_scopes.last_mut()?.far_labels = named.flat_map(|statement| statement.labels.clone()).collect();
+        if self.nesting.lists > 0 || self.open_scopes.iter().all(|scope| scope.far_labels.is_empty()) {
+            return None;
+        }
+        let start = self.label();
+        self.place_label(start);
+        Some(start)
+    }
+
+    pub fn close_landings(&mut self, start: Label) {
+        let (end, over) = (self.label(), self.label());
+        self.place_label(end);
+        emit!(self, Jump, over);
+        for destination in self.destinations().into_iter().filter(|destination| destination.is_far) {
+            let entry = self.label();
+            self.place_label(entry);
+            self.jump_to(&destination);
+            self.landings.push(Landing { name: destination.name, start, end, entry, tries: self.nesting.tries });
+        }
+        self.place_label(over);
+    }
+}
