@@ -1,7 +1,7 @@
 //! `tie`, and the scalars that stand in for an element which is tied or does not exist yet.
 
 use crate::{
-    Args, ContainerMagic, Flags, Interp, Op, Res, Scalar, ScalarMagic, Value, Want, arrays, die, hashes, scope,
+    Args, ContainerMagic, Flags, Interp, Op, Res, Scalar, ScalarMagic, Value, Want, arrays, hashes, scope,
     value::Mutable,
 };
 use alloc::{rc::Rc, vec, vec::Vec};
@@ -215,10 +215,12 @@ pub(crate) fn tie(ip: &mut Interp, args: Args) -> Res<Value> {
         _ if glob_of(&variable).is_some() => "TIEHANDLE",
         _ => "TIESCALAR",
     };
-    if ip.arg(args, 1).is_undef() {
-        die!(ip, "Can't locate object method \"{constructor}\" via package \"main\"");
+    let mut rest = ip.take_args(args.skip(1));
+    if let Some(class) =
+        rest.first_mut().filter(|class| class.is_undef() || class.as_str().is_some_and(crate::Str::is_empty))
+    {
+        *class = "main".into();
     }
-    let rest = ip.take_args(args.skip(1));
     let object = ip.call_method(constructor, &rest, Want::Scalar)?.pop().unwrap_or_default();
     attach(ip, &variable, Some(object.clone()));
     Ok(object)

@@ -10,7 +10,7 @@ mod subs;
 pub(crate) use maths::quick as quick_maths;
 pub(crate) use subs::provide_module;
 
-use crate::{Group, Op, OpGroup, tie};
+use crate::{Group, Op, OpGroup, Value, tie};
 
 pub(crate) static GROUP: OpGroup = OpGroup {
     group: Group::Core,
@@ -32,7 +32,7 @@ pub(crate) static GROUP: OpGroup = OpGroup {
         (Op::Pos, scalars::pos),
         (Op::PosAlias, scalars::pos_alias),
         (Op::Prototype, scalars::prototype),
-        (Op::Lock, |ip, args| ip.load(&ip.arg(args, 0)).map(|variable| variable.into_reference())),
+        (Op::Lock, |ip, args| ip.load(&ip.arg(args, 0)).map(Value::into_reference)),
         (Op::Reverse, collections::reverse),
         (Op::Push, |ip, args| collections::edit_array(ip, args, Op::Push)),
         (Op::Unshift, |ip, args| collections::edit_array(ip, args, Op::Unshift)),

@@ -13,6 +13,10 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("Internals::split_on", split_on),
     NativeSub::new("Internals::code_point", |ip, args| Ok(text(ip, args, 0)?.chars().next().into())),
     NativeSub::new("Internals::input_position", input_position),
+    // Arguments and lists hold counts of what is in them.
+    NativeSub::new("Internals::stack_refcounted", |_, _| Ok(1.into())),
+    // Programs look for this sub to learn whether modules with native parts can be loaded.
+    NativeSub::new("DynaLoader::boot_DynaLoader", |_, _| Ok(Value::TRUE)),
     NativeSub::new("overload::StrVal", plain_string),
     NativeSub::new("mro::method_changed_in", super::mro::invalidate),
 ];
