@@ -29,12 +29,15 @@ pub struct IoService {
     pub descriptor: fn(&mut Interp, &Value) -> Res<Option<i32>>,
 }
 
+/// A child's id (0 in the child), and our end of the pipe to it.
+type ChildPipe = (i32, i32);
+
 pub struct SysService {
     /// Runs the `%SIG` handlers of the signals in the mask, whose bit 0 is signal 1.
     pub deliver_signals: fn(&mut Interp, u64) -> Res<()>,
     /// Starts a command for a piped `open`, reading from it or, if the flag is set, writing to it. With no words it
-    /// only forks. Gives the child's id (0 in the child) and our end of the pipe, or `None` after setting `$!`.
-    pub open_pipe: fn(&mut Interp, &[Str], bool) -> Res<Option<(i32, i32)>>,
+    /// only forks. Gives `None` after setting `$!`.
+    pub open_pipe: fn(&mut Interp, &[Str], bool) -> Res<Option<ChildPipe>>,
 }
 
 pub struct CompilerService {

@@ -105,7 +105,7 @@ impl Warnings {
     pub(crate) fn to_value(self) -> Value {
         let mut bytes = [0; 32];
         for id in 0..128 {
-            bytes[id / 4] |= ((self.on >> id & 1) as u8 | (self.fatal >> id & 1) as u8 * 2) << (id % 4 * 2);
+            bytes[id / 4] |= ((self.on >> id & 1) as u8 | ((self.fatal >> id & 1) as u8 * 2)) << (id % 4 * 2);
         }
         if self.is_default { Value::UNDEF } else { bytes.as_slice().into() }
     }

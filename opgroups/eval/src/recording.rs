@@ -185,7 +185,7 @@ impl Transcript {
 
     pub fn need(&mut self, group: Group, cause: &str, file: &[u8], line: u32) {
         // An `eval` string's `#line` may well name a path on this machine.
-        let is_own = file == self.path || matches!(self.kind, SourceKind::Eval { .. });
+        let is_own = file == self.path || self.kind == SourceKind::Eval;
         let file = String::from_utf8_lossy(if is_own { &self.stored_path } else { file }).into_owned();
         // A socket is a handle, which `io` makes.
         let implied = (group == Group::Net).then_some(Group::Io);

@@ -152,7 +152,6 @@ impl Array {
     }
 
     #[inline(always)]
-    #[expect(clippy::mut_from_ref, reason = "the rule of `Mutable::edit` applies")]
     pub(crate) fn elements(&self) -> &mut Elements {
         self.body().elements.edit()
     }

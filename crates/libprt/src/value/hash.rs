@@ -288,7 +288,6 @@ impl Hash {
     }
 
     #[inline(always)]
-    #[expect(clippy::mut_from_ref, reason = "the rule of `Mutable::edit` applies")]
     pub(crate) fn table(&self) -> &mut Table {
         self.body().table.edit()
     }
