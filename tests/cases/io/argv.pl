@@ -14,4 +14,4 @@ while (<>) { print "last: $_" if eof() }
 }
 @ARGV = qw(a b a.bak);
 print <>;
-print join(' ', glob '*'), "\n";
+print join(' ', grep { $_ ne $0 } glob '*'), "\n";
