@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 /// A Perl string: Latin-1 characters, or with `utf8` set, characters in Perl's extension of UTF-8.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Text {
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     pub utf8: bool,
 }

@@ -49,6 +49,7 @@ pub enum Step {
     /// Opens the glob's handle on this text.
     Data {
         glob: u32,
+        #[serde(with = "serde_bytes")]
         text: Vec<u8>,
     },
     Warn {

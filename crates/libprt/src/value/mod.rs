@@ -420,10 +420,11 @@ impl Drop for Value {
     #[inline(always)]
     fn drop(&mut self) {
         if self.is_counted() {
-            match self.count().get() {
-                // SAFETY: this value owns the last count, and is never used again.
-                1 => unsafe { shared::release(self.tag(), self.body) },
-                count => self.count().set(count - 1),
+            // Counting down first takes one instruction in each of a thousand places, where comparing first takes five.
+            self.count().set(self.count().get().wrapping_sub(1));
+            if self.count().get() == 0 {
+                // SAFETY: this value owned the last count, and is never used again.
+                unsafe { shared::release(self.tag(), self.body) }
             }
         }
     }

@@ -227,6 +227,8 @@ pub(super) unsafe fn release(tag: u8, address: u64) {
         // SAFETY: the caller's promise.
         return unsafe { string::release(address) };
     }
+    // The count is the reaper's until it knows that no `DESTROY` is due.
+    ManuallyDrop::new(Value::immediate(tag, address)).count().set(1);
     let mut reaper = Reaper::default();
     // SAFETY: the caller's promise.
     unsafe { reaper.reap(tag, address, Remains::Everything) };

@@ -2,10 +2,13 @@
 //!
 //! An image is [`MAGIC`], a little-endian `u32` format version, a `u64` checksum of the rest, and an encoded [`Image`].
 
+mod reader;
+
 use crate::{Body, Chunk, Group, GroupSet, Step};
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::fmt;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
+use reader::decode;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// No Perl source starts like this, and a transfer that changes line ends damages it.
 pub const MAGIC: &[u8; 8] = b"\x89PBC\r\n\x1a\n";
@@ -129,20 +132,9 @@ impl<'de> Deserialize<'de> for Body {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Bytes(#[serde(with = "serde_bytes")] Vec<u8>);
 
-/// The limit keeps a damaged length from asking for all of memory.
-const CONFIG: bincode::config::Configuration<
-    bincode::config::LittleEndian,
-    bincode::config::Varint,
-    bincode::config::Limit<{ 1 << 30 }>,
-> = bincode::config::standard().with_limit();
-
 fn encode(value: &impl Serialize) -> Vec<u8> {
     // Encoding fails only for sequences of unknown length, and these types have none.
-    bincode::serde::encode_to_vec(value, CONFIG).unwrap_or_default()
-}
-
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ImageError> {
-    bincode::serde::decode_from_slice(bytes, CONFIG).map(|(value, _)| value).map_err(|_| ImageError::Damaged)
+    bincode::serde::encode_to_vec(value, bincode::config::standard()).unwrap_or_default()
 }
 
 fn checksum(bytes: &[u8]) -> u64 {
