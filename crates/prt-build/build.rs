@@ -1,14 +1,21 @@
 //! Lists the source that the runtime and the op groups are built from, so that an installed prt carries it.
 
 use anyhow::{Context, Result};
-use std::{env, fmt::Write, fs, path::Path};
+use std::{
+    env,
+    fmt::Write,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 use walkdir::WalkDir;
 use xxhash_rust::xxh64::Xxh64;
 
 const CARRIED: [&str; 5] = ["Cargo.toml", "Cargo.lock", "bin/prt-runtime", "crates", "opgroups"];
-const NOT_CARRIED: [&str; 5] = ["prt-build", "tests", "benches", "examples", "target"];
+const NOT_CARRIED: [&str; 6] = ["prt-build", "prt-embed", "tests", "benches", "examples", "target"];
 /// What decides how the source is built, and so counts towards its hash.
-const RECIPE: [&[u8]; 2] = [include_bytes!("src/workspace.rs"), include_bytes!("src/profile.toml")];
+const RECIPE: [&[u8]; 3] =
+    [include_bytes!("src/wrapper.rs"), include_bytes!("src/workspace.rs"), include_bytes!("src/profile.toml")];
 
 fn main() -> Result<()> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..").canonicalize()?;
@@ -38,7 +45,9 @@ fn main() -> Result<()> {
     }
     println!("cargo::rustc-env=PRT_SOURCE_HASH={:016x}", hash.digest());
     println!("cargo::rustc-env=PRT_TARGET={}", env::var("TARGET")?);
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("source.rs"), format!("&[{rows}]"))?)
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("compiler"), Command::new(env::var("RUSTC")?).arg("-vV").output()?.stdout)?;
+    Ok(fs::write(out.join("source.rs"), format!("&[{rows}]"))?)
 }
 
 /// Drops what refers to files that are not carried, and makes the wrappers the workspace's members.

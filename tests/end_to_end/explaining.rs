@@ -14,7 +14,7 @@ fn only_the_groups_in_use_are_needed() {
         ("exit($0 =~ /x/)", &["regex"]),
         ("exit fork", &["sys"]),
         ("my @sorted = sort @ARGV", &["list"]),
-        ("eval shift", &["eval"]),
+        ("eval '1 + 1'; eval \"require $_\"", &["eval"]),
         ("use opgroup 'network';", &["io", "net"]),
         ("no opgroup 'system'; exit fork", &[]),
     ];

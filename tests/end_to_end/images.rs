@@ -33,7 +33,7 @@ fn modules_that_load_at_run_time_are_carried() {
         ("lib/Broken.pm", "1 1"),
     ]);
     let compiled = sandbox.prt(&["compile", "-I", "lib", "--module", "Asked::For", "app.pl"]);
-    assert!(compiled.stderr.contains("Broken.pm is left out"), "{compiled:?}");
+    assert!(compiled.stderr.contains("Broken.pm is carried as source"), "{compiled:?}");
     compiled.ok();
     ["lib", "own"].iter().for_each(|folder| fs::remove_dir_all(sandbox.path(folder)).unwrap());
     assert_eq!(sandbox.prt(&["app.pbc", "Step/One", "Asked/For"]).ok(), "start named deeper one asked");

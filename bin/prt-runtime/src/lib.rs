@@ -8,11 +8,11 @@
 
 use core::fmt::Display;
 use libprt::{
-    Code, Interp, OpGroup, Res, Str,
+    Code, Group, Interp, OpGroup, Res, Str,
     bytecode::{GroupSet, image::Image},
 };
 use prt_host::{
-    library::Loader,
+    library::{Loader, Named},
     payload::Payload,
     process::{self, Process},
 };
@@ -57,7 +57,9 @@ fn run(process: &Process, loader: &Loader) -> Result<u8, Str> {
         }
     };
     let linked: GroupSet = LINKED.iter().map(|group| group.group).collect();
-    let loaded = loader.load(image.groups() - linked, payload, process)?;
+    let mut names = image.outside_names();
+    (image.groups() - linked).groups().for_each(|group| names.push(group.name()));
+    let loaded = loader.load(&names, payload)?;
     let mut ip = process.interpreter(b"prt", name, args);
     let outcome = start(&mut ip, &loaded, image).and_then(|code| ip.run_program(code));
     let status = ip.finish(outcome);
@@ -71,9 +73,18 @@ fn decode(bytes: &[u8]) -> Result<Image, Str> {
 }
 
 /// Adds the linked and `loaded` groups, except those that the image leaves out, and replays the image's compilation.
-pub fn start(ip: &mut Interp, loaded: &[&'static OpGroup], image: Image) -> Res<Code> {
-    for group in LINKED.iter().chain(loaded).filter(|group| !image.excluded.contains(&group.group)) {
+pub fn start(ip: &mut Interp, loaded: &[Named], mut image: Image) -> Res<Code> {
+    ip.assets = core::mem::take(&mut image.assets);
+    for group in LINKED.iter().filter(|group| !image.excluded.contains(&group.group)) {
         ip.add_group(group)?;
     }
+    loaded.iter().try_for_each(|&group| add_loaded(ip, group))?;
     ip.load_image(image)
+}
+
+pub fn add_loaded(ip: &mut Interp, (name, group): Named) -> Res<()> {
+    if group.group == Group::Core {
+        ip.outside_groups.push(name.into());
+    }
+    ip.add_group(group)
 }

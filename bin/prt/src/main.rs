@@ -4,6 +4,7 @@
 #![no_main]
 
 mod commands;
+mod outside;
 mod perl;
 
 use prt_host::{

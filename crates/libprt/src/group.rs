@@ -37,6 +37,13 @@ pub struct OpGroup {
     pub special: fn(&mut Interp, &str, &Glob),
 }
 
+impl OpGroup {
+    /// A group from outside prt. The op table is closed, so what it adds are subs, in native modules.
+    pub const fn outside(modules: &'static [NativeModule]) -> Self {
+        Self { group: Group::Core, ops: &[], modules, install: |_| Ok(()), special: |_, _, _| {} }
+    }
+}
+
 /// The part of a module that is written in Rust. `XSLoader::load(NAME)` defines its subs and runs `boot`.
 pub struct NativeModule {
     pub name: &'static str,

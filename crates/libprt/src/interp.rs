@@ -104,6 +104,13 @@ pub struct Interp {
     pub(crate) schedule: Schedule,
     /// The modules of the image that is running.
     pub(crate) bundled: Vec<image::Unit>,
+    /// The files that it carries, and the absolute paths by which the program is known, from which they are found.
+    pub assets: Vec<image::Asset>,
+    pub program_paths: Vec<Vec<u8>>,
+    /// The names of the groups that are present and are not prt's own.
+    pub outside_groups: Vec<Str>,
+    /// Adds the outside group of this name, and says whether there is one. Built programs load none after they start.
+    pub load_outside_group: fn(&mut Interp, &str) -> crate::Res<bool>,
     pub(crate) evals_compiled: usize,
     /// Counts the warnings about undef, so that two in one op name different operands.
     pub(crate) undefined_warnings: usize,
@@ -154,6 +161,10 @@ impl Interp {
             running_hooks: Vec::new(),
             schedule: Schedule::default(),
             bundled: Vec::new(),
+            assets: Vec::new(),
+            program_paths: Vec::new(),
+            outside_groups: Vec::new(),
+            load_outside_group: |_, _| Ok(false),
             evals_compiled: 0,
             undefined_warnings: 0,
             random_state: None,

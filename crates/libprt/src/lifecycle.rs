@@ -41,7 +41,7 @@ impl Interp {
     pub fn load_image(&mut self, image: Image) -> Res<Code> {
         self.exclude_groups(image.excluded.into_iter().collect());
         self.bundled = image.modules;
-        load::replay(self, &image.program)
+        load::replay(self, &image.program, true)
     }
 
     /// Runs the `CHECK` blocks, which is as far as `perl -c` goes.

@@ -16,8 +16,14 @@ fn under_pragmas<T>(ip: &mut Interp, pragmas: Pragmas, compile: impl FnOnce(&mut
 }
 
 /// Repeats the steps by which a file was compiled, and gives its code.
-pub(crate) fn replay(ip: &mut Interp, stored: &image::Unit) -> Res<Code> {
+pub(crate) fn replay(ip: &mut Interp, stored: &image::Unit, is_program: bool) -> Res<Code> {
     let unit = Unit::new(Str::new(&stored.path, false), Vec::new());
+    if stored.is_source
+        && let Ok(text) = stored.content.content()
+    {
+        let Some(compiler) = ip.services.compiler else { return Err(ip.missing_group(Group::Eval, "Loading source")) };
+        return (compiler.compile_source)(ip, &stored.path, &text, is_program);
+    }
     for step in stored.steps().unwrap_or_default() {
         if let Some(code) = ip.run_step(&unit, step)? {
             return Ok(code);
@@ -33,7 +39,7 @@ fn compile(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
         if let Some(stored) = ip.bundled.iter().find(|stored| stored.name == name.bytes()).cloned() {
             let path = Str::new(&stored.path, false);
             note_loading(ip, name, &path)?;
-            return replay(ip, &stored).map(Some);
+            return replay(ip, &stored, false).map(Some);
         }
         ip.errno = libc::ENOENT;
         ip.services.compiler.map_or(Ok(None), |compiler| (compiler.compile_file)(ip, name))

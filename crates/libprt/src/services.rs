@@ -44,6 +44,8 @@ pub struct CompilerService {
     /// Finds what `require` or `do` names, enters it in `%INC` and compiles it. Gives its code, or `None` after setting `$!`.
     pub compile_file: fn(&mut Interp, &Str) -> Res<Option<Code>>,
     pub compile_eval: fn(&mut Interp, EvalRequest) -> Res<Code>,
+    /// Compiles the text of the file at a path: the main program if the flag is set, and otherwise a module.
+    pub compile_source: fn(&mut Interp, &[u8], &[u8], bool) -> Res<Code>,
 }
 
 /// A string to compile, and the scope in which it was found.

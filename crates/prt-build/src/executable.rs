@@ -1,6 +1,6 @@
 //! Puts a runtime, an image and op groups together as one executable, and finds them in one again.
 
-use crate::{Artifact, Cache, elf};
+use crate::{Artifact, Cache, elf, own_fingerprint};
 use anyhow::{Context, Result, ensure};
 use libprt::bytecode::{GroupSet, image::Image};
 use prt_host::{
@@ -22,45 +22,81 @@ pub enum Linking<'a> {
 /// The parts of a runtime or of a built program.
 pub struct Executable<'a> {
     pub stamp: Stamp,
+    /// The names of the outside groups that are linked in.
+    pub outside_groups: Vec<&'a str>,
     pub payload: Option<Payload<'a>>,
 }
 
 impl<'a> Executable<'a> {
     pub fn parse(file: &'a [u8]) -> Option<Self> {
-        let stamp = Stamp::from_bytes(elf::section(file, Stamp::SECTION)?)?;
-        Some(Self { stamp, payload: elf::section(file, payload::SECTION).and_then(Payload::parse) })
+        let (stamp, names) = Stamp::parse(elf::section(file, Stamp::SECTION)?)?;
+        let payload = elf::section(file, payload::SECTION).and_then(Payload::parse);
+        Some(Self { stamp, outside_groups: names.collect(), payload })
+    }
+
+    /// Whether it is linked with the C library, and so can load no group.
+    fn is_static(file: &[u8]) -> bool {
+        elf::section(file, ".interp").is_none()
     }
 }
 
-/// The bytes of an executable that runs `image`.
-pub fn link(image: &Image, linking: Linking, cache: &Cache) -> Result<Vec<u8>> {
-    let (custom, linked) = match linking {
+/// The bytes of an executable that runs `image`. `find_outside` gives the shared library of an outside group.
+pub fn link(
+    image: &Image,
+    linking: Linking,
+    cache: &Cache,
+    find_outside: &dyn Fn(&str) -> Result<Vec<u8>>,
+) -> Result<Vec<u8>> {
+    let (custom, stock_groups) = match linking {
         // Nearly every program prints. Linked in, `io` shares the core's helpers and takes no time to load.
         Linking::Embedded { runtime } => (runtime, image.groups() & GroupSet::IO),
         Linking::Dynamic { runtime } => (runtime, GroupSet::empty()),
         Linking::Static => (None, image.groups()),
     };
-    let stock = Artifact::Runtime { linked, is_static: matches!(linking, Linking::Static) };
-    let stamp = custom.map(custom_stamp).transpose()?;
-    let embedded = match linking {
-        Linking::Embedded { .. } => image.groups() - stamp.map_or(linked, Stamp::linked_groups),
-        Linking::Dynamic { .. } | Linking::Static => GroupSet::empty(),
-    };
+    let parts = custom.map(custom_parts).transpose()?;
+    let lacking = image.groups() - parts.as_ref().map_or(stock_groups, |parts| parts.stamp.linked_groups());
+    let mut outside = image.outside_names();
+    outside.retain(|name| parts.as_ref().is_none_or(|parts| !parts.outside_groups.contains(name)));
+    let is_static = matches!(linking, Linking::Static);
+    if is_static || custom.is_some_and(Executable::is_static) {
+        let names =
+            lacking.groups().map(|group| group.name()).chain(outside.iter().copied()).collect::<Vec<_>>().join(", ");
+        ensure!(
+            names.is_empty(),
+            "a static runtime cannot load {names}: link all the program's groups in with 'prt runtime --static', \
+             and build on that with --runtime"
+        );
+    }
+    let (lacking, outside) =
+        if matches!(linking, Linking::Embedded { .. }) { (lacking, outside) } else { Default::default() };
+
     // One request lets cargo build all that is missing side by side.
-    let wanted: Vec<_> = embedded.groups().map(Artifact::Library).chain(custom.is_none().then_some(stock)).collect();
-    let mut files = cache.get(&wanted)?.into_iter();
-    let libraries: Vec<_> = embedded.groups().zip(&mut files).collect();
+    let stock = custom.is_none().then_some(Artifact::Runtime { linked: stock_groups, outside: &[], is_static });
+    let wanted: Vec<_> = lacking.groups().map(Artifact::Library).chain(stock).collect();
+    let fingerprint = parts.map(|parts| parts.stamp.fingerprint);
+    let made = cache.get(&wanted, fingerprint)?;
+    let fingerprint = fingerprint.unwrap_or(made.fingerprint);
     ensure!(
-        libraries.is_empty() || stamp.is_none_or(|stamp| Some(stamp.fingerprint) == cache.fingerprint()),
+        lacking.is_empty() || fingerprint == made.fingerprint,
         "the runtime comes from another build of prt, and cannot load this one's groups: make it again with 'prt runtime'"
     );
+    // prt has loaded these itself, to compile the program.
+    ensure!(
+        outside.is_empty() || fingerprint == own_fingerprint(),
+        "the runtime was made by another Rust than prt and its outside groups were: install prt again"
+    );
+    let mut files = made.files.into_iter();
+    let mut libraries: Vec<_> = lacking.groups().map(|group| group.name()).zip(&mut files).collect();
+    for name in outside {
+        libraries.push((name, find_outside(name)?));
+    }
     let stock = files.next().unwrap_or_default();
     elf::with_section(custom.unwrap_or(&stock), payload::SECTION, &Payload::encode(&image.to_bytes(), &libraries))
         .context("the runtime is damaged, or its linker left no program header to spare")
 }
 
-fn custom_stamp(runtime: &[u8]) -> Result<Stamp> {
+fn custom_parts(runtime: &[u8]) -> Result<Executable<'_>> {
     let parts = Executable::parse(runtime).context("the runtime is not one that 'prt runtime' made")?;
     ensure!(parts.payload.is_none(), "the runtime already holds a program");
-    Ok(parts.stamp)
+    Ok(parts)
 }

@@ -4,18 +4,19 @@
 //! - Making an executable takes no linker. Only an [`Artifact`] does, and each is made once and kept in the [`Cache`].
 //! - The same input gives the same bytes, and they hold no path of the machine that made them.
 
-mod anonymize;
 mod bundle;
 mod cache;
-mod child;
 mod elf;
 mod executable;
 mod output;
+mod outside;
 mod workspace;
+mod wrapper;
 
-pub use bundle::{Program, bundle};
-pub use cache::Cache;
-pub use child::Failed;
+pub use bundle::{Failed, Program, bundle};
+pub use cache::{Cache, Made};
 pub use executable::{Executable, Linking, link};
 pub use output::{FileKind, write_whole};
-pub use workspace::Artifact;
+pub use outside::OutsideCrate;
+pub use workspace::own_fingerprint;
+pub use wrapper::Artifact;

@@ -3,8 +3,8 @@
 //! They get a workspace of their own, in which nothing turns on `std`. A file is rewritten only if it has changed, so
 //! that after an upgrade of prt, cargo rebuilds no more than it must.
 
+use crate::Artifact;
 use anyhow::{Context, Result, ensure};
-use libprt::{Group, bytecode::GroupSet};
 use std::{
     collections::BTreeMap,
     env, fs, io,
@@ -19,86 +19,16 @@ static SOURCE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/source.rs"
 pub const SOURCE_HASH: &str = env!("PRT_SOURCE_HASH");
 pub const TARGET: &str = env!("PRT_TARGET");
 
-/// Nothing unwinds, and the tables for it would be a tenth of each file.
-const DISCARD_SCRIPT: &str = "SECTIONS { /DISCARD/ : { *(.eh_frame .gcc_except_table*) } } INSERT AFTER .text;";
+const NEEDS_RUST: &str = "prt needs Rust to make this runtime or op group, once";
 
-const NEEDS_RUST: &str = "prt needs Rust to make its runtime and op groups, once";
-
-/// A part of executables that takes a compiler and a linker to make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Artifact {
-    /// An executable of libprt and the `linked` groups. A static one needs no shared library, and can load none.
-    Runtime { linked: GroupSet, is_static: bool },
-    /// A group as a shared library.
-    Library(Group),
+/// The fingerprint of what the compiler that built this prt makes, which is what this prt itself can load.
+pub fn own_fingerprint() -> u64 {
+    fingerprint(include_bytes!(concat!(env!("OUT_DIR"), "/compiler")))
 }
 
-impl Artifact {
-    pub fn file_name(self) -> String {
-        match self {
-            Self::Runtime { .. } => self.package(),
-            Self::Library(group) => prt_host::library::file_name(group),
-        }
-    }
-
-    fn package(self) -> String {
-        match self {
-            Self::Runtime { linked, is_static } => {
-                let parts = linked.groups().map(Group::name).chain(is_static.then_some("static"));
-                ["runtime"].into_iter().chain(parts).collect::<Vec<_>>().join("-")
-            }
-            Self::Library(group) => format!("group-{}", group.name()),
-        }
-    }
-
-    fn is_static(self) -> bool {
-        matches!(self, Self::Runtime { is_static: true, .. })
-    }
-
-    /// The name and text of each file of its wrapper.
-    fn wrapper(self, fingerprint: u64) -> [(&'static str, String); 3] {
-        let name = self.package();
-        let (target, dependency, code) = match self {
-            Self::Runtime { linked, .. } => {
-                let (features, bits): (Vec<_>, _) = (linked.groups().map(Group::name).collect(), linked.bits());
-                (
-                    format!("[[bin]]\nname = '{name}'"),
-                    format!("prt-runtime = {{ workspace = true, features = {features:?} }}"),
-                    format!(
-                        "#![no_main]\nprt_host::bare_runtime!(prt_runtime::main, fingerprint: {fingerprint}, linked: {bits});"
-                    ),
-                )
-            }
-            Self::Library(group) => (
-                format!("[lib]\nname = 'prt_{}'\ncrate-type = ['cdylib']", group.name()),
-                format!("group = {{ package = '{}', path = '../../opgroups/{}' }}", package_of(group), group.name()),
-                format!("prt_host::bare_group!(group::GROUP, fingerprint: {fingerprint});"),
-            ),
-        };
-        let package = format!("[package]\nname = '{name}'\nedition.workspace = true");
-        let manifest = format!(
-            "{package}\n{target}\npath = 'wrapper.rs'\n[dependencies]\nprt-host.workspace = true\n{dependency}\n"
-        );
-        let directives = self.linker_args().iter().map(|arg| format!("println!(\"cargo::rustc-link-arg={arg}\");"));
-        let script = format!("fn main() {{ {} }}\n", directives.collect::<String>());
-        [("Cargo.toml", manifest), ("build.rs", script), ("wrapper.rs", format!("#![no_std]\n{code}\n"))]
-    }
-
-    fn linker_args(self) -> &'static [&'static str] {
-        const DISCARD: &str = "-Wl,--no-eh-frame-hdr,--script=discard.ld";
-        match self {
-            // A fixed address spares the relocations of its tables: 5% of the file, and work at each start.
-            Self::Runtime { is_static: false, .. } => &[DISCARD, "-no-pie"],
-            // The C library names a routine for unwinding, which only a cancelled thread would run.
-            Self::Runtime { is_static: true, .. } => &["-lgcc", "-Wl,--defsym=__gcc_personality_v0=abort"],
-            Self::Library(_) => &[DISCARD],
-        }
-    }
-}
-
-fn package_of(group: Group) -> String {
-    // `prt-regex` is the engine.
-    if group == Group::Regex { "prt-regex-ops".into() } else { format!("prt-{}", group.name()) }
+/// `compiler` is what `rustc -vV` prints.
+fn fingerprint(compiler: &[u8]) -> u64 {
+    xxh64(&[compiler, TARGET.as_bytes(), SOURCE_HASH.as_bytes()].concat(), 0)
 }
 
 /// A folder to build in. Only one process may use it at a time.
@@ -116,8 +46,7 @@ impl Workspace {
         let compiler = tool("RUSTC", "rustc", &source).arg("-vV").output();
         let compiler = compiler.with_context(|| format!("{NEEDS_RUST}, and cannot run rustc"))?;
         ensure!(compiler.status.success(), "{NEEDS_RUST}: {}", String::from_utf8_lossy(&compiler.stderr).trim());
-        let fingerprint = xxh64(&[&compiler.stdout, TARGET.as_bytes(), SOURCE_HASH.as_bytes()].concat(), 0);
-        Ok(Self { source, target, fingerprint })
+        Ok(Self { source, target, fingerprint: fingerprint(&compiler.stdout) })
     }
 
     /// Builds `artifacts`, with cargo's progress on standard error, and gives their paths.
@@ -139,11 +68,8 @@ impl Workspace {
     fn unpack(&self, artifacts: &[Artifact]) -> Result<()> {
         let mut files: BTreeMap<_, _> =
             SOURCE.iter().map(|&(name, bytes)| (self.source.join(name), bytes.to_vec())).collect();
-        files.insert(self.source.join("discard.ld"), DISCARD_SCRIPT.into());
-        for artifact in artifacts {
-            let folder = self.source.join("wrappers").join(artifact.package());
-            files.extend(artifact.wrapper(self.fingerprint).map(|(name, text)| (folder.join(name), text.into())));
-        }
+        let wrappers = artifacts.iter().flat_map(|artifact| artifact.files(self.fingerprint));
+        files.extend(wrappers.map(|(name, bytes)| (self.source.join(name), bytes)));
         for entry in WalkDir::new(&self.source).min_depth(1).contents_first(true) {
             let entry = entry?;
             if !files.keys().any(|file| file.starts_with(entry.path())) {

@@ -15,6 +15,9 @@ pub struct Listing<'a>(pub &'a Unit);
 impl fmt::Display for Listing<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, "unit {}", String::from_utf8_lossy(&self.0.path))?;
+        if self.0.is_source {
+            return writeln!(f, "  carried as source");
+        }
         match self.0.steps() {
             Ok(steps) => steps.iter().try_fold(Tables::default(), |tables, step| tables.show(step, f)).map(drop),
             Err(error) => writeln!(f, "  {error}"),

@@ -51,6 +51,11 @@ impl Group {
         }
     }
 
+    /// Whether code that analysis cannot see is likely to need it. The network is only ever carried on request.
+    pub fn is_general(self) -> bool {
+        self != Self::Net && self != Self::Eval && crate::Op::ALL.iter().any(|op| op.group() == self)
+    }
+
     /// The groups that a runtime can do without.
     pub fn optional() -> impl Iterator<Item = Self> {
         Self::ALL[1..].iter().copied()

@@ -153,6 +153,11 @@ impl Function<'_> {
         // `$VERSION = eval $VERSION` is everywhere, and the core handles a plain number without the compiler.
         if !matches!(bare(source), Expr::Global(_, glob) if self.sink.glob_name(*glob).ends_with("::VERSION")) {
             self.need(Group::Eval, "eval \"string\"");
+            if may_hold_any_op(source) {
+                Group::optional()
+                    .filter(|group| group.is_general())
+                    .for_each(|group| self.need(group, "computed code"));
+            }
         }
         let parts =
             if let Expr::Interpolate(parts) = bare(source) { parts.iter().collect() } else { concat_parts(source) };
@@ -177,4 +182,13 @@ impl Function<'_> {
         let (source, (out, want)) = (self.scalar(source), self.call_target(cx));
         emit!(self, EvalString[want | if is_bytes { flag::BYTES } else { 0 }], out, source, scope);
     }
+}
+
+/// Whether the text of an `eval` is computed, and is more than the loading of a module.
+fn may_hold_any_op(source: &Expr) -> bool {
+    let parts = if let Expr::Interpolate(parts) = bare(source) { parts.iter().collect() } else { concat_parts(source) };
+    let loads =
+        |text: &[u8]| text.trim_ascii_start().starts_with(b"require ") || text.trim_ascii_start().starts_with(b"use ");
+    !parts.iter().all(|part| matches!(part, Expr::Const(_)))
+        && !matches!(parts.first(), Some(Expr::Const(Constant::Str(text))) if loads(&text.bytes))
 }

@@ -3,23 +3,32 @@
 /// Defines an executable that hands its arguments to `$run`, a `fn(&Process, &Loader) -> u8`.
 #[macro_export]
 macro_rules! bare_runtime {
-    ($run:path, fingerprint: $fingerprint:literal, linked: $linked:literal) => {
+    ($run:path, fingerprint: $fingerprint:literal, linked: $linked:literal, outside: [$($name:literal => $group:path,)*]) => {
         $crate::stand_in_for_std!();
 
         #[global_allocator]
         // SAFETY: the runtime starts no thread, and its signal handlers only set a flag.
         static HEAP: $crate::Heap = unsafe { $crate::Heap::new() };
 
+        const NAMES: &str = concat!($($name, " "),*);
+
+        #[repr(C)]
+        struct Section($crate::Stamp, [u8; NAMES.len()]);
+
         #[unsafe(link_section = ".prt.runtime")]
-        static STAMP: $crate::Stamp = $crate::Stamp { fingerprint: $fingerprint, linked: $linked };
+        static SECTION: Section = Section(
+            $crate::Stamp { fingerprint: $fingerprint, linked: $linked },
+            *NAMES.as_bytes().first_chunk().unwrap(),
+        );
+        static OUTSIDE: &[$crate::library::Named] = &[$(($name, &$group)),*];
 
         #[unsafe(no_mangle)]
         extern "C" fn main(_: i32, args: $crate::process::Words, environment: $crate::process::Words) -> i32 {
             // SAFETY: these are the lists that the process started with.
             let process = unsafe { $crate::process::Process::new(args, environment) };
             // Hiding the stamp's value from the optimiser keeps its section in the file.
-            let fingerprint = core::hint::black_box(&STAMP).fingerprint;
-            $run(&process, &$crate::library::Loader { fingerprint, heap: &HEAP }).into()
+            let fingerprint = core::hint::black_box(&SECTION).0.fingerprint;
+            $run(&process, &$crate::library::Loader { fingerprint, heap: &HEAP, linked: OUTSIDE }).into()
         }
     };
 }
@@ -27,7 +36,7 @@ macro_rules! bare_runtime {
 /// Defines a shared library that holds `$group`, an `OpGroup`, for [`crate::library::Loader`] to load.
 #[macro_export]
 macro_rules! bare_group {
-    ($group:path, fingerprint: $fingerprint:literal) => {
+    ($name:literal, $group:path, fingerprint: $fingerprint:literal) => {
         $crate::stand_in_for_std!();
 
         #[global_allocator]
@@ -40,9 +49,10 @@ macro_rules! bare_group {
         }
 
         #[unsafe(no_mangle)]
-        extern "C" fn prt_group(heap: &'static $crate::Heap) -> &'static $crate::OpGroup {
+        extern "C" fn prt_group(heap: &'static $crate::Heap) -> &'static $crate::library::Named {
+            static GROUP: $crate::library::Named = ($name, &$group);
             HEAP.adopt(heap);
-            &$group
+            &GROUP
         }
     };
 }

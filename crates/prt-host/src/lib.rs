@@ -11,10 +11,10 @@ pub mod library;
 pub mod payload;
 pub mod process;
 
-pub use libprt::OpGroup;
 pub use prt_alloc::{Heap, HostHeap};
 
-/// What an executable says of the runtime in it, in the section named [`Stamp::SECTION`].
+/// What an executable says of the runtime in it, in the section named [`Stamp::SECTION`]. The names of the
+/// outside groups that are linked in follow it there, each with a space after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Stamp {
@@ -28,9 +28,11 @@ impl Stamp {
     /// [`bare_runtime!`] has to spell this name out again, as an attribute takes only a literal.
     pub const SECTION: &str = ".prt.runtime";
 
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (&[fingerprint, linked], []) = bytes.as_chunks() else { return None };
-        Some(Self { fingerprint: u64::from_ne_bytes(fingerprint), linked: u64::from_ne_bytes(linked) })
+    pub fn parse(section: &[u8]) -> Option<(Self, impl Iterator<Item = &str>)> {
+        let (fingerprint, rest) = section.split_first_chunk()?;
+        let (linked, names) = rest.split_first_chunk()?;
+        let stamp = Self { fingerprint: u64::from_ne_bytes(*fingerprint), linked: u64::from_ne_bytes(*linked) };
+        Some((stamp, str::from_utf8(names).ok()?.trim_end_matches('\0').split_ascii_whitespace()))
     }
 
     pub fn linked_groups(self) -> libprt::bytecode::GroupSet {

@@ -1,12 +1,11 @@
 //! What `prt build` adds to a runtime: the program's image, and the shared libraries of its embedded groups.
 //!
-//! A payload is [`MAGIC`] and then parts, each a group's id in one byte, a little-endian `u64` length, and that many
-//! bytes. The part of the core is the image. The payload is the executable's last loadable segment, so the kernel has
+//! A payload is [`MAGIC`] and then parts, each a group's name, a NUL, a little-endian `u64` length, and that many
+//! bytes. The part with no name is the image. The payload is the executable's last loadable segment, so the kernel has
 //! already mapped it when the runtime starts.
 
 use alloc::vec::Vec;
 use core::{ffi::c_void, slice};
-use libprt::Group;
 
 const MAGIC: &[u8; 8] = b"\x89PRTAPP\n";
 
@@ -19,11 +18,11 @@ pub struct Payload<'a> {
 }
 
 impl<'a> Payload<'a> {
-    pub fn encode(image: &[u8], libraries: &[(Group, Vec<u8>)]) -> Vec<u8> {
+    pub fn encode(image: &[u8], libraries: &[(&str, Vec<u8>)]) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
         let libraries = libraries.iter().map(|(group, library)| (*group, library.as_slice()));
-        for (group, part) in [(Group::Core, image)].into_iter().chain(libraries) {
-            bytes.push(group as u8);
+        for (group, part) in [("", image)].into_iter().chain(libraries) {
+            bytes.extend(group.bytes().chain([0]));
             bytes.extend((part.len() as u64).to_le_bytes());
             bytes.extend(part);
         }
@@ -36,16 +35,17 @@ impl<'a> Payload<'a> {
 
     /// Empty if the payload is damaged.
     pub fn image(self) -> &'a [u8] {
-        self.library(Group::Core).unwrap_or_default()
+        self.library("").unwrap_or_default()
     }
 
-    pub fn library(self, group: Group) -> Option<&'a [u8]> {
+    pub fn library(self, group: &str) -> Option<&'a [u8]> {
         let mut rest = self.parts;
         loop {
-            let (&[id, len @ ..], after) = rest.split_first_chunk::<9>()?;
+            let (name, after) = rest.split_at(rest.iter().position(|&byte| byte == 0)?);
+            let (&[_, len @ ..], after) = after.split_first_chunk::<9>()?;
             let part;
             (part, rest) = after.split_at_checked(usize::try_from(u64::from_le_bytes(len)).ok()?)?;
-            if id == group as u8 {
+            if name == group.as_bytes() {
                 return Some(part);
             }
         }

@@ -75,19 +75,9 @@ pub fn read_file(path: &[u8]) -> Os<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(crate) fn write_all(descriptor: i32, mut bytes: &[u8]) -> Os<()> {
-    while !bytes.is_empty() {
-        match prt_os::write(descriptor, bytes) {
-            Err(Errno::INTERRUPTED) => {}
-            written => bytes = bytes.get(written?..).unwrap_or_default(),
-        }
-    }
-    Ok(())
-}
-
 pub fn write_error(message: &[u8]) {
     // There is nowhere left to report a failure.
-    let _ = write_all(libc::STDERR_FILENO, message);
+    let _ = prt_os::write_all(libc::STDERR_FILENO, message);
 }
 
 /// Ends a bare runtime after a bug in prt.

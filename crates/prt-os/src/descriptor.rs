@@ -7,6 +7,7 @@ use core::mem::ManuallyDrop;
 unsafe extern "C" {
     safe fn close(fd: i32) -> i32;
     safe fn dup2(from: i32, to: i32) -> i32;
+    safe fn lseek(fd: i32, offset: i64, whence: i32) -> i64;
     safe fn pipe2(ends: &mut [i32; 2], flags: i32) -> i32;
     safe fn waitpid(child: i32, status: &mut i32, flags: i32) -> i32;
 }
@@ -18,6 +19,14 @@ impl Fd {
     /// Takes over the descriptor that a system call gave, or its error.
     pub fn adopt(result: i32) -> Os<Self> {
         check(result).map(Self)
+    }
+
+    /// A file that has no name and holds `content`, open at its start.
+    pub fn in_memory(content: &[u8]) -> Os<Self> {
+        // SAFETY: the name ends in a NUL.
+        let file = Self::adopt(unsafe { libc::memfd_create(c"prt".as_ptr(), libc::MFD_CLOEXEC) })?;
+        write_all(file.0, content)?;
+        check(lseek(file.0, 0, libc::SEEK_SET)).map(|_| file)
     }
 
     /// The reading and the writing end of a new pipe. Programs that are run do not inherit them.
@@ -79,6 +88,16 @@ pub fn read(fd: i32, buffer: &mut Vec<u8>, limit: usize) -> Os<usize> {
 pub fn write(fd: i32, bytes: &[u8]) -> Os<usize> {
     // SAFETY: the pointer and the length are those of a slice.
     check(unsafe { libc::write(fd, bytes.as_ptr().cast(), bytes.len()) }).map(|count| count as usize)
+}
+
+pub fn write_all(fd: i32, mut bytes: &[u8]) -> Os<()> {
+    while !bytes.is_empty() {
+        match write(fd, bytes) {
+            Err(Errno::INTERRUPTED) => {}
+            written => bytes = bytes.get(written?..).unwrap_or_default(),
+        }
+    }
+    Ok(())
 }
 
 /// `waitpid`: gives the child's id and its status.

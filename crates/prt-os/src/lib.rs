@@ -1,10 +1,12 @@
-//! What the op groups that call the operating system share: errors, C data, descriptors and tables of constants.
+//! What the op groups that call the operating system share: errors, C data, descriptors, tables of constants
+//! and the files that an image carries.
 //!
 //! Invariant: it keeps no state, so each loaded group can carry its own copy.
 #![no_std]
 
 extern crate alloc;
 
+pub mod bundled;
 mod compact;
 mod constants;
 mod data;
@@ -14,5 +16,5 @@ mod errno;
 pub use compact::Compact;
 pub use constants::Constants;
 pub use data::{CText, Plain, TextPointer, c_bytes, c_list, give_entry};
-pub use descriptor::{Fd, read, wait_for, write};
+pub use descriptor::{Fd, read, wait_for, write, write_all};
 pub use errno::{Errno, Os, OsInterp, check};

@@ -118,6 +118,9 @@ impl Parser<'_> {
             _ => return Err(self.fatal("The names of op groups must be literal strings")),
         };
         let Some(group) = Group::from_name(&name) else {
+            if self.world.request_outside_group(&name, wanted, line)? {
+                return Ok(());
+            }
             let known = Group::optional().map(Group::name).collect::<Vec<_>>().join(", ");
             return Err(self.fatal(&format!("Unknown op group \"{name}\" (the groups are {known})")));
         };

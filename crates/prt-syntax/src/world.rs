@@ -73,6 +73,11 @@ pub trait World {
     /// `use opgroup`, or `no opgroup` if `wanted` is false.
     fn request_group(&mut self, group: Group, wanted: bool, line: u32);
 
+    /// The same for a name that is none of prt's own groups. Says whether there is such a group.
+    fn request_outside_group(&mut self, _name: &str, _wanted: bool, _line: u32) -> Result<bool, Error> {
+        Ok(false)
+    }
+
     /// The source ends with `__DATA__` or `__END__`. The handle `name` is to read on from `offset`.
     fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error>;
 

@@ -104,10 +104,13 @@ impl<'a> Compilation<'a> {
         if let Some(transcript) = &mut self.transcript {
             transcript.add(step.clone());
         }
-        self.ip.run_step(&self.unit, step).map_err(|unwind| {
-            self.unwind = Some(unwind);
-            Error::Aborted
-        })
+        self.ip.run_step(&self.unit, step).map_err(|unwind| self.abort(unwind))
+    }
+
+    /// Ends the compilation, because the interpreter is dying or exiting.
+    pub fn abort(&mut self, unwind: Unwind) -> Error {
+        self.unwind = Some(unwind);
+        Error::Aborted
     }
 
     /// The same where the caller cannot fail. A failure ends the compilation at the next step that can.

@@ -1,8 +1,8 @@
 //! The `eval` op group: joins the parser and the compiler to an interpreter, and finds the source that `require` names.
 //!
 //! To run a program: add [`GROUP`], call [`set_search_path`] and [`compile_program`], and give the code to
-//! `Interp::run_program`. To make an image, call [`start_recording`] before compiling, then [`compile_ahead`] on each of
-//! [`unloaded_files`] until there are none, and then [`finish_recording`].
+//! `Interp::run_program`. To make an image, call [`start_recording`] before compiling, and then [`take_records`], with
+//! [`compile_ahead`] for each file that the program may load later.
 //!
 //! Invariant: compiling changes the interpreter only through `Interp::run_step`, so replaying the steps has the same effect.
 #![no_std]
@@ -19,7 +19,7 @@ mod sink;
 mod source;
 mod world;
 
-pub use recording::{Ahead, compile_ahead, finish_recording, start_recording, unloaded_files};
+pub use recording::{Ahead, Record, Transcript, compile_ahead, start_recording, take_records};
 pub use search_path::set_search_path;
 pub use source::own_modules;
 
@@ -38,7 +38,7 @@ use prt_syntax::{
 pub static GROUP: OpGroup =
     OpGroup { group: Group::Eval, ops: &[], modules: &[], install, special: search_path::on_new_glob };
 
-static SERVICE: CompilerService = CompilerService { compile_file, compile_eval };
+static SERVICE: CompilerService = CompilerService { compile_file, compile_eval, compile_source };
 
 fn install(ip: &mut Interp) -> Res<()> {
     ip.services.compiler = Some(&SERVICE);
@@ -52,6 +52,10 @@ fn install(ip: &mut Interp) -> Res<()> {
 /// messages call it.
 pub fn compile_program(ip: &mut Interp, path: &[u8], text: &[u8]) -> Res<Code> {
     compile_text(ip, path, path, text, SourceKind::Program)
+}
+
+fn compile_source(ip: &mut Interp, path: &[u8], text: &[u8], is_program: bool) -> Res<Code> {
+    compile_text(ip, path, path, text, if is_program { SourceKind::Program } else { SourceKind::File })
 }
 
 fn compile_file(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {

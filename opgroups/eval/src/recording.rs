@@ -1,15 +1,13 @@
-//! Writes down the steps of each file that is compiled, and what it needs, to make an image.
-//!
-//! Invariant: a module's absolute path says where the build machine keeps it, so the image has its `require` name instead.
+//! Writes down the steps of each file that is compiled, and what it needs, for `prt-build` to make an image of.
 
 use crate::source;
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
-use core::cell::RefCell;
+use core::{cell::RefCell, mem};
 use libprt::{
     Code, Group, Interp, Native, Pragmas, Res, Sigil, Str, Value,
     bytecode::{
-        Body, Constant, Fact, Hints, PoolEntry, Step,
-        image::{self, Image, Need},
+        Fact, Hints, Step,
+        image::{Need, OutsideGroup},
     },
 };
 use prt_syntax::{Source, SourceKind};
@@ -25,14 +23,28 @@ const SUBS_OF_GROUPS: &[(&str, Group)] = &[
     ("bytes::rindex", Group::String),
 ];
 
+/// What compiling one file or `eval` string did, and what its code needs.
+#[derive(Default)]
+pub struct Record {
+    pub is_program: bool,
+    /// What `require` asks for. An `eval` string has none.
+    pub name: Option<Vec<u8>>,
+    pub path: Vec<u8>,
+    pub steps: Vec<Step>,
+    /// The text, if replaying the steps cannot stand in for compiling it.
+    pub source: Option<Vec<u8>>,
+    pub needs: Vec<Need>,
+    pub excluded: Vec<Group>,
+    pub outside_groups: Vec<OutsideGroup>,
+    pub excluded_outside_groups: Vec<String>,
+    /// The files that its code would load as it runs.
+    pub named: Vec<Vec<u8>>,
+}
+
 #[derive(Default)]
 struct Recording {
-    image: Image,
-    /// The files that compiled code names, in order.
-    named: Vec<Vec<u8>>,
-    /// Those that [`compile_ahead`] was asked for.
-    attempted: Vec<Vec<u8>>,
-    /// The name, the entry for `%INC` and the code of each that it compiled, until something loads it.
+    records: Vec<Record>,
+    /// The name, the entry for `%INC` and the code of each file that was compiled ahead, until something loads it.
     waiting: Vec<(Vec<u8>, Value, Code)>,
     /// Set by the first `compile_ahead`: from then on, files are compiled in an order that is only a guess.
     is_ahead: bool,
@@ -44,53 +56,43 @@ fn current(ip: &mut Interp) -> Option<SharedRecording> {
     ip.group_state(Group::Eval).as_native::<SharedRecording>().cloned()
 }
 
-/// Records every file that is compiled from now on.
+/// Records everything that is compiled from now on.
 pub fn start_recording(ip: &mut Interp) {
     *ip.group_state(Group::Eval) = Native::wrap(SharedRecording::default());
 }
 
-/// Stops recording, and gives the program with all the modules that compiled.
-pub fn finish_recording(ip: &mut Interp) -> Image {
-    let image = current(ip).map(|recording| recording.take().image);
-    *ip.group_state(Group::Eval) = Value::UNDEF;
-    image.unwrap_or_default()
-}
-
-/// The files that recorded code would load as it runs, and that are neither recorded nor tried by [`compile_ahead`].
-pub fn unloaded_files(ip: &mut Interp) -> Vec<Vec<u8>> {
-    let Some(recording) = current(ip) else { return Vec::new() };
-    let recording = recording.borrow();
-    recording.named.iter().filter(|name| !recording.has(name) && !recording.attempted.contains(name)).cloned().collect()
+/// What has been compiled since the last call, in the order in which it was finished.
+pub fn take_records(ip: &mut Interp) -> Vec<Record> {
+    current(ip).map(|recording| mem::take(&mut recording.borrow_mut().records)).unwrap_or_default()
 }
 
 /// How [`compile_ahead`] went.
 pub enum Ahead {
-    /// It is in the recording, or the core provides it.
     Compiled,
     NotFound,
+    /// The record has the file's source, and what its words suggest that it needs.
     Failed {
         error: Str,
-        source: Vec<u8>,
+        record: Box<Record>,
     },
 }
 
-/// Compiles what `require` knows as `name` into the recording. Its `BEGIN` blocks run, but not its top level, unless a
-/// file that is compiled later uses it. Fails only if one of them exits.
+/// Compiles what `require` knows as `name`. Its `BEGIN` blocks run, but not its top level, unless a file that is
+/// compiled later uses it. Fails only if one of them exits.
 pub fn compile_ahead(ip: &mut Interp, name: &[u8]) -> Res<Ahead> {
     let Some(recording) = current(ip) else { libprt::die!(ip, "No image is being recorded") };
-    recording.borrow_mut().attempted.push(name.into());
     recording.borrow_mut().is_ahead = true;
-    if recording.borrow().has(name) {
-        return Ok(Ahead::Compiled);
-    }
     let (key, loaded, mut code) = (Str::new(name, false), ip.glob("INC").hash(), None);
     let outer = ip.replace_pragmas(Pragmas::default());
     let error = ip.catch(&mut |ip| crate::compile_file(ip, &key).map(|compiled| code = compiled));
     ip.replace_pragmas(outer);
     let (error, origin) = (error?, ip.hash_delete(&loaded, key.as_value())?);
     if let Some(error) = error {
-        let source = source::find(ip, &key)?.map(|found| found.text.into_owned()).unwrap_or_default();
-        return Ok(Ahead::Failed { error: error.describe(), source });
+        let mut found = None;
+        ip.catch(&mut |ip| source::find(ip, &key).map(|source| found = source))?;
+        let Some(found) = found else { return Ok(Ahead::NotFound) };
+        let record = Box::new(Record::of_source(name, found.path, found.text.into_owned()));
+        return Ok(Ahead::Failed { error: error.describe(), record });
     }
     let Some(code) = code else { return Ok(Ahead::NotFound) };
     recording.borrow_mut().waiting.push((name.into(), origin, code));
@@ -105,24 +107,25 @@ pub fn take_compiled_ahead(ip: &mut Interp, name: &[u8]) -> Option<(Value, Code)
     Some((origin, code))
 }
 
-impl Recording {
-    fn has(&self, name: &[u8]) -> bool {
-        Interp::has_built_in_module(name) || self.image.modules.iter().any(|module| module.name == name)
+impl Record {
+    fn of_source(name: &[u8], path: Vec<u8>, text: Vec<u8>) -> Self {
+        let mut record = Self { name: Some(name.into()), path, ..Self::default() };
+        let statements = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_start);
+        for line in statements.filter(|line| line.starts_with(b"use ") || line.starts_with(b"require ")) {
+            crate::eval_text::scan(line, &mut |mention| {
+                if let crate::eval_text::Mention::Module(name) = mention {
+                    record.named.push([name.replace("::", "/").as_bytes(), b".pm"].concat());
+                }
+            });
+        }
+        Self { source: Some(text), ..record }
     }
 }
 
-/// What one compilation adds to the recording, if it succeeds.
+/// One compilation's [`Record`] while it is made. It counts only if the compilation succeeds.
 pub struct Transcript {
     recording: SharedRecording,
-    kind: SourceKind,
-    name: Vec<u8>,
-    /// What the file is called now, and what the image calls it.
-    path: Vec<u8>,
-    stored_path: Vec<u8>,
-    steps: Vec<Step>,
-    needs: Vec<Need>,
-    excluded: Vec<Group>,
-    named: Vec<Vec<u8>>,
+    record: Record,
     /// Where the last `BEGIN` block ended. What is assumed can have changed no later than that.
     line: u32,
 }
@@ -131,102 +134,82 @@ impl Transcript {
     /// `None` unless an image is being recorded.
     pub fn start(ip: &mut Interp, name: &[u8], source: &Source) -> Option<Box<Self>> {
         let recording = current(ip)?;
-        let keeps_path = !source.file.starts_with(b"/") && source.kind == SourceKind::File;
-        let (path, stored_path) = (source.file.into(), if keeps_path { source.file } else { name }.into());
-        let (steps, needs, excluded, named) = Default::default();
-        let (kind, name) = (source.kind, name.into());
-        Some(Box::new(Self { recording, kind, name, path, stored_path, steps, needs, excluded, named, line: 1 }))
+        let (is_program, name) =
+            (source.kind == SourceKind::Program, (source.kind != SourceKind::Eval).then(|| name.into()));
+        let record = Record { is_program, name, path: source.file.into(), ..Record::default() };
+        Some(Box::new(Self { recording, record, line: 1 }))
     }
 
-    pub fn add(&mut self, mut step: Step) {
-        match &mut step {
-            Step::Glob { name, sigil: Sigil::Code } => {
-                let provider = SUBS_OF_GROUPS.iter().find(|(prefix, _)| name.starts_with(prefix));
-                provider.inspect(|(_, group)| self.need(*group, name, &self.path.clone(), self.line));
-            }
-            Step::Warn { message, .. } => self.hide_path(message),
-            Step::Sub(sub) => {
-                // `__FILE__` has become a literal by now.
-                let Body::Ready(chunk) = &mut sub.body else { return self.steps.push(step) };
-                for entry in &mut chunk.constants {
-                    if let PoolEntry::Literal(Constant::Str(text)) = entry {
-                        self.hide_path(&mut text.bytes);
-                    }
-                }
-            }
-            _ => {}
+    pub fn add(&mut self, step: Step) {
+        if let Step::Glob { name, sigil: Sigil::Code } = &step {
+            let provider = SUBS_OF_GROUPS.iter().find(|(prefix, _)| name.starts_with(prefix));
+            provider.inspect(|(_, group)| self.need(*group, name, &self.record.path.clone(), self.line));
         }
-        self.steps.push(step);
+        self.record.steps.push(step);
     }
 
-    fn hide_path(&self, text: &mut Vec<u8>) {
-        if let Some(at) = memchr::memmem::find(text, &self.path) {
-            text.splice(at..at + self.path.len(), self.stored_path.iter().copied());
-        }
+    /// Has the image carry `text`, the file as it was read, to be compiled each time that it is loaded.
+    pub fn keep_as_source(&mut self, text: &[u8]) {
+        self.record.source.get_or_insert_with(|| text.into());
     }
 
-    /// Whether other packages will be as they are now when replay reaches this file. If not, what this file's own `use`
-    /// statements do not load may or may not be there, as under perl, and either parse has to serve.
-    pub fn follows_load_order(&self) -> bool {
+    /// Whether the parse can count on what `package` holds now being there at replay, given that it is in `current`.
+    ///
+    /// Files that are compiled ahead may be loaded in any order. What their own `use` statements do not load then may
+    /// or may not be there, as under perl, and either parse has to serve.
+    pub fn can_assume(&self, package: &str, current: &str) -> bool {
+        let is_own = |name: &Vec<u8>| name.strip_suffix(b".pm") == Some(package.replace("::", "/").as_bytes());
         !self.recording.borrow().is_ahead
+            || package == "CORE::GLOBAL"
+            || (package == current && self.record.name.as_ref().is_some_and(is_own))
     }
 
     pub fn assume(&mut self, name: &str, fact: Fact) {
-        self.steps.push(Step::Assume { name: name.into(), fact, line: self.line });
+        self.record.steps.push(Step::Assume { name: name.into(), fact, line: self.line });
     }
 
     /// Notes what the `BEGIN` block that has just run left in force.
     pub fn expect_hints(&mut self, left: Hints, end_line: u32) {
         self.line = end_line;
-        if let Some(Step::Block { hints, .. }) = self.steps.last_mut() {
+        if let Some(Step::Block { hints, .. }) = self.record.steps.last_mut() {
             *hints = left;
         }
     }
 
     pub fn need(&mut self, group: Group, cause: &str, file: &[u8], line: u32) {
         // An `eval` string's `#line` may well name a path on this machine.
-        let is_own = file == self.path || self.kind == SourceKind::Eval;
-        let file = String::from_utf8_lossy(if is_own { &self.stored_path } else { file }).into_owned();
+        let file = String::from_utf8_lossy(if self.record.name.is_none() { b"(eval)" } else { file });
         // A socket is a handle, which `io` makes.
         let implied = (group == Group::Net).then_some(Group::Io);
         for group in [group].into_iter().chain(implied).filter(|&group| group != Group::Core) {
-            add_need(&mut self.needs, Need { group, cause: cause.into(), file: file.clone(), line });
+            // One place is reason enough, but each that loads or compiles code is a place where analysis is blind.
+            let is_known =
+                |need: &Need| need.group == group && need.cause == cause && (group != Group::Eval || need.line == line);
+            if !self.record.needs.iter().any(is_known) {
+                self.record.needs.push(Need { group, cause: cause.into(), file: file.clone().into(), line });
+            }
         }
     }
 
     pub fn exclude(&mut self, group: Group) {
-        self.excluded.push(group);
+        self.record.excluded.push(group);
+    }
+
+    /// `use opgroup`, or `no opgroup` if `wanted` is false, of a group that is not one of prt's own.
+    pub fn request_outside_group(&mut self, name: &str, wanted: bool, line: u32) {
+        let file = String::from_utf8_lossy(&self.record.path).into();
+        if wanted {
+            self.record.outside_groups.push(OutsideGroup { name: name.into(), file, line });
+        } else {
+            self.record.excluded_outside_groups.push(name.into());
+        }
     }
 
     pub fn names_file(&mut self, name: &[u8]) {
-        self.named.push(name.into());
+        self.record.named.push(name.into());
     }
 
     pub fn finish(self) {
-        let recording = &mut *self.recording.borrow_mut();
-        self.needs.into_iter().for_each(|need| add_need(&mut recording.image.needs, need));
-        add_new(&mut recording.image.excluded, self.excluded);
-        add_new(&mut recording.named, self.named);
-        let is_new = !recording.image.modules.iter().any(|module| module.name == self.name);
-        let unit = || image::Unit::new(self.name, self.stored_path, &self.steps);
-        match self.kind {
-            SourceKind::Program => recording.image.program = unit(),
-            SourceKind::File if is_new => recording.image.modules.push(unit()),
-            _ => {}
-        }
-    }
-}
-
-fn add_need(needs: &mut Vec<Need>, need: Need) {
-    if !needs.iter().any(|known| (known.group, &known.cause, &known.file) == (need.group, &need.cause, &need.file)) {
-        needs.push(need);
-    }
-}
-
-fn add_new<T: PartialEq>(all: &mut Vec<T>, items: Vec<T>) {
-    for item in items {
-        if !all.contains(&item) {
-            all.push(item);
-        }
+        self.recording.borrow_mut().records.push(self.record);
     }
 }

@@ -3,6 +3,7 @@
 use crate::{hooks, os};
 use alloc::{borrow::Cow, string::String, vec::Vec};
 use libprt::{Interp, Res, Str, Value};
+use prt_os::bundled::{self, Bundled};
 
 /// The files under `opgroups/*/lib`, sorted by name.
 static OWN_MODULES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/modules.rs"));
@@ -65,6 +66,9 @@ fn read_under(ip: &mut Interp, folder: &Value, name: &[u8]) -> Res<Option<Found>
 }
 
 fn read(ip: &mut Interp, path: &[u8]) -> Option<Found> {
+    if let Some(Bundled::File(asset)) = bundled::find(ip, path) {
+        return Some(Found::at(path, asset.content().ok()?.into_owned().into()));
+    }
     os::read_file(path).map(|text| Found::at(path, text.into())).map_err(|errno| ip.errno = errno).ok()
 }
 

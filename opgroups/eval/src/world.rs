@@ -23,9 +23,8 @@ impl Compilation<'_> {
     /// Notes that the parse depends on how `name` is declared, if an image is being made.
     fn assume_sub(&mut self, name: &str, has_parentheses: bool) {
         let Some(transcript) = &self.transcript else { return };
-        let owner = name.rsplit_once("::").map(|(package, _)| package);
-        let is_foreign = owner != self.package.as_deref() && owner != Some("CORE::GLOBAL");
-        if is_foreign && !transcript.follows_load_order() {
+        let owner = name.rsplit_once("::").map_or("", |(package, _)| package);
+        if !transcript.can_assume(owner, self.package.as_deref().unwrap_or_default()) {
             return;
         }
         let known = self.names.entry_ref(name).or_default();
@@ -110,7 +109,11 @@ impl World for Compilation<'_> {
         }
         let is_imported = self.ip.find_glob(name).is_some_and(|glob| glob.is_imported(sigil));
         self.names.entry_ref(name).or_default().imported[sigil as usize] = Some(is_imported);
-        self.assume(name, Fact::Imported(sigil, is_imported));
+        let (owner, current) =
+            (name.rsplit_once("::").unwrap_or_default().0, self.package.as_deref().unwrap_or_default());
+        if self.transcript.as_ref().is_some_and(|transcript| transcript.can_assume(owner, current)) {
+            self.assume(name, Fact::Imported(sigil, is_imported));
+        }
         is_imported
     }
 
@@ -154,8 +157,24 @@ impl World for Compilation<'_> {
         match &mut self.transcript {
             Some(transcript) if wanted => transcript.need(group, "use opgroup", self.source.file, line),
             Some(transcript) => transcript.exclude(group),
+            // A built program is loading a module that its build did not see.
+            None if wanted && !self.ip.group_set().has(group) => {
+                let user = String::from_utf8_lossy(self.source.file);
+                let unwind = self.ip.missing_group(group, &user);
+                self.abort(unwind);
+            }
             None => {}
         }
+    }
+
+    fn request_outside_group(&mut self, name: &str, wanted: bool, line: u32) -> Result<bool, Error> {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.request_outside_group(name, wanted, line);
+        }
+        if self.ip.outside_groups.iter().any(|present| present.bytes() == name.as_bytes()) {
+            return Ok(true);
+        }
+        (self.ip.load_outside_group)(self.ip, name).map_err(|unwind| self.abort(unwind))
     }
 
     fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error> {

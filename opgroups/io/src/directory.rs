@@ -1,15 +1,64 @@
 //! Directory handles.
 
 use crate::target::Target;
+use alloc::vec::Vec;
 use core::{ffi::CStr, ptr::NonNull};
 use libprt::{Args, Interp, Res, Str, Value, Want, Warning, die};
-use prt_os::{CText, Compact, Errno, Os, OsInterp};
+use prt_os::{
+    CText, Compact, Errno, Os, OsInterp,
+    bundled::{self, Bundled},
+};
 
-/// An open directory, which gives the names in it. Invariant: the pointer is valid until this is dropped.
-pub struct Directory(NonNull<libc::DIR>);
+/// An open directory, which gives the names in it.
+pub enum Directory {
+    OnDisk(Stream),
+    /// The names in a folder of the program's image, and how many have been given.
+    Bundled(Vec<Str>, usize),
+}
 
 impl Directory {
-    pub fn open(path: &CText) -> Os<Self> {
+    pub fn open(ip: &Interp, path: &CText) -> Os<Self> {
+        match bundled::find(ip, path.bytes()) {
+            Some(Bundled::Folder(names)) => Ok(Self::Bundled(names, 0)),
+            _ => Stream::open(path).map(Self::OnDisk),
+        }
+    }
+
+    pub fn fd(&self) -> i32 {
+        if let Self::OnDisk(stream) = self { stream.fd() } else { -1 }
+    }
+
+    fn position(&self) -> i64 {
+        match self {
+            Self::OnDisk(stream) => stream.position(),
+            Self::Bundled(_, given) => *given as i64,
+        }
+    }
+
+    fn set_position(&mut self, position: i64) {
+        match self {
+            Self::OnDisk(stream) => stream.set_position(position),
+            Self::Bundled(_, given) => *given = position as usize,
+        }
+    }
+}
+
+impl Iterator for Directory {
+    type Item = Str;
+
+    fn next(&mut self) -> Option<Str> {
+        match self {
+            Self::OnDisk(stream) => stream.next(),
+            Self::Bundled(names, given) => names.get(*given).cloned().inspect(|_| *given += 1),
+        }
+    }
+}
+
+/// The C library's. Invariant: the pointer is valid until this is dropped.
+pub struct Stream(NonNull<libc::DIR>);
+
+impl Stream {
+    fn open(path: &CText) -> Os<Self> {
         // SAFETY: the path is a C string.
         NonNull::new(unsafe { libc::opendir(path.as_ptr()) }).map(Self).ok_or_else(Errno::last)
     }
@@ -30,7 +79,7 @@ impl Directory {
     }
 }
 
-impl Iterator for Directory {
+impl Iterator for Stream {
     type Item = Str;
 
     fn next(&mut self) -> Option<Str> {
@@ -42,7 +91,7 @@ impl Iterator for Directory {
     }
 }
 
-impl Drop for Directory {
+impl Drop for Stream {
     fn drop(&mut self) {
         // SAFETY: the pointer is valid, and not used again.
         unsafe { libc::closedir(self.0.as_ptr()) };
@@ -54,7 +103,7 @@ pub fn opendir(ip: &mut Interp, args: Args) -> Res<Value> {
     if target.handle.is_open() {
         die!(ip, "Cannot open {} as a dirhandle: it is already open as a filehandle", target.name());
     }
-    let opened = ip.arg_path(args, 1, "opendir")?.and_then(|path| Directory::open(&path));
+    let opened = ip.arg_path(args, 1, "opendir")?.and_then(|path| Directory::open(ip, &path));
     let directory = ip.settle(opened);
     let result = directory.as_ref().map(|_| true).into();
     target.handle.directory.replace(directory);

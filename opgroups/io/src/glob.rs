@@ -1,6 +1,6 @@
 //! `glob`: expanding braces, `~` and wildcards into file names, as csh does.
 
-use crate::{directory::Directory, ffi};
+use crate::{assets, directory::Directory, ffi};
 use alloc::{collections::BinaryHeap, vec, vec::Vec};
 use core::cell::RefCell;
 use libprt::{Args, Interp, Native, Op, OpSite, Res, Str, Value, Want};
@@ -116,7 +116,7 @@ pub fn expand(ip: &mut Interp, pattern: &[u8], flags: i32, names: &mut Vec<Value
         return Ok(());
     }
     let pattern = if flags & TILDE != 0 { with_home(ip, pattern)? } else { pattern.to_vec() };
-    let paths = matching_paths(&pattern, flags);
+    let paths = matching_paths(ip, &pattern, flags);
     if paths.is_empty() && (flags & NO_CHECK != 0 || (flags & NO_MAGIC != 0 && !has_wildcard(&pattern))) {
         names.push(literal(&pattern).as_slice().into());
     }
@@ -156,7 +156,7 @@ fn with_home(ip: &mut Interp, pattern: &[u8]) -> Res<Vec<u8>> {
     Ok(home.map_or_else(|| pattern.to_vec(), |home| [escaped(home), rest.to_vec()].concat()))
 }
 
-fn matching_paths(pattern: &[u8], flags: i32) -> Vec<Vec<u8>> {
+fn matching_paths(ip: &Interp, pattern: &[u8], flags: i32) -> Vec<Vec<u8>> {
     let match_flags = libc::FNM_PERIOD | if flags & NO_CASE != 0 { libc::FNM_CASEFOLD } else { 0 };
     let mut paths = vec![Vec::new()];
     for (index, part) in pattern.split(|&byte| byte == b'/').enumerate() {
@@ -169,13 +169,13 @@ fn matching_paths(pattern: &[u8], flags: i32) -> Vec<Vec<u8>> {
         }
         let part = CText::new(part);
         for parent in core::mem::take(&mut paths) {
-            for name in Directory::open(&CText::joined(&[&parent, b"."])).into_iter().flatten() {
+            for name in Directory::open(ip, &CText::joined(&[&parent, b"."])).into_iter().flatten() {
                 if ffi::fnmatch(part.pointer(), CText::new(name.bytes()).pointer(), match_flags) == 0 {
                     paths.push([&parent, name.bytes()].concat());
                 }
             }
         }
     }
-    paths.retain(|path| !path.contains(&0) && ffi::lstat(&CText::new(path)).is_ok());
+    paths.retain(|path| !path.contains(&0) && assets::status(ip, &CText::new(path), true).is_ok());
     paths
 }

@@ -7,6 +7,7 @@
 extern crate alloc;
 
 mod argv;
+mod assets;
 mod control;
 mod directory;
 mod ffi;

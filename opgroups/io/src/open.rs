@@ -243,7 +243,7 @@ fn open_file(ip: &mut Interp, name: &Value, mode: Mode) -> Res<Os<Fd>> {
         return Ok(ffi::control(fd.number(), Control::SetFlags, mode.flags & libc::O_APPEND).map(|_| fd));
     }
     let path = or_fail!(ip.path(name, "open")?);
-    let fd = ip.restarting(|| ffi::open(&path, mode.open_flags(), 0o666))?;
+    let fd = crate::assets::open(ip, &path, mode.open_flags(), 0o666)?;
     if let (Ok(fd), true) = (&fd, mode.access.appends) {
         ffi::lseek(fd.number(), 0, libc::SEEK_END);
     }
@@ -309,7 +309,7 @@ pub fn sysopen(ip: &mut Interp, args: Args) -> Res<Value> {
     let (path, flags) = (ip.arg_path(args, 1, "sysopen")?, ip.arg_c_int(args, 2)?);
     let permissions = if args.len() > 3 { ip.arg_c_int(args, 3)? as u32 } else { 0o666 };
     prepare(ip, &target)?;
-    let fd = ip.restarting(|| ffi::open(path.as_ref().map_err(|&errno| errno)?, flags, permissions))?;
+    let fd = path.map_or_else(|errno| Ok(Err(errno)), |path| crate::assets::open(ip, &path, flags, permissions))?;
     let Some(fd) = ip.settle(fd) else { return Ok(Value::UNDEF) };
     let (direction, appends) = (flags & libc::O_ACCMODE, flags & libc::O_APPEND != 0);
     let access = Access { reads: direction != libc::O_WRONLY, writes: direction != libc::O_RDONLY, appends };

@@ -17,6 +17,7 @@ static SERVICE: IoService =
     IoService { write_error, input_position, open_data, flush_all, finish, adopt_socket, descriptor };
 
 pub fn install(ip: &mut Interp) -> Res<()> {
+    prt_os::bundled::locate_program(ip);
     let state = State::of(ip);
     for (number, handle) in (0..).zip(state.standard) {
         // One that the program was started without must not be confused with the first file that it opens.

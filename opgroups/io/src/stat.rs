@@ -1,6 +1,6 @@
 //! `stat`, `lstat`, the file tests, and the `_` handle that remembers their last file.
 
-use crate::{ffi, state::State, target::Target};
+use crate::{assets, ffi, state::State, target::Target};
 use libc::stat as Stat;
 use libprt::{Args, Interp, Res, Value, Want, Warning, die};
 use prt_os::{CText, Compact, Errno, Os, OsInterp};
@@ -33,7 +33,7 @@ fn status_of(ip: &mut Interp, file: &Value, of_link: bool, user: &str) -> Res<Op
         }
         None => {
             let path = ip.path(file, user)?;
-            let status = path.as_ref().map_err(|&errno| errno).and_then(if of_link { ffi::lstat } else { ffi::stat });
+            let status = path.as_ref().map_err(|&errno| errno).and_then(|path| assets::status(ip, path, of_link));
             if status.is_err() && path.as_ref().is_ok_and(|path| path.bytes().ends_with(b"\n")) {
                 let call = if of_link { "lstat" } else { "stat" };
                 ip.warn(Warning::Newline, format_args!("Unsuccessful {call} on filename containing newline"))?;
@@ -159,7 +159,9 @@ fn guess_content(ip: &mut Interp, file: &Value, wants_text: bool) -> Res<Value> 
     let mut buffer = [0; 512];
     let path = State::of(ip).last_stat.borrow().path.clone();
     let sample = match path {
-        Some(path) => ffi::open(&path, libc::O_NONBLOCK, 0).and_then(|fd| ffi::read_at(fd.number(), &mut buffer, 0)),
+        Some(path) => {
+            assets::open(ip, &path, libc::O_NONBLOCK, 0)?.and_then(|fd| ffi::read_at(fd.number(), &mut buffer, 0))
+        }
         None => {
             let handle = Target::of_value(ip, file)?.handle;
             let position = handle.stream().tell();

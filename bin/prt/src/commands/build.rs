@@ -72,14 +72,20 @@ impl Build {
             Placement::Embed => Linking::Embedded { runtime: custom.as_deref() },
             Placement::Dynamic => Linking::Dynamic { runtime: custom.as_deref() },
         };
-        let file = link(&image, linking, &Cache::open()?)?;
+        let file = link(&image, linking, &Cache::open(), &groups::outside_library)?;
         write_whole(&output, &file, FileKind::Executable)?;
 
         let entries = groups::entries(&image, Executable::parse(&file).as_ref());
         let names: Vec<_> = entries.iter().map(|entry| entry.summary()).collect();
         let names = if names.is_empty() { "none".into() } else { names.join(", ") };
         let (name, size, modules) = (output.display(), kilobytes(file.len() as u64), image.modules.len());
-        eprintln!("{name}: {size}; op groups: {names}; modules: {modules}");
+        let assets = if image.assets.is_empty() { String::new() } else { format!("; files: {}", image.assets.len()) };
+        eprintln!("{name}: {size}; op groups: {names}; modules: {modules}{assets}");
+        if let count @ 1.. = groups::blind_spots(&image).count() {
+            eprintln!(
+                "Places that load or compile code which analysis cannot see: {count}. 'prt groups {name}' lists them."
+            );
+        }
         if entries.iter().any(|entry| entry.carriage == Carriage::Dynamic) {
             eprintln!("'prt groups --export DIR {name}' writes the libraries to put beside it or in {SEARCH_PATH}.");
         }

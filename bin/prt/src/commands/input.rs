@@ -22,9 +22,12 @@ pub struct Options {
     /// Look for modules in DIR first
     #[arg(short = 'I', value_name = "DIR")]
     folders: Vec<PathBuf>,
-    /// Carry a module that the program loads under a computed name
+    /// Carry a module that the program loads under a computed name; Name::* is every module under Name
     #[arg(long = "module", value_name = "NAME")]
     modules: Vec<String>,
+    /// Carry a file, or the files in a folder, for the program to read at their usual paths
+    #[arg(long = "asset", value_name = "PATH")]
+    assets: Vec<PathBuf>,
     /// Carry an op group that analysis cannot see the need for
     #[arg(long, value_name = "GROUP", value_delimiter = ',', value_parser = parse_group)]
     with: Vec<Group>,
@@ -50,8 +53,12 @@ impl Options {
             None if file.starts_with(image::MAGIC) => file,
             None => return self.compile(process, path.as_os_str().as_bytes(), file),
         };
-        let has_options = self.folders.len() + self.modules.len() + self.with.len() + self.without.len() > 0;
-        ensure!(!has_options, "{name} is compiled already, so -I, --module, --with and --without cannot apply");
+        let has_options =
+            self.folders.len() + self.modules.len() + self.assets.len() + self.with.len() + self.without.len() > 0;
+        ensure!(
+            !has_options,
+            "{name} is compiled already, so -I, --module, --asset, --with and --without cannot apply"
+        );
         Image::from_bytes(stored).with_context(|| name.to_string())
     }
 
@@ -59,10 +66,21 @@ impl Options {
         if let Some(group) = self.with.iter().find(|group| self.without.contains(group)) {
             bail!("the op group '{}' is given to both --with and --without", group.name());
         }
-        let script = Script::new(source.into(), &mut Switches::default())?;
+        let mut switches = Switches::default();
+        let script = Script::new(source.into(), &mut switches)?;
+        if let Some([other, ..]) = script.other_interpreter.as_deref() {
+            let [name, other] = [path, other].map(String::from_utf8_lossy);
+            bail!("{name} is not Perl: its #! line names {other}");
+        }
         let folders: Vec<_> = self.folders.iter().map(|folder| folder.as_os_str().as_bytes().into()).collect();
-        let program =
-            Program { path, text: &script.text, modules: &self.modules, with: &self.with, without: &self.without };
+        let program = Program {
+            path,
+            text: &script.text,
+            modules: &self.modules,
+            assets: &self.assets,
+            with: &self.with,
+            without: &self.without,
+        };
         prt_build::bundle(&program, || perl::interpreter(process, path, &[], &folders))
     }
 }

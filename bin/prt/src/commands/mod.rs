@@ -4,6 +4,7 @@ mod build;
 mod dump;
 mod groups;
 mod input;
+mod package;
 mod runtime;
 
 use anyhow::Result;
@@ -29,7 +30,11 @@ const SWITCHES: &str = "Switches, as in perl:
   -C[LETTERS]        Treat standard streams (S), files (D) or arguments (A) as UTF-8
   -s                 Turn -name=value arguments into variables
   -x                 Skip the text before the #! line
-  -v                 Show the version of the language
+    -v                 Show the version of the language
+
+Setting up:
+  --completions SHELL    Print completions for bash, zsh, fish, elvish or powershell
+  --write-support DIR    Write manual pages, completions, runtimes and groups under the prefix DIR
 
 Examples:
   prt -lane 'print $F[0]' access.log
@@ -47,7 +52,9 @@ enum Command {
     #[command(after_help = "Example:\n  prt build app.pl -o app --without net && ./app")]
     Build(build::Build),
     /// Show which op groups a script, image or executable needs, and why
-    #[command(after_help = "Examples:\n  prt groups app.pl\n  prt groups --list\n  prt groups --export lib/groups app")]
+    #[command(
+        after_help = "Examples:\n  prt groups app.pl\n  prt groups --list\n  prt groups --export lib/groups app\n  prt groups --crate my-group --export lib/groups"
+    )]
     Groups(groups::Groups),
     /// Link a custom runtime, in which the given op groups are always present
     #[command(after_help = "Example:\n  prt runtime --groups io,string -o rt && ./rt app.pbc")]
@@ -55,11 +62,18 @@ enum Command {
     /// Show a compiled program
     #[command(after_help = "Example:\n  prt dump --bytecode -e 'print $_ * 2 for 1 .. 3'")]
     Dump(dump::Dump),
+    /// Print a script that completes prt's commands in a shell
+    #[command(name = "--completions", hide = true)]
+    Completions(package::Completions),
+    /// Write the manual pages, completions, runtimes and op groups of an installation under a folder
+    #[command(name = "--write-support", hide = true)]
+    Support(package::Support),
 }
 
 /// Whether a command line that starts with `word` is for [`main`], rather than for running Perl.
 pub fn is_subcommand(word: &[u8]) -> bool {
-    matches!(word, b"compile" | b"build" | b"groups" | b"runtime" | b"dump" | b"-h" | b"--help" | b"--version")
+    matches!(word, b"compile" | b"build" | b"groups" | b"runtime" | b"dump")
+        || matches!(word, b"-h" | b"--help" | b"--version" | b"--completions" | b"--write-support")
 }
 
 /// Gives the exit status.
@@ -70,6 +84,8 @@ pub fn main(process: &Process) -> u8 {
         Command::Groups(command) => command.run(process),
         Command::Runtime(command) => command.run(),
         Command::Dump(command) => command.run(process),
+        Command::Completions(command) => command.run(),
+        Command::Support(command) => command.run(),
     };
     let Err(error) = outcome else { return 0 };
     eprintln!("prt: {error:#}");

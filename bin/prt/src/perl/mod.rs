@@ -65,6 +65,7 @@ fn run(process: &Process) -> Result<u8, Refusal> {
 /// An interpreter with every group, and whether they all started.
 pub fn interpreter(process: &Process, path: &[u8], args: &[&[u8]], folders: &[Vec<u8>]) -> (Box<Interp>, Res<()>) {
     let mut ip = without_groups(process, path, args);
+    ip.load_outside_group = crate::outside::load;
     let started = prt_runtime::LINKED.iter().try_for_each(|group| ip.add_group(group));
     let started = started.and_then(|()| add_folders(&mut ip, folders));
     (ip, started)
@@ -93,8 +94,10 @@ fn run_image(process: &Process, switches: &Switches, path: &[u8], args: &[&[u8]]
         return Err(format!("{name} is compiled already, so of perl's switches only -c and -I apply to it").into());
     }
     let image = Image::from_bytes(bytes).map_err(|error| format!("Can't run {name}: {error}"))?;
+    let outside = crate::outside::loader().load(&image.outside_names(), None);
+    let outside = outside.map_err(|error| format!("Can't run {name}: {error}"))?;
     let mut ip = without_groups(process, path, args);
-    let code = add_folders(&mut ip, &switches.folders).and_then(|()| prt_runtime::start(&mut ip, &[], image));
+    let code = add_folders(&mut ip, &switches.folders).and_then(|()| prt_runtime::start(&mut ip, &outside, image));
     Ok(conclude(ip, code, switches, path))
 }
 

@@ -2,7 +2,10 @@
 //!
 //! An image is [`MAGIC`], a little-endian `u32` format version, a `u64` checksum of the rest, and an encoded [`Image`].
 
+mod blob;
 mod reader;
+
+pub use blob::Blob;
 
 use crate::{Body, Chunk, Group, GroupSet, Step};
 use alloc::{boxed::Box, string::String, vec::Vec};
@@ -21,8 +24,39 @@ pub struct Image {
     pub needs: Vec<Need>,
     /// The groups that were left out on purpose.
     pub excluded: Vec<Group>,
+    pub outside_groups: Vec<OutsideGroup>,
     pub program: Unit,
     pub modules: Vec<Unit>,
+    /// Sorted by name.
+    pub assets: Vec<Asset>,
+}
+
+/// A request for an op group that is not one of prt's own.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OutsideGroup {
+    pub name: String,
+    pub file: String,
+    pub line: u32,
+}
+
+/// A file that the program can read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Asset {
+    /// Its path from the script's folder.
+    #[serde(with = "serde_bytes")]
+    pub name: Vec<u8>,
+    /// That path also leads to it from the current folder.
+    pub follows_current_folder: bool,
+    pub content: Blob,
+}
+
+impl Asset {
+    /// Where the modules of a program with assets believe that its script is.
+    pub const HOME: &str = "/prt/bundle/app";
+    /// The folder under that which stands for all the library folders that the script's modules came from.
+    pub const LIBRARY: &str = ".library";
+    /// The name of the script's own source.
+    pub const SCRIPT: &str = ".script";
 }
 
 /// One reason why a program needs a group.
@@ -39,11 +73,15 @@ pub struct Need {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
     /// What `require` asks for.
+    #[serde(with = "serde_bytes")]
     pub name: Vec<u8>,
     /// What messages and `%INC` call it.
+    #[serde(with = "serde_bytes")]
     pub path: Vec<u8>,
-    /// Encoded, so that a module which is never loaded costs no time.
-    steps: Bytes,
+    /// It is compiled each time that it is loaded, by the `eval` group.
+    pub is_source: bool,
+    /// The source, or the steps, which stay encoded so that a module that is never loaded costs no time.
+    pub content: Blob,
 }
 
 /// Why bytes are not a usable image.
@@ -72,6 +110,17 @@ impl Image {
         self.needs.iter().map(|need| need.group).filter(|group| !self.excluded.contains(group)).collect()
     }
 
+    /// The names of the outside groups that must be present, each once.
+    pub fn outside_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for group in &self.outside_groups {
+            if !names.contains(&group.name.as_str()) {
+                names.push(&group.name);
+            }
+        }
+        names
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         let body = encode(self);
         [MAGIC.as_slice(), &VERSION.to_le_bytes(), &checksum(&body).to_le_bytes(), &body].concat()
@@ -91,16 +140,11 @@ impl Image {
 
 impl Unit {
     pub fn new(name: Vec<u8>, path: Vec<u8>, steps: &[Step]) -> Self {
-        Self { name, path, steps: Bytes(encode(&steps)) }
+        Self { name, path, is_source: false, content: encode(&steps).into() }
     }
 
     pub fn steps(&self) -> Result<Vec<Step>, ImageError> {
-        decode(&self.steps.0)
-    }
-
-    /// How many bytes its code takes in the image.
-    pub fn size(&self) -> usize {
-        self.steps.0.len()
+        decode(&self.content.content()?)
     }
 }
 
@@ -124,13 +168,9 @@ impl Serialize for Body {
 
 impl<'de> Deserialize<'de> for Body {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Bytes::deserialize(deserializer).map(|bytes| Self::Encoded(bytes.0))
+        serde_bytes::deserialize(deserializer).map(Self::Encoded)
     }
 }
-
-/// Bytes that are copied as one block, where serde would visit each element of a `Vec`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Bytes(#[serde(with = "serde_bytes")] Vec<u8>);
 
 fn encode(value: &impl Serialize) -> Vec<u8> {
     // Encoding fails only for sequences of unknown length, and these types have none.

@@ -2,7 +2,7 @@
 
 use crate::ffi;
 use libprt::{Args, Interp, NativeSub, Res, Value};
-use prt_os::{CText, Compact, Errno, Os, OsInterp};
+use prt_os::{CText, Compact, Errno, Os, OsInterp, bundled};
 
 pub const SUBS: &[NativeSub] = &[
     NativeSub::new("Cwd::getcwd", |ip, _| Ok(ip.or_undef(ffi::real_path(&CText::new(b"."))))),
@@ -11,6 +11,9 @@ pub const SUBS: &[NativeSub] = &[
 
 fn abs_path(ip: &mut Interp, args: Args) -> Res<Value> {
     let path = if ip.operand(args, 0).is_undef() { Ok(CText::new(b".")) } else { ip.arg_path(args, 0, "abs_path")? };
+    if let Some(name) = path.as_ref().ok().and_then(|path| bundled::real_name(ip, path.bytes())) {
+        return Ok(name.as_slice().into());
+    }
     Ok(ip.or_undef(path.and_then(|path| resolve(&path))))
 }
 

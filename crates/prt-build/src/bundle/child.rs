@@ -5,7 +5,10 @@ use std::{
     fmt,
     fs::File,
     io::{self, Read, Seek, Write},
-    os::{fd::AsRawFd, unix::process::ExitStatusExt},
+    os::{
+        fd::{AsFd, AsRawFd},
+        unix::process::ExitStatusExt,
+    },
     process::{self, ExitStatus},
 };
 
@@ -63,4 +66,21 @@ pub fn run(job: impl FnOnce() -> Result<Vec<u8>, Failed>) -> Result<Vec<u8>> {
 
 fn checked(result: i32) -> Result<i32> {
     if result < 0 { Err(io::Error::last_os_error()).context("cannot compile in a child process") } else { Ok(result) }
+}
+
+/// Runs `job` with its output and errors thrown away.
+pub fn quietly<T>(job: impl FnOnce() -> T) -> T {
+    let redirect = |to: &dyn AsRawFd| {
+        for stream in [libc::STDOUT_FILENO, libc::STDERR_FILENO] {
+            // SAFETY: this replaces a standard stream, which nothing owns.
+            unsafe { libc::dup2(to.as_raw_fd(), stream) };
+        }
+    };
+    let (Ok(errors), Ok(nowhere)) = (io::stderr().as_fd().try_clone_to_owned(), File::create("/dev/null")) else {
+        return job();
+    };
+    redirect(&nowhere);
+    let result = job();
+    redirect(&errors);
+    result
 }
