@@ -15,6 +15,7 @@ const BARE: &[(&str, &[&str])] = &[
     ("crates/prt-os", &["libprt"]),
     ("crates/prt-host", &["libprt", "prt-alloc", "prt-os"]),
     ("opgroups/eval", &["libprt", "prt-compiler", "prt-os", "prt-syntax"]),
+    ("opgroups/format", &["libprt", "prt-os"]),
     ("opgroups/io", &["libprt", "prt-os"]),
     ("opgroups/list", &["libprt"]),
     ("opgroups/net", &["libprt", "prt-os"]),

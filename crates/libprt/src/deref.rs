@@ -110,6 +110,7 @@ pub(crate) fn glob_thing(ip: &mut Interp, glob: &Glob, which: &[u8]) -> Value {
         b"CODE" => Sigil::Code,
         b"GLOB" => Sigil::Glob,
         b"IO" | b"FILEHANDLE" => return glob.io().map(crate::Io::into_reference).into(),
+        b"FORMAT" => return glob.format().map(crate::Code::into_reference).into(),
         b"NAME" => return glob.name().clone().into(),
         b"PACKAGE" => return glob.package().name().clone().into(),
         _ => return Value::UNDEF,

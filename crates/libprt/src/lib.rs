@@ -18,6 +18,7 @@ mod convert;
 mod deref;
 mod entries;
 mod error;
+mod format;
 mod frame;
 mod group;
 mod hashes;

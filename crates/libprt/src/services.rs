@@ -25,6 +25,10 @@ pub struct IoService {
     pub finish: fn(&mut Interp) -> bool,
     /// Opens the glob's handle on a descriptor, which it then owns, for reading and writing.
     pub adopt_socket: fn(&mut Interp, &Glob, i32) -> Res<()>,
+    /// The handle that `print` and `write` use by default.
+    pub selected: fn(&mut Interp) -> Glob,
+    /// Prints text for `write`, and says whether that worked.
+    pub write_formatted: fn(&mut Interp, &Glob, &Str) -> Res<bool>,
     /// The descriptor of a handle, if it is open on one.
     pub descriptor: fn(&mut Interp, &Value) -> Res<Option<i32>>,
 }

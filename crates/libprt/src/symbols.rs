@@ -24,7 +24,8 @@ pub(crate) fn find_glob(ip: &mut Interp, name: &str) -> Option<Glob> {
 
 /// The glob of a full name. In `Foo::Bar::`, the glob `Bar::` of `Foo` is meant.
 pub(crate) fn lookup(ip: &mut Interp, name: &str, create: bool) -> Option<Glob> {
-    let stem = name.strip_suffix("::").unwrap_or(name).as_bytes();
+    let name = if name == "main:::" { ":" } else { name };
+let stem = name.strip_suffix("::").unwrap_or(name).as_bytes();
     let (package, leaf) = match stem.windows(2).rposition(|pair| pair == b"::") {
         Some(at) => (class::named(ip, &name[..at].into()), &name[at + 2..]),
         None => (ip.main, if name == "::" { "main::" } else { name }),
@@ -109,6 +110,9 @@ pub(crate) fn assign_glob(ip: &mut Interp, glob: &Glob, value: &Value) -> Res<()
     let sigil = if let Some(source) = held.unwrap_or(value).as_glob() {
         glob.replace_slots(source.share_slots());
         Sigil::Glob
+    } else if let Some(format) = value.as_code().filter(|code| code.has(Flags::FORMAT)) {
+        glob.slots().format.set(Some(format.clone()));
+        return Ok(());
     } else if let Some(code) = value.as_code() {
         if glob
             .code()

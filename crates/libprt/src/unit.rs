@@ -185,6 +185,11 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
             let (glob, code) = (glob_at(ip, glob)?, code_at(ip, sub)?);
             define(ip, &glob, code)?;
         }
+        Step::Format { glob, sub } => {
+            let (glob, code) = (glob_at(ip, glob)?, code_at(ip, sub)?);
+            code.set_flag(crate::Flags::FORMAT, true);
+            glob.slots().format.set(Some(code));
+        }
         Step::Block { phase, sub, end_line, hints } => {
             let code = code_at(ip, sub)?;
             match phase {

@@ -39,6 +39,7 @@ impl<'a> Tables<'a> {
             }
             Step::Context { package, .. } => writeln!(f, "  context in package {package}")?,
             Step::Declare { glob, .. } => writeln!(f, "  declare {}", self.glob(*glob))?,
+            Step::Format { glob, sub } => writeln!(f, "  define format {} as sub {sub}", self.glob(*glob))?,
             Step::Define { glob, sub } => writeln!(f, "  define {} as sub {sub}", self.glob(*glob))?,
             Step::Block { phase, sub, .. } => writeln!(f, "  {} sub {sub}", phase.name())?,
             Step::Data { glob, text } => writeln!(f, "  open {} on {} bytes", self.glob(*glob), text.len())?,

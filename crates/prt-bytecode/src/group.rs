@@ -39,6 +39,7 @@ groups! { // Images store these ids: append, never renumber.
     Regex  REGEX  = 5, "regex",  "matching, substitution and split";
     List   LIST   = 6, "list",   "sort, splice and List::Util";
     Eval   EVAL   = 7, "eval",   "the compiler: string eval, and loading source at run time";
+    Format FORMAT = 8, "format", "write, formline and their variables";
 }
 
 impl Group {

@@ -139,6 +139,7 @@ impl Op {
             Self::Qr => "pattern quote (qr//)",
             Self::Trans => "transliteration (tr///)",
             Self::Join => "join or string",
+            Self::PictureLine => "formline",
             Self::Backtick => "quoted execution (``, qx)",
             Self::EvalString => "eval \"string\"",
             Self::DoFile => "do \"file\"",
@@ -193,8 +194,6 @@ ops! { // Images store an op's position here: once a format is released, only ap
         Print "print" "*@" Effect;
         Say "say" "*@" Effect;
         Printf "prtf" as "printf" "*@" Effect;
-        Write "enterwrite" as "write" ";*" Effect;
-        Formline "formline" "$@" Effect;
         Open "open" "H;$@" Effect;
         Sysopen "sysopen" "H$$;$" Effect;
         Close "close" ";*" Effect;
@@ -385,6 +384,11 @@ ops! { // Images store an op's position here: once a format is released, only ap
     List {
         Sort "sort" "$@" List;
         Splice "splice" "A;$$@" List;
+    }
+    Format {
+        Write "enterwrite" as "write" ";*" Effect;
+        Formline "formline" "$M" Effect;
+        PictureLine "picture_line" as "" "$M" Effect;
     }
     Eval {
         EvalString "entereval" as "" "$" List;

@@ -29,6 +29,11 @@ pub enum Step {
         glob: u32,
         sub: u32,
     },
+    /// Makes the sub the glob's format.
+    Format {
+        glob: u32,
+        sub: u32,
+    },
     /// Runs a `BEGIN` block, which must leave `hints` in force, or queues another special block.
     Block {
         phase: Phase,

@@ -48,7 +48,8 @@ impl Function<'_> {
                     emit!(this, PushEither, this.lvalue(items[0], Missing::Create), this.boolean(true));
                 }
                 _ if takes_variables => {
-                    let mode = Mode::Places { aliases: this.boolean(true), missing: Missing::Create };
+                    let missing = if op.group() == Group::Format { Missing::Ignore } else { Missing::Create };
+                    let mode = Mode::Places { aliases: this.boolean(true), missing };
                     this.push_items(&items, mode);
                     emit!(this, Cells, count);
                 }
@@ -137,6 +138,7 @@ impl Function<'_> {
     /// Records what the op can reach beyond its own group.
     fn note_reach(&mut self, op: Op, args: &[Expr]) {
         match (op, args) {
+            (Op::Write, _) => self.need(Group::Io, "write"),
             (Op::Printf, _) => self.need(Group::String, "printf"),
             (Op::Require | Op::DoFile, [file]) => match bare(file) {
                 Expr::Const(Constant::Str(name)) => self.sink.loads_file(&name.bytes, self.site),

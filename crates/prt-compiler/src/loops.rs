@@ -198,6 +198,9 @@ impl Function<'_> {
                 let outer = matches!(variable, Expr::Lexical(_)).then(|| (lexical, self.variable(lexical)));
                 let register = self.new_register();
                 self.bind(lexical, register);
+                if !matches!(outer, Some((_, Loc::Capture(_)))) {
+                    self.adopt(lexical, register);
+                }
                 Binding::Register(register, outer)
             }
             _ => Binding::Register(self.unsupported("This kind of loop variable"), None),
@@ -260,6 +263,7 @@ impl Function<'_> {
         for binding in bindings {
             if let Binding::Register(_, Some((variable, outer))) = binding {
                 self.bind(variable, outer);
+                self.adopt(variable, outer);
             }
         }
         self.needs_sweep |= needs_sweep;

@@ -40,6 +40,9 @@ impl Function<'_> {
             (Sigil::Scalar, "<" | ">" | "(" | ")") => Some((Group::Sys, "a user or group id variable")),
             (Sigil::Scalar, "\x14") => Some((Group::Sys, "$^T")),
             (Sigil::Hash, "SIG") => Some((Group::Sys, "%SIG")),
+            (Sigil::Scalar, "~" | "^" | "%" | "=" | "-" | ":" | "\x0c") => {
+                Some((Group::Format, "a variable of formats"))
+            }
             (Sigil::Scalar, "|") => Some((Group::Io, "$|")),
             _ => None,
         };

@@ -133,10 +133,15 @@ impl Function<'_> {
         if matches!(variable.sigil, Sigil::Array | Sigil::Hash) {
             emit!(self, NewVariable[0, variable.sigil], register);
         }
-        if variable.is_static.get() {
+        self.adopt(variable, register);
+        register
+    }
+
+    /// Has the register take over the variable that existed at compile time. A format finds the register by this.
+    pub fn adopt(&mut self, variable: &Var, register: Loc) {
+        if variable.is_static.get() && matches!(register, Loc::Variable(_)) {
             emit!(self, Adopt, register, variable.id);
         }
-        register
     }
 
     /// Declares the variables of a full expression up front, so that they exist even if their part of it never runs.

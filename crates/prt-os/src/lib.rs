@@ -10,9 +10,12 @@ mod constants;
 mod data;
 mod descriptor;
 mod errno;
+mod page;
 
 pub use compact::Compact;
 pub use constants::Constants;
 pub use data::{CText, Plain, TextPointer, c_bytes, c_list, give_entry};
 pub use descriptor::{Fd, read, wait_for, write};
 pub use errno::{Errno, Os, OsInterp, check};
+
+pub use page::Page;

@@ -101,7 +101,7 @@ impl Parser<'_> {
     }
 
     fn check_argument(&mut self, op: Op, index: usize, param: Param, argument: &mut Expr) -> Parsed<()> {
-        if param == Param::Variables && op != Op::Syscall {
+        if param == Param::Variables && !matches!(op, Op::Syscall | Op::Formline) {
             return self.check_assignable(argument, op.description());
         } else if matches!(param, Param::Scalar | Param::Topic | Param::List | Param::Variables) {
             return Ok(());

@@ -13,6 +13,7 @@ mod declaration;
 mod diagnostics;
 mod escape;
 mod expression;
+mod format;
 mod heredoc;
 mod interpolate;
 mod keyword;

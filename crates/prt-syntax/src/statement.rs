@@ -71,7 +71,7 @@ impl Parser<'_> {
         Ok(block)
     }
 
-    fn statements(&mut self, mut term_first: bool) -> Parsed<Block> {
+    pub fn statements(&mut self, mut term_first: bool) -> Parsed<Block> {
         let mut statements = Vec::new();
         while !self.at_end_of_code() && self.src.peek() != b'}' {
             if !self.src.take(";") {
@@ -146,7 +146,7 @@ impl Parser<'_> {
             Some(Keyword::No) => self.use_statement(false).map(declared)?,
             Some(Keyword::Sub) if self.sub_name_follows() => self.named_sub()?,
             Some(Keyword::Declare(declarator)) if self.src.eat_word("sub") => self.lexical_sub(declarator)?,
-            None if word == "format" && self.format_follows() => return Err(self.unsupported("format")),
+            None if word == "format" && self.format_follows() => self.format().map(declared)?,
             None if word.as_bytes()[0].is_ascii_uppercase() && self.src.followed_by("{") => {
                 match Phase::ALL.into_iter().find(|phase| phase.name() == word) {
                     Some(phase) => self.special_block(phase).map(declared)?,
@@ -156,13 +156,6 @@ impl Parser<'_> {
             }
             _ => return Ok(None),
         }))
-    }
-
-    fn format_follows(&self) -> bool {
-        let mut ahead = self.src;
-        ahead.next();
-        ahead.name();
-        ahead.eat("=") && ahead.text[ahead.pos..ahead.line_end()].trim_ascii().is_empty()
     }
 
     fn hash_starts_statement(&self) -> bool {

@@ -67,6 +67,9 @@ pub trait World {
     /// `sub NAME { ... }`
     fn define_sub(&mut self, sub: Sub) -> Result<(), Error>;
 
+    /// `format NAME = ...`, as a sub that fills `$^A`.
+    fn define_format(&mut self, format: Sub) -> Result<(), Error>;
+
     /// A `BEGIN` block, which runs now, or a block to run later. `end_line` is where it closes.
     fn special_block(&mut self, phase: Phase, sub: Sub, end_line: u32) -> Result<(), Error>;
 

@@ -132,6 +132,19 @@ impl World for Compilation<'_> {
         Ok(())
     }
 
+    fn define_format(&mut self, format: Sub) -> Result<(), Error> {
+        let (sub, glob) = (self.lower(&format)?, self.bind(&format.name, Sigil::Glob).0);
+        if let Some(old) = self.unit.glob(glob).filter(|glob| glob.format().is_some()) {
+            let line = alloc::format!(" line {}.\n", format.site.line);
+            self.warn(
+                "redefine",
+                &[b"Format ", old.name().bytes(), b" redefined at ", self.file_of(format.site), line.as_bytes()]
+                    .concat(),
+            )?;
+        }
+        self.step(Step::Format { glob, sub }).map(drop)
+    }
+
     fn special_block(&mut self, phase: Phase, sub: Sub, end_line: u32) -> Result<(), Error> {
         // As in perl, the name stays in the stash, so a package that has only `use` statements is not empty.
         self.bind(&sub.name, Sigil::Code);

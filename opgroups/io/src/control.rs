@@ -14,6 +14,7 @@ pub fn close(ip: &mut Interp, args: Args) -> Res<Value> {
     let target = if args.is_empty() { Target::of_glob(State::of(ip).selected.get()) } else { Target::first(ip, args)? };
     delegate_if_tied!(ip, target, "CLOSE", args);
     target.handle.records.set(0);
+    target.io.as_ref().inspect(|io| io.page().get().as_native().into_iter().for_each(prt_os::Page::restart));
     let closed = target.handle.close(ip)?;
     if target.is_named(b"ARGVOUT") {
         argv::finish_in_place(ip, closed)?;

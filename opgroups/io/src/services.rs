@@ -13,8 +13,17 @@ use alloc::{format, rc::Rc, vec};
 use libprt::{Glob, Interp, IoService, Res, Scalar, Str, Value, Want, bytecode::HintBits};
 use prt_os::{Compact, Errno, Fd, OsInterp};
 
-static SERVICE: IoService =
-    IoService { write_error, input_position, open_data, flush_all, finish, adopt_socket, descriptor };
+static SERVICE: IoService = IoService {
+    write_error,
+    input_position,
+    open_data,
+    flush_all,
+    finish,
+    adopt_socket,
+    selected,
+    write_formatted,
+    descriptor,
+};
 
 pub fn install(ip: &mut Interp) -> Res<()> {
     let state = State::of(ip);
@@ -108,4 +117,15 @@ fn adopt_socket(ip: &mut Interp, glob: &Glob, fd: i32) -> Res<()> {
 
 fn descriptor(ip: &mut Interp, handle: &Value) -> Res<Option<i32>> {
     Ok(Target::of_value(ip, handle)?.fd().ok())
+}
+
+fn selected(ip: &mut Interp) -> Glob {
+    State::of(ip).selected.get()
+}
+
+fn write_formatted(ip: &mut Interp, glob: &Glob, text: &Str) -> Res<bool> {
+    let target = Target::of_glob(glob.clone());
+    Ok(target.check_writable(ip, "write")?
+        && target.handle.write(ip, text, "write")?
+        && target.handle.end_output(ip)?)
 }

@@ -26,12 +26,13 @@ pub(crate) struct Slots {
     pub hash: Mutable<Option<Hash>>,
     pub code: Mutable<Option<Code>>,
     pub io: Mutable<Option<Io>>,
+    pub format: Mutable<Option<Code>>,
 }
 
 impl Slots {
     pub fn empty() -> Rc<Self> {
-        let (array, hash, code, io) = Default::default();
-        Rc::new(Self { scalar: Mutable::new(Scalar::new(Value::UNDEF)), array, hash, code, io })
+        let (array, hash, code, io, format) = Default::default();
+        Rc::new(Self { scalar: Mutable::new(Scalar::new(Value::UNDEF)), array, hash, code, io, format })
     }
 }
 
@@ -161,6 +162,10 @@ impl Glob {
     pub fn set_io(&self, io: Option<Io>) {
         self.package().mailbox().invalidate_methods();
         self.slots().io.set(io);
+    }
+
+    pub fn format(&self) -> Option<Code> {
+        self.slots().format.get()
     }
 
     /// The variable or sub itself in the slot for `sigil`, if there is one.

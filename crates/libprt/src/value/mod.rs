@@ -291,6 +291,7 @@ impl Value {
         Some(match self.tag() | 1 {
             tag::ARRAY => "ARRAY",
             tag::HASH => "HASH",
+            tag::CODE if self.header()?.has(Flags::FORMAT) => "FORMAT",
             tag::CODE => "CODE",
             tag::GLOB => "GLOB",
             tag::IO => "IO",

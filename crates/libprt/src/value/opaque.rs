@@ -42,6 +42,7 @@ pub type Io = Shared<IoBody>;
 pub struct IoBody {
     state: Mutable<Value>,
     tied_to: Mutable<Option<Value>>,
+    page: Mutable<Value>,
 }
 
 impl Kind for IoBody {
@@ -58,6 +59,12 @@ impl Io {
     #[inline]
     pub fn state(&self) -> &Mutable<Value> {
         &self.body().state
+    }
+
+    /// Undef, or whatever the `format` group keeps there.
+    #[inline]
+    pub fn page(&self) -> &Mutable<Value> {
+        &self.body().page
     }
 
     /// The object behind a tied handle.

@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const EXPOSED = 1 << 4;
         /// `DESTROY` has run.
         const DESTROYED = 1 << 5;
+        /// A sub that is a format.
+        const FORMAT = 1 << 15;
         /// Any of these takes a write off the fast path.
         const GUARDED = Self::READ_ONLY.bits() | Self::MAGIC.bits() | Self::POSITIONED.bits() | Self::WATCHED.bits();
     }

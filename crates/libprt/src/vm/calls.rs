@@ -212,7 +212,7 @@ pub(super) fn eval_string(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 /// The variable in `operand` as a closure holds it: a cell, an array, a hash, or a weak stand-in for one.
 #[inline]
-fn shared_variable(frame: &frame::Frame, operands: super::Operands, operand: u32) -> Option<Value> {
+pub(crate) fn shared_variable(frame: &frame::Frame, operands: super::Operands, operand: u32) -> Option<Value> {
     let slot = frame.checked_slot(operands, operand).filter(|_| !is_constant(operand))?;
     Some(if !slot.value().is_plain() || is_container(slot.value()) {
         slot.value().clone()

@@ -16,6 +16,7 @@ mod unwind;
 mod variables;
 
 pub(crate) use access::{Cursor, Operands, Run, Slot};
+pub(crate) use calls::shared_variable;
 pub(crate) use diagnose::{running_op, undefined_operand};
 
 use crate::{Interp, Res, Value, Want, error::Heights, operators};

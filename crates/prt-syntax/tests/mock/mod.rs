@@ -137,6 +137,11 @@ impl World for Mock {
         self.declare_sub(&sub.name, sub.prototype.as_deref())
     }
 
+    fn define_format(&mut self, format: Sub) -> Result<(), Error> {
+        self.note(&format!("format {}", self.dump(&format)));
+        Ok(())
+    }
+
     fn special_block(&mut self, phase: Phase, sub: Sub, end_line: u32) -> Result<(), Error> {
         let last = sub.body.statements.last().map(|statement| &statement.kind);
         if !matches!(last, Some(StatementKind::Expr(step)) if self.act(step)) {

@@ -6,7 +6,8 @@ use Exporter ();
 our $VERSION   = '1.55';
 our @ISA       = 'Exporter';
 our @EXPORT_OK = qw(autoflush output_field_separator output_record_separator input_record_separator input_line_number
-    print printf say getline getlines printflush flush SEEK_SET SEEK_CUR SEEK_END _IOFBF _IOLBF _IONBF);
+    format_page_number format_lines_per_page format_lines_left format_name format_top_name format_line_break_characters
+    format_formfeed format_write print printf say getline getlines printflush flush SEEK_SET SEEK_CUR SEEK_END _IOFBF _IOLBF _IONBF);
 
 sub SEEK_SET () { 0 }
 sub SEEK_CUR () { 1 }
@@ -97,6 +98,41 @@ sub input_line_number {
     local $.;
     () = tell $_[0] if ref $_[0];
     return _swap($., @_);
+}
+
+# The variables go by name, so that only a program with formats of its own needs their op group.
+sub _format_variable {
+    my ($name, $handle, @value) = @_;
+    my $selected = ref $handle ? select $handle : undef;
+    no strict 'refs';
+    my $old = _swap(${$name}, $handle, @value);
+    select $selected if $selected;
+    return $old;
+}
+
+sub _qualified { map { ref || index($_, '::') >= 0 ? $_ : caller(1) . "::$_" } @_ }
+
+sub format_page_number           { _format_variable('%',   @_) }
+sub format_lines_per_page        { _format_variable('=',   @_) }
+sub format_lines_left            { _format_variable('-',   @_) }
+sub format_line_break_characters { _format_variable(':',   @_) }
+sub format_formfeed              { _format_variable("\cL", @_) }
+sub format_name                  { _format_variable('~', shift, _qualified(@_)) }
+sub format_top_name              { _format_variable('^', shift, _qualified(@_)) }
+
+sub formline {
+    my $handle = shift;
+    local ($^A, $\) = ('', '');
+    _formline(@_);
+    CORE::print {$handle} $^A;
+}
+
+sub format_write {
+    my $handle = shift;
+    my $old    = _format_variable('~', $handle, _qualified(@_));
+    my $result = _write_format($handle);
+    _format_variable('~', $handle, $old) if @_;
+    return $result;
 }
 
 1;

@@ -4,7 +4,7 @@ use crate::{
     ffi::{self, Control},
     target::Target,
 };
-use libprt::{Args, Interp, NativeSub, Res, Value, die};
+use libprt::{Args, Interp, NativeSub, Op, OpSite, Res, Value, Want, die};
 use prt_os::{Compact, Errno, OsInterp, check};
 
 pub const SUBS: &[NativeSub] = &[
@@ -12,9 +12,18 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("IO::Handle::clearerr", clearerr),
     NativeSub::new("IO::Handle::error", error),
     NativeSub::new("IO::Handle::flush", flush),
+    NativeSub::new("IO::Handle::_formline", |ip, args| call_format_op(ip, Op::Formline, args)).aliasing(),
+    NativeSub::new("IO::Handle::_write_format", |ip, args| call_format_op(ip, Op::Write, args)),
     NativeSub::new("IO::Handle::sync", sync),
     NativeSub::new("IO::Handle::ungetc", ungetc),
 ];
+
+/// Written in Perl, this would make every user of `IO::Handle` carry the `format` group.
+fn call_format_op(ip: &mut Interp, op: Op, args: Args) -> Res<Value> {
+    let (base, values) = (ip.height(), ip.take_args(args));
+    ip.push_all(values);
+    ip.call_op(op, &OpSite::default(), base, Want::Scalar)
+}
 
 fn blocking(ip: &mut Interp, args: Args) -> Res<Value> {
     let fd = Target::first(ip, args)?.fd();
