@@ -48,7 +48,8 @@ fn every_library_has_a_rule() {
         for entry in fs::read_dir(repository().join(parent)).unwrap() {
             let folder = format!("{parent}/{}", entry.as_ref().unwrap().file_name().display());
             assert!(
-                folder == "crates/prt-build" || BARE.iter().any(|rule| rule.0 == folder),
+                ["crates/prt-build", "crates/prt-embed"].contains(&&*folder)
+                    || BARE.iter().any(|rule| rule.0 == folder),
                 "{folder} is not in BARE"
             );
         }

@@ -1,15 +1,16 @@
-//! Runs every Perl case three ways: from source, from an image, and built with its groups as embedded libraries.
+//! Runs every Perl case from source, from an image, built with its groups as embedded libraries, and on a custom runtime.
 //!
 //! `cargo test --test cases -- source/regex` picks cases by way and name.
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use prt_tests::{Case, Outcome, Sandbox, prt};
 use similar::TextDiff;
-use std::{fs, process::ExitCode};
+use std::{fs, process::ExitCode, sync::LazyLock};
 
 type Way = fn(&Case) -> Outcome;
 
-const WAYS: [(&str, Way); 3] = [("source", |case| case.run(prt())), ("image", from_image), ("built", built)];
+const WAYS: [(&str, Way); 4] =
+    [("source", |case| case.run(prt())), ("image", from_image), ("built", built), ("runtime", on_custom_runtime)];
 
 fn main() -> ExitCode {
     let cases = Case::all();
@@ -23,20 +24,32 @@ fn main() -> ExitCode {
 }
 
 fn from_image(case: &Case) -> Outcome {
-    converted(case, "compile").prt(&[case.file_name()])
+    converted(case, &["compile"]).prt(&[case.file_name()])
 }
 
 fn built(case: &Case) -> Outcome {
-    converted(case, "build").run(case.file_name(), &[])
+    converted(case, &["build"]).run(case.file_name(), &[])
+}
+
+fn on_custom_runtime(case: &Case) -> Outcome {
+    static RUNTIME: LazyLock<String> = LazyLock::new(|| {
+        let path = format!("{}/case-runtime", env!("CARGO_TARGET_TMPDIR"));
+        Sandbox::default().prt(&["runtime", "--groups", "io,string,list", "-o", &path]).ok();
+        path
+    });
+    converted(case, &["build", "--runtime", &RUNTIME]).run(case.file_name(), &[])
 }
 
 /// A fresh folder, where the subcommand's output stands in for the script.
-fn converted(case: &Case, subcommand: &str) -> Sandbox {
+fn converted(case: &Case, subcommand: &[&str]) -> Sandbox {
     let sandbox = Sandbox::default();
     let output = sandbox.path(case.file_name());
     let options = fs::read_to_string(case.script.with_extension("options")).unwrap_or_default();
-    let args =
-        [subcommand, case.file_name(), "-o", output.to_str().unwrap()].into_iter().chain(options.split_whitespace());
+    let args = subcommand
+        .iter()
+        .copied()
+        .chain([case.file_name(), "-o", output.to_str().unwrap()])
+        .chain(options.split_whitespace());
     case.sandbox().prt(&args.collect::<Vec<_>>()).ok();
     sandbox
 }

@@ -103,12 +103,41 @@ fn a_group_left_out_on_purpose_dies_catchably() {
 
 #[test]
 fn each_example_prints_the_same_when_built() {
-    let examples: Vec<_> =
-        fs::read_dir(repository().join("examples")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let examples = fs::read_dir(repository().join("examples")).unwrap().map(|entry| entry.unwrap().path());
+    let examples: Vec<_> = examples.filter(|path| path.is_file()).collect();
     assert!(!examples.is_empty());
     for example in examples {
         let sandbox = built(&fs::read_to_string(&example).unwrap(), &[]);
         let output = sandbox.run("app", &[]).ok();
         assert!(!output.is_empty() && output == sandbox.prt(&["app.pl"]).ok(), "{}", example.display());
+    }
+}
+
+#[test]
+fn no_route_reaches_a_group_that_is_left_out() {
+    let routes = [
+        "socket my $s, 1, 1, 0",
+        "CORE::socket(my $s, 1, 1, 0)",
+        "&CORE::socket(my $s, 1, 1, 0)",
+        "require Socket; Socket::inet_aton('127.0.0.1')",
+        "require XSLoader; XSLoader::load('POSIX')",
+        "use opgroup 'sys'; 1",
+        "&{\\&CORE::fork}()",
+        "system 'true'",
+        "exec 'true'",
+        "`true`",
+        "open my $pipe, 'true |' or die",
+        "open my $pipe, '|-', 'true' or die",
+    ];
+    let source = "print eval(qq{$_; 1}) ? qq{reached by $_\\n} : '.' for @ARGV";
+    let sandbox = built(source, &["--without", "net,sys"]);
+    // The libraries lie where a program that wanted them would find them.
+    sandbox.write("all.pl", "use opgroup qw(net sys)");
+    sandbox.prt(&["groups", "--export", ".", "all.pl"]).ok();
+    sandbox.prt(&["compile", "app.pl", "--without", "net,sys"]).ok();
+    for words in [vec![sandbox.path("app")], vec![prt().into(), "app.pbc".into()]] {
+        let mut command = sandbox.command(&words[0]);
+        let outcome = Outcome::of(command.args(&words[1..]).args(routes).env("PRT_GROUP_PATH", sandbox.path("")), "");
+        assert_eq!(outcome.ok(), ".".repeat(routes.len()));
     }
 }

@@ -3,9 +3,12 @@
 //! The first test that builds has cargo make the runtime and groups, which are then kept in `target/prt-cache`.
 
 mod building;
+mod bundling;
 mod explaining;
 mod images;
+mod installing;
 mod loading;
+mod outside;
 mod runtimes;
 mod switches;
 

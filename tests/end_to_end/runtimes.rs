@@ -60,6 +60,9 @@ fn a_wrong_runtime_is_refused() {
 #[test]
 fn a_static_program_needs_no_other_file() {
     let sandbox = built(HELLO, &["--static"]);
+    sandbox.prt(&["runtime", "--groups", "io", "--static", "-o", "rt"]).ok();
+    sandbox.write("shout.pl", "print uc shift");
+    sandbox.prt(&["build", "shout.pl", "--runtime", "rt"]).fails("a static runtime cannot load string");
     assert_eq!(sandbox.run("app", &["you"]).ok(), "Hello, you!\n");
     let headers = Outcome::of(sandbox.command("readelf").args(["--program-headers", "--dynamic", "app"]), "").ok();
     assert!(!headers.contains("INTERP") && !headers.contains("NEEDED"), "{headers}");

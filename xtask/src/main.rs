@@ -1,5 +1,10 @@
 //! The project's chores, run as `cargo xtask`.
 
+mod bench;
+mod conformance;
+mod dist;
+mod measure;
+
 use anyhow::{Result, ensure};
 use clap::Parser;
 use prt_tests::{Case, prt};
@@ -13,6 +18,12 @@ use std::{
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Chore {
+    /// Time the benchmarks beside a perl, and print ratios for time, memory and start-up
+    Bench(bench::Bench),
+    /// Run perl's own tests, and name what has been fixed or broken since the recorded run
+    Conformance(conformance::Conformance),
+    /// Make the archive that installs prt where there is no Rust
+    Dist(dist::Dist),
     /// Link a custom runtime from this checkout; takes the options of "prt runtime"
     #[command(disable_help_flag = true)]
     Runtime {
@@ -31,6 +42,9 @@ enum Chore {
 
 fn main() -> Result<()> {
     match Chore::parse() {
+        Chore::Bench(chore) => chore.run(),
+        Chore::Conformance(chore) => chore.run(),
+        Chore::Dist(chore) => chore.run(),
         Chore::Runtime { options } => {
             ensure!(Command::new(prt()).arg("runtime").args(options).status()?.success(), "no runtime was made");
             Ok(())
@@ -39,9 +53,13 @@ fn main() -> Result<()> {
     }
 }
 
+/// The name of a program, in a form that holds in any folder.
+fn program(name: &Path) -> Result<PathBuf> {
+    Ok(if name.components().count() > 1 { path::absolute(name)? } else { name.into() })
+}
+
 fn record(perl: &Path, filters: &[String]) -> Result<()> {
-    // Cases run in folders of their own.
-    let perl = if perl.components().count() > 1 { path::absolute(perl)? } else { perl.into() };
+    let perl = program(perl)?;
     let is_reference = Command::new(&perl).args(["-e", "use v5.44"]).status().is_ok_and(|status| status.success());
     ensure!(is_reference, "{} is not perl 5.44 or later: name one with --perl", perl.display());
     let mut cases = Case::all();

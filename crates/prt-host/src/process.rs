@@ -36,7 +36,7 @@ impl Process {
 
     /// An interpreter for this thread, with no groups yet, whose `$^X`, `$0` and `@ARGV` are as given.
     pub fn interpreter(&self, perl: &[u8], script: &[u8], args: &[&[u8]]) -> Box<Interp> {
-        let mut ip = Interp::new(Host { write_error, stack_bytes: stack_budget() });
+        let mut ip = Interp::new(Host { write_error, stack_bytes: stack_budget(main_stack_bytes()) });
         ip.set_invocation(script, args, &self.environment);
         ip.glob("\x18").replace_scalar(Scalar::new(perl.into()));
         ip
@@ -50,12 +50,17 @@ unsafe fn words(list: Words) -> impl Iterator<Item = &'static [u8]> {
     (0..).map_while(move |at| unsafe { list.add(at).read().as_ref().map(|word| CStr::from_ptr(word).to_bytes()) })
 }
 
-fn stack_budget() -> usize {
+/// How much of a stack of `total` bytes an interpreter may use.
+pub fn stack_budget(total: usize) -> usize {
+    let total = total.min(STACK_CEILING);
+    total.saturating_sub(STACK_RESERVE).max(total / 4)
+}
+
+fn main_stack_bytes() -> usize {
     let mut limit = libc::rlimit { rlim_cur: 8 << 20, rlim_max: 0 };
     // SAFETY: `limit` is writable, and keeps the usual size if the call fails.
     unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
-    let total = limit.rlim_cur.min(STACK_CEILING as libc::rlim_t) as usize;
-    total.saturating_sub(STACK_RESERVE).max(total / 4)
+    limit.rlim_cur as usize
 }
 
 /// The path of the running executable, where `/proc` is mounted.

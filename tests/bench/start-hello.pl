@@ -1,0 +1,4 @@
+# Printing needs io and nothing else.
+use strict;
+use warnings;
+print "Hello, world!\n";
