@@ -17,6 +17,7 @@ const BARE: &[(&str, &[&str])] = &[
     ("opgroups/eval", &["libprt", "prt-compiler", "prt-os", "prt-syntax"]),
     ("opgroups/format", &["libprt", "prt-os"]),
     ("opgroups/io", &["libprt", "prt-os"]),
+    ("opgroups/lang", &["libprt"]),
     ("opgroups/list", &["libprt"]),
     ("opgroups/net", &["libprt", "prt-os"]),
     ("opgroups/regex", &["libprt", "prt-regex"]),

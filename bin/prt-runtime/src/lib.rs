@@ -31,6 +31,8 @@ pub static LINKED: &[&OpGroup] = &[
     &prt_regex_ops::GROUP,
     #[cfg(feature = "list")]
     &prt_list::GROUP,
+    #[cfg(feature = "lang")]
+    &prt_lang::GROUP,
     #[cfg(feature = "format")]
     &prt_format::GROUP,
     #[cfg(feature = "eval")]

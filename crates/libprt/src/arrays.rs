@@ -18,13 +18,19 @@ pub(crate) fn for_change(ip: &mut Interp, array: &Array) -> Res<Option<Rc<dyn Co
 pub(crate) fn len(ip: &mut Interp, array: &Array) -> Res<usize> {
     let Some(magic) = array.magic() else { return Ok(array.elements().len()) };
     let size = magic.size(ip)?;
-    Ok(ip.int(&size)?.max(0) as usize)
+    usize::try_from(ip.int(&size)?).map_err(|_| ip.die(format_args!("FETCHSIZE returned a negative value")))
 }
 
 /// The position that `index` means, unless it lies before the start.
 fn position(ip: &mut Interp, array: &Array, index: i64) -> Res<Option<usize>> {
     let from_start = if index < 0 { index + len(ip, array)? as i64 } else { index };
     Ok(from_start.try_into().ok())
+}
+
+/// The array's magic, if `index` is negative and is to reach it as it is.
+#[inline]
+fn negative_handler(ip: &mut Interp, array: &Array, index: i64) -> Option<Rc<dyn ContainerMagic>> {
+    (index < 0).then(|| array.magic()).flatten().filter(|magic| magic.takes_negative_indices(ip))
 }
 
 fn position_for_store(ip: &mut Interp, array: &Array, index: i64) -> Res<usize> {
@@ -55,6 +61,9 @@ pub(crate) fn grown_to(array: &Array, at: usize) -> &mut Value {
 }
 
 pub(crate) fn get(ip: &mut Interp, array: &Array, index: i64) -> Res<Value> {
+    if let Some(magic) = negative_handler(ip, array, index) {
+        return magic.fetch(ip, &index.into());
+    }
     let Some(at) = position(ip, array, index)? else { return Ok(Value::UNDEF) };
     match array.magic() {
         Some(magic) => magic.fetch(ip, &at.into()),
@@ -63,6 +72,9 @@ pub(crate) fn get(ip: &mut Interp, array: &Array, index: i64) -> Res<Value> {
 }
 
 pub(crate) fn set(ip: &mut Interp, array: &Array, index: i64, value: Value) -> Res<()> {
+    if let Some(magic) = negative_handler(ip, array, index) {
+        return magic.store(ip, &index.into(), value);
+    }
     let at = position_for_store(ip, array, index)?;
     if let Some(magic) = for_change(ip, array)? {
         return magic.store(ip, &at.into(), value);
@@ -88,7 +100,8 @@ pub(crate) fn alias(ip: &mut Interp, array: &Array, key: &Value, missing: Missin
         return get(ip, array, index);
     }
     if array.has(Flags::MAGIC) || (is_missing && missing == Missing::Defer) {
-        let key = position(ip, array, index)?.map_or(index.into(), Value::from);
+        let at = if negative_handler(ip, array, index).is_some() { None } else { position(ip, array, index)? };
+        let key = at.map_or(index.into(), Value::from);
         return Ok(Scalar::magical(tie::Element::new(&array.clone().into_thing(), &key)).into_thing());
     }
     let cell = grown_to(array, position_for_store(ip, array, index)?).make_cell();
@@ -97,6 +110,9 @@ pub(crate) fn alias(ip: &mut Interp, array: &Array, key: &Value, missing: Missin
 }
 
 pub(crate) fn exists(ip: &mut Interp, array: &Array, index: i64) -> Res<bool> {
+    if let Some(magic) = negative_handler(ip, array, index) {
+        return magic.exists(ip, &index.into());
+    }
     let Some(at) = position(ip, array, index)? else { return Ok(false) };
     match array.magic() {
         Some(magic) => magic.exists(ip, &at.into()),
@@ -105,6 +121,9 @@ pub(crate) fn exists(ip: &mut Interp, array: &Array, index: i64) -> Res<bool> {
 }
 
 pub(crate) fn delete(ip: &mut Interp, array: &Array, index: i64) -> Res<Value> {
+    if let Some(magic) = negative_handler(ip, array, index) {
+        return magic.delete(ip, &index.into());
+    }
     let Some(at) = position(ip, array, index)? else { return Ok(Value::UNDEF) };
     if let Some(magic) = for_change(ip, array)? {
         return magic.delete(ip, &at.into());
@@ -177,7 +196,8 @@ pub(crate) fn splice(ip: &mut Interp, array: &Array, at: usize, count: usize, va
 
 /// `push`, `unshift`, `pop` or `shift`, with any values to add in `range` of the list stack.
 pub(crate) fn edit(ip: &mut Interp, array: &Array, op: Op, range: core::ops::Range<usize>) -> Res<Value> {
-    let magic = for_change(ip, array)?;
+    let adds_nothing = range.is_empty() && matches!(op, Op::Push | Op::Unshift);
+    let magic = if adds_nothing { array.magic() } else { for_change(ip, array)? };
     let values = ip.stack.get_mut(range).unwrap_or_default().iter_mut().map(Value::take);
     if let Some(magic) = magic {
         let values = values.collect();

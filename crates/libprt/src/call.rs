@@ -84,10 +84,11 @@ fn stand_in(ip: &mut Interp, name: &Str) -> Res<Code> {
 pub(crate) fn find_stand_in(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
     let defined = |ip: &mut Interp, name: &str| ip.find_glob(name)?.code().filter(Code::is_defined);
     let text = name.to_text();
+    // A lexical sub has no package, and an anonymous one has no glob.
+    let Some((package, _)) = text.rsplit_once("::").filter(|&(_, own)| own != "__ANON__") else { return Ok(None) };
     if let Some(code) = defined(ip, &text) {
         return Ok(Some(code));
     }
-    let package = text.rsplit_once("::").map_or("main", |(package, _)| package);
     defined(ip, &[package, "::AUTOLOAD"].concat())
         .map(|autoload| announce_autoload(ip, autoload, name.clone()))
         .transpose()

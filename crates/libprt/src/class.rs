@@ -30,6 +30,8 @@ pub struct Class {
     /// The handlers of the binary operators and then of their assignment forms: a sub, undef, or absent if not yet known.
     pub(crate) operators: Mutable<Vec<Value>>,
     pub(crate) uses_c3: Cell<bool>,
+    /// `class` declared it, so only its constructor makes its objects.
+    pub(crate) refuses_blessing: Cell<bool>,
 }
 
 impl Class {
@@ -51,12 +53,18 @@ impl Class {
             is_no_handle_at,
             fallback,
             uses_c3,
+            refuses_blessing: Cell::new(false),
         }))
     }
 
     #[inline]
     pub fn name(&self) -> &Str {
         &self.name
+    }
+
+    /// Has `bless` refuse this class from now on.
+    pub fn refuse_blessing(&self) {
+        self.refuses_blessing.set(true);
     }
 
     /// The glob called `name` in this package, made if need be.
@@ -222,7 +230,15 @@ pub(crate) fn inherits(ip: &mut Interp, class: &'static Class, ancestor: &Str) -
     } else {
         ancestor
     };
-    Ok(ancestry(ip, class)?.iter().any(|member| member.name == *ancestor))
+    let members = ancestry(ip, class)?;
+    Ok(members.iter().any(|member| member.name == *ancestor)
+        || (ip.has_aliased_stashes && shares_stash(ip, &members, ancestor)))
+}
+
+#[cold]
+fn shares_stash(ip: &mut Interp, classes: &[&'static Class], name: &Str) -> bool {
+    let wanted = symbols::lookup(ip, &[&name.to_text(), "::"].concat(), false).map(|glob| glob.hash());
+    wanted.is_some_and(|wanted| classes.iter().any(|class| stash(ip, class, false).is_some_and(|own| own.is(&wanted))))
 }
 
 /// The sub to call when an object of `class` dies.

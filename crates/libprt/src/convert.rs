@@ -122,7 +122,7 @@ impl Value {
         let mut text = Str::EMPTY;
         if let Some(glob) = self.as_glob().filter(|_| !self.is_reference()) {
             text.push_bytes(b"*");
-            text.push_str(&glob.full_name());
+            text.push_str(&glob.shown_name());
         } else if self.header().is_some() {
             return self.describe_reference();
         } else if self.as_bool() == Some(true) {
@@ -147,7 +147,7 @@ impl Value {
 
     /// Whether a plain value is a number, or text that is nothing else.
     pub fn looks_like_number(&self) -> bool {
-        match self.as_str() {
+        match self.as_str().or_else(|| Some(self.as_dual()?.text())) {
             Some(text) => Number::parse(text.bytes()).is_clean,
             None => self.is_numeric(),
         }
@@ -166,6 +166,7 @@ pub(crate) fn number(ip: &mut Interp, value: &Value) -> Res<Number> {
         let numeral = Number::parse(text.bytes());
         if !numeral.is_clean {
             warn_not_numeric(ip, &text.clone())?;
+            ip.met_non_numeric = true;
         }
         return Ok(numeral.number);
     }

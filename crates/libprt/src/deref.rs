@@ -10,10 +10,10 @@ fn noun(sigil: Sigil) -> &'static str {
 /// The object that `value` directly is or refers to, if that is of the right kind.
 fn direct(value: &Value, sigil: Sigil) -> Option<Value> {
     let fits = match sigil {
-        Sigil::Scalar => value.as_ref().map(Scalar::stored).is_some(),
+        Sigil::Scalar => value.as_ref().map(Scalar::stored).is_some() && value.instance_fields().is_none(),
         Sigil::Array => value.as_array().is_some(),
         Sigil::Hash => value.as_hash().is_some(),
-        Sigil::Code => value.as_code().is_some(),
+        Sigil::Code => value.type_name() == Some("CODE"),
         Sigil::Glob => value.as_glob().is_some(),
     };
     fits.then(|| value.clone().into_thing())
@@ -23,7 +23,7 @@ pub(crate) fn dereference(ip: &mut Interp, value: &Value, sigil: Sigil) -> Res<V
     find(ip, value, sigil, true)
 }
 
-/// Without `create`, a name or a glob that has no such sub gives undef, and `strict refs` is not consulted.
+/// Without `create`, a name or a glob that has no such thing gives undef, and `strict refs` guards only scalars.
 pub(crate) fn find(ip: &mut Interp, value: &Value, sigil: Sigil, create: bool) -> Res<Value> {
     let value = overload::dereference(ip, value.clone(), sigil)?;
     if let Some(thing) = direct(&value, sigil) {
@@ -62,9 +62,10 @@ pub(crate) fn slot(ip: &mut Interp, glob: &Glob, sigil: Sigil, create: bool) -> 
 }
 
 fn by_name(ip: &mut Interp, name: &Value, sigil: Sigil, create: bool) -> Res<Option<Glob>> {
-    let is_strict = create && ip.context().pragmas.hints.bits.contains(HintBits::STRICT_REFS);
+    let is_strict =
+        (create || sigil == Sigil::Scalar) && ip.context().pragmas.hints.bits.contains(HintBits::STRICT_REFS);
     if name.is_undef() {
-        if is_strict || (create && matches!(sigil, Sigil::Code | Sigil::Glob)) {
+        if create && (is_strict || matches!(sigil, Sigil::Code | Sigil::Glob)) {
             die!(ip, "Can't use an undefined value as {} reference", noun(sigil));
         }
         return if create { ip.warn_undefined().map(|()| None) } else { Ok(None) };
@@ -74,7 +75,9 @@ fn by_name(ip: &mut Interp, name: &Value, sigil: Sigil, create: bool) -> Res<Opt
         let (shown, more) = (name.slice(0..name.byte_offset(32)), if name.char_len() > 32 { "..." } else { "" });
         die!(ip, "Can't use string (\"{shown}\"{more}) as {} ref while \"strict refs\" in use", noun(sigil));
     }
-    Ok(symbols::lookup_here(ip, &name.to_text(), create))
+    // Special variables exist whether or not a program has named them.
+    let is_special = !name.bytes().iter().any(u8::is_ascii_alphabetic);
+    Ok(symbols::lookup_here(ip, &name.to_text(), create || is_special))
 }
 
 /// `\&{...}`, which `strict refs` allows for a name.

@@ -97,6 +97,12 @@ entries! {
     pub fn save_scalar(glob: &Glob) = scope::save_scalar;
     pub(crate) fn restore_to(height: usize) -> Res<()> = scope::restore_to;
 
+    /// `@array = ` or `%hash = ` the plain values in `range` of the list stack, which are moved out.
+    pub fn fill(container: &Value, range: core::ops::Range<usize>) -> Res<()> = crate::vm::fill_from;
+    /// An alias of an element of an array or a hash.
+    pub fn alias_element(container: &Value, key: &Value, missing: prt_bytecode::Missing) -> Res<Value> = scope::alias_element;
+    /// Replaces what a container without magic stores under `key`, cell and all, and gives the old element.
+    pub fn exchange_element(container: &Value, key: &Value, stored: Value) -> Res<Value> = scope::exchange;
     pub fn array_len(array: &Array) -> Res<usize> = arrays::len;
     pub fn array_get(array: &Array, index: i64) -> Res<Value> = arrays::get;
     pub fn array_set(array: &Array, index: i64, value: Value) -> Res<()> = arrays::set;

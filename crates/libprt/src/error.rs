@@ -79,6 +79,9 @@ impl Interp {
 
     /// Sets `$@`.
     pub fn set_error(&mut self, error: Value) -> Res<()> {
+        if self.error.scalar().has(crate::Flags::READ_ONLY) {
+            self.error.replace_scalar(crate::Scalar::new(Value::UNDEF));
+        }
         self.set(&self.error.scalar(), error)
     }
 }

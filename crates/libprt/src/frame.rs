@@ -291,12 +291,17 @@ pub(crate) fn pop(ip: &mut Interp, results: Option<usize>) -> Res<Request> {
 
 /// The context and line of the running statement.
 pub(crate) fn position(ip: &Interp) -> Option<(Rc<Context>, u32)> {
-    ip.frames.last()?.position(ip.cursor)
+    match &ip.compiling_at {
+        Some((frames, context, line)) if *frames == ip.frames.len() => Some((context.clone(), *line)),
+        _ => ip.frames.last()?.position(ip.cursor),
+    }
 }
 
 pub(crate) fn context(ip: &mut Interp) -> Rc<Context> {
     // Most subs stand in one context throughout, which spares the search.
-    if let Some(only) = ip.frames.last().and_then(|frame| frame.linked().only_context.clone()) {
+    if let Some(only) = ip.frames.last().and_then(|frame| frame.linked().only_context.clone())
+        && ip.compiling_at.is_none()
+    {
         return only;
     }
     let outside = || Rc::new(Context { file: Str::EMPTY, package: ip.main, pragmas: ip.compiling.clone() });

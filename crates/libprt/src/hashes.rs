@@ -137,7 +137,10 @@ pub(crate) fn push_entries(ip: &mut Interp, hash: &Hash, part: HashPart, as_alia
 
 /// `%hash = ` the plain values in `range` of the list stack, which are moved out. `op` is what a warning calls this.
 pub(crate) fn assign(ip: &mut Interp, hash: &Hash, range: core::ops::Range<usize>, op: &str) -> Res<()> {
-    if range.len() == 1 && op != "anonymous hash" && ip.stack.get(range.start).is_some_and(Value::is_reference) {
+    if range.len() == 1
+        && op != "anonymous hash"
+        && ip.stack.get(range.start).is_some_and(|only| only.as_array().is_some() || only.as_hash().is_some())
+    {
         ip.warn(Warning::Misc, format_args!("Reference found where even-sized list expected"))?;
     } else if range.len() % 2 == 1 {
         ip.warn(Warning::Misc, format_args!("Odd number of elements in {op}"))?;

@@ -66,6 +66,8 @@ pub struct Interp {
     pub(crate) pending: Pending,
     /// Whether any class overloads dereferencing, so that blessed containers need a closer look.
     pub(crate) overloads_deref: bool,
+    /// Whether a stash may have two names, so that classes with different names may be one.
+    pub(crate) has_aliased_stashes: bool,
     /// Whether any code is under `no overloading`.
     pub(crate) suspends_overloading: bool,
     /// By an instruction's address, where its hash key was found last time.
@@ -77,6 +79,10 @@ pub struct Interp {
     pub errno: i32,
     /// The pragmas of the scope that is being compiled.
     pub compiling: Pragmas,
+    /// While the compiler reports something with this many frames running, the place that it speaks of.
+    pub(crate) compiling_at: Option<(usize, Rc<crate::Context>, u32)>,
+    /// The last string that was used as a number was not wholly one.
+    pub(crate) met_non_numeric: bool,
     pub services: Services,
 
     pub(crate) entries: &'static Entries,
@@ -131,11 +137,14 @@ impl Interp {
             pending: Pending::Nothing,
             overloads_deref: false,
             suspends_overloading: false,
+            has_aliased_stashes: false,
             key_hints: [const { Cell::new(0) }; 1024],
             last_match: None,
             warn_everywhere: false,
             errno: 0,
             compiling: Pragmas::default(),
+            compiling_at: None,
+            met_non_numeric: false,
             services: Services::default(),
             entries: &ENTRIES,
             host,

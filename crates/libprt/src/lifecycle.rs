@@ -57,15 +57,21 @@ impl Interp {
         crate::call::run_file(self, &code, crate::frame::FrameKind::Program, Want::Void).map(drop)
     }
 
-    fn run_phase(&mut self, phase: Phase) -> Res<()> {
-        self.schedule.phase = phase.name();
+    pub(crate) fn run_phase(&mut self, phase: Phase) -> Res<()> {
+        if phase != Phase::UnitCheck {
+            self.schedule.phase = phase.name();
+        }
         loop {
             let mut due = self.schedule.blocks.iter().enumerate().filter(|(_, block)| block.0 == phase);
             let Some((at, _)) = (if phase == Phase::Init { due.next() } else { due.next_back() }) else {
                 return Ok(());
             };
             let (_, code) = self.schedule.blocks.remove(at);
-            self.call_pushed(&code, self.height(), Want::Void)?;
+            if let Some(error) = self.catch(&mut |ip| ip.call_pushed(&code, ip.height(), Want::Void).map(drop))? {
+                let mut message = self.string(&error)?;
+                message.push_str(&format_args!("{} failed--call queue aborted.\n", phase.name()).into());
+                return Err(self.unwind_for(Pending::Die(message.into())));
+            }
         }
     }
 
@@ -80,7 +86,10 @@ impl Interp {
             if let Some(status) = self.conclude(outcome) {
                 let _ = self.set(&status_variable, status.into());
             }
-            outcome = self.run_phase(Phase::End);
+            // Blocks that were waiting for the end of compilation run even if it failed.
+            let waiting: &[_] =
+                if matches!(self.schedule.phase, "START" | "CHECK") { &[Phase::UnitCheck, Phase::Check] } else { &[] };
+            outcome = waiting.iter().chain(&[Phase::End]).try_for_each(|&phase| self.run_phase(phase));
             if outcome.is_ok() {
                 break;
             }

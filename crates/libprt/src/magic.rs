@@ -66,6 +66,16 @@ pub trait ContainerMagic {
         read_only(ip)
     }
 
+    /// The plain array or hash whose elements come back when the magic ends.
+    fn hidden_contents(&self) -> Value {
+        Value::UNDEF
+    }
+
+    /// Arrays only: whether a negative index reaches it as it is.
+    fn takes_negative_indices(&self, _ip: &mut Interp) -> bool {
+        false
+    }
+
     /// Arrays only.
     fn resize(&self, ip: &mut Interp, _len: usize) -> Res<()> {
         read_only(ip)

@@ -75,7 +75,7 @@ pub(crate) fn destroy(ip: &mut Interp, object: Value) -> Res<()> {
     let error = ip.catch(&mut |ip| {
         let Some(destructor) = class::destructor(ip, class)? else { return Ok(()) };
         let base = ip.height();
-        ip.push(object.clone().into_reference());
+        ip.push(crate::Scalar::read_only(object.clone().into_reference()).into_thing());
         call::call_pushed(ip, &destructor, base, Want::Void).map(drop)
     })?;
     if header.count() > owners {

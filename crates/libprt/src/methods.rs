@@ -1,6 +1,6 @@
 //! Finds the sub that `$invocant->name` calls, and remembers it at the call site.
 
-use crate::{Class, Code, Interp, Res, Str, Value, Warning, call, class, die, symbols, value::Mutable};
+use crate::{Class, Code, Interp, Res, Str, Value, call, class, die, symbols, value::Mutable};
 use alloc::vec::Vec;
 use core::{cell::Cell, ptr};
 
@@ -106,9 +106,7 @@ pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache:
             stub_name.to_text().rsplit_once("::").map_or(class, |(package, _)| class::named(ip, &package.into()));
         return Ok(autoloader(ip, owner, &method)?.unwrap_or(stub));
     }
-    if matches!(method.bytes(), b"import" | b"unimport") {
-        return missing_import(ip, class, &method, base);
-    }
+
     if let Some(autoload) = find(ip, &"AUTOLOAD".into())?.filter(Code::is_defined) {
         let infix = if is_super { "::SUPER::" } else { "::" };
         return call::announce_autoload(ip, autoload, format_args!("{}{infix}{method}", class.name()).into());
@@ -130,20 +128,6 @@ fn implicit_module(class: &Class) -> Option<&'static str> {
         b"version" => Some("version.pm"),
         _ => None,
     }
-}
-
-fn missing_import(ip: &mut Interp, class: &'static Class, method: &Str, base: usize) -> Res<Code> {
-    if let Some(first) = ip.stack.get(base + 1).map(|argument| argument.peek_place().describe()) {
-        let (more, package) = (if ip.height() > base + 2 { " ..." } else { "" }, class.name());
-        ip.warn(
-            Warning::MissingImport,
-            format_args!(
-                "Attempt to call undefined {method} method with arguments (\"{first}\"{more}) via package \"{package}\" \
-                 (Perhaps you forgot to load the package?)"
-            ),
-        )?;
-    }
-    Ok(Code::new(crate::value::Implementation::ConstantList([].into())))
 }
 
 /// The class's `AUTOLOAD`, told that it stands in for `method`.

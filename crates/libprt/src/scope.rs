@@ -103,6 +103,11 @@ pub(crate) fn localize(ip: &mut Interp, glob: &Glob, sigil: Sigil) -> Res<Value>
 
 /// `local` on an element. Gives the new variable, which with magic is left as it was if it `is_assigned` next.
 pub(crate) fn localize_element(ip: &mut Interp, container: &Value, key: &Value, is_assigned: bool) -> Res<Scalar> {
+    let is_stash = container.as_hash().is_some_and(|hash| hash.has(Flags::WATCHED));
+    if is_stash && let Some(glob) = tie::Element::new(container, key).get(ip)?.as_thing() {
+        localize(ip, glob, Sigil::Glob)?;
+        return Ok(Scalar::magical(tie::Element::new(container, key)));
+    }
     let key = key.clone();
     let is_magical = container.header().is_some_and(|header| header.has(Flags::MAGIC));
     let old = match tie::Element::new(container, &key) {

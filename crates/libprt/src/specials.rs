@@ -64,6 +64,7 @@ impl ScalarMagic for Special {
             Self::HintBits => ip.compiling.hints.bits.bits().into(),
             Self::WarningBits => ip.compiling.warnings.to_value(),
             Self::Phase => ip.schedule.phase.into(),
+            Self::InEval if crate::builtins::caller::is_compiling(ip) => Value::UNDEF,
             Self::InEval => i64::from(crate::builtins::caller::is_in_eval(ip)).into(),
             Self::Version => version_object(ip)?,
         })

@@ -2,7 +2,7 @@
 
 use crate::{
     Class, Code, Flags, Glob, Interp, Io, NativeSub, Res, Scalar, Sigil, Str, Value, Warning, class, specials,
-    value::Implementation,
+    value::Implementation, warnings,
 };
 
 pub(crate) fn plant_main(ip: &mut Interp) {
@@ -25,7 +25,7 @@ pub(crate) fn find_glob(ip: &mut Interp, name: &str) -> Option<Glob> {
 /// The glob of a full name. In `Foo::Bar::`, the glob `Bar::` of `Foo` is meant.
 pub(crate) fn lookup(ip: &mut Interp, name: &str, create: bool) -> Option<Glob> {
     let name = if name == "main:::" { ":" } else { name };
-let stem = name.strip_suffix("::").unwrap_or(name).as_bytes();
+    let stem = name.strip_suffix("::").unwrap_or(name).as_bytes();
     let (package, leaf) = match stem.windows(2).rposition(|pair| pair == b"::") {
         Some(at) => (class::named(ip, &name[..at].into()), &name[at + 2..]),
         None => (ip.main, if name == "::" { "main::" } else { name }),
@@ -58,7 +58,8 @@ pub(crate) fn member(ip: &mut Interp, package: &'static Class, name: Str, create
     if let Some(glob) = stored.as_ref().and_then(Value::as_thing) {
         return Some(Glob::clone(glob));
     }
-    if stored.is_none() && !create {
+    let is_core = package.name().bytes() == b"CORE";
+    if stored.is_none() && !create && !is_core {
         return None;
     }
     let glob = Glob::new(package, name);
@@ -75,6 +76,9 @@ pub(crate) fn member(ip: &mut Interp, package: &'static Class, name: Str, create
         glob.set_code(
             stored.as_code().cloned().or_else(|| Some(Code::labelled(implementation, glob.full_name(), prototype))),
         );
+    }
+    if is_core {
+        glob.set_code(crate::builtins::keywords::as_sub(&glob));
     }
     ip.overloads_deref |= glob.name().bytes().starts_with(b"(") && glob.name().bytes().ends_with(b"{}");
     if core::ptr::eq(package, ip.main) && !glob.name().bytes().iter().any(u8::is_ascii_lowercase) {
@@ -105,20 +109,50 @@ pub(crate) fn define(glob: &Glob, code: Code) {
     glob.set_code(stub.or(Some(code)));
 }
 
+/// Warns that `new` replaces the sub `old`, which is called `name`.
+pub(crate) fn report_redefinition(ip: &mut Interp, name: &Str, old: &Code, new: &Code) -> Res<()> {
+    let values = old.constant_value().zip(new.constant_value());
+    if values.is_some_and(|(old, new)| old.is_identical(new) || old.describe() == new.describe()) {
+        Ok(())
+    } else if old.is_constant() {
+        warnings::warn_by_default(ip, Warning::Redefine, format_args!("Constant subroutine {name} redefined"))
+    } else if old.is_defined() {
+        ip.warn(Warning::Redefine, format_args!("Subroutine {name} redefined"))
+    } else {
+        Ok(())
+    }
+}
+
+pub(crate) fn report_prototype_change(ip: &mut Interp, glob: &Glob, old: &Code, new: Option<Str>) -> Res<()> {
+    let significant = |text: &Option<Str>| text.as_ref().map(|text| text.to_text().replace(char::is_whitespace, ""));
+    let was = old.prototype();
+    // A stub that `\&name` made has promised nothing.
+    if significant(&was) == significant(&new) || (was.is_none() && !old.is_defined()) {
+        return Ok(());
+    }
+    let show = |text: Option<Str>| text.map_or("none".into(), |text| Str::from(format_args!("({text})")));
+    let (name, colon) = (glob.full_name(), if was.is_none() { ":" } else { "" });
+    let (was, new) = (show(was), show(new));
+    warnings::warn_by_default(
+        ip,
+        Warning::Prototype,
+        format_args!("Prototype mismatch: sub {name}{colon} {was} vs {new}"),
+    )
+}
+
 pub(crate) fn assign_glob(ip: &mut Interp, glob: &Glob, value: &Value) -> Res<()> {
     let held = value.as_ref().map(Scalar::stored).filter(|held| held.as_glob().is_some() && !held.is_reference());
     let sigil = if let Some(source) = held.unwrap_or(value).as_glob() {
         glob.replace_slots(source.share_slots());
+        ip.has_aliased_stashes |= glob.shapes_classes();
         Sigil::Glob
     } else if let Some(format) = value.as_code().filter(|code| code.has(Flags::FORMAT)) {
         glob.slots().format.set(Some(format.clone()));
         return Ok(());
     } else if let Some(code) = value.as_code() {
-        if glob
-            .code()
-            .is_some_and(|old| old.is_defined() && !old.is(code) && !(old.is_constant() && code.is_constant()))
-        {
-            ip.warn(Warning::Redefine, format_args!("Subroutine {} redefined", glob.full_name()))?;
+        if let Some(old) = glob.code().filter(|old| !old.is(code)) {
+            report_redefinition(ip, &glob.full_name(), &old, code)?;
+            report_prototype_change(ip, glob, &old, code.prototype())?;
         }
         glob.set_code(Some(code.clone()));
         Sigil::Code
@@ -129,6 +163,7 @@ pub(crate) fn assign_glob(ip: &mut Interp, glob: &Glob, value: &Value) -> Res<()
         glob.replace_array(Some(array.clone()));
         Sigil::Array
     } else if let Some(hash) = value.as_hash() {
+        ip.has_aliased_stashes |= glob.shapes_classes();
         glob.replace_hash(Some(hash.clone()));
         Sigil::Hash
     } else if let Some(io) = value.as_io() {

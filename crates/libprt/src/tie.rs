@@ -1,11 +1,11 @@
 //! `tie`, and the scalars that stand in for an element which is tied or does not exist yet.
 
 use crate::{
-    Args, ContainerMagic, Flags, Interp, Op, Res, Scalar, ScalarMagic, Value, Want, arrays, hashes, scope,
-    value::Mutable,
+    Args, Array, ContainerMagic, Flags, Hash, Interp, Op, Res, Scalar, ScalarMagic, Value, Want, Warning, arrays, die,
+    hashes, scope, value::Mutable,
 };
 use alloc::{rc::Rc, vec, vec::Vec};
-use core::cell::Cell;
+use core::{cell::Cell, mem};
 use prt_bytecode::Missing;
 
 /// One element of an array or a hash, named by its key.
@@ -68,7 +68,7 @@ struct Tied {
     /// Weak if the object is the tied variable itself.
     object: Value,
     is_array: bool,
-    /// A scalar's last value, which is all that it is while its own `FETCH` or `STORE` runs.
+    /// A scalar's last value, which is all that it is while its own `FETCH` or `STORE` runs; or what a container held.
     last: Mutable<Value>,
     is_busy: Cell<bool>,
 }
@@ -154,6 +154,17 @@ impl ContainerMagic for Tied {
         if expected > 0 { self.call(ip, "EXTEND", &[&expected.into()]).map(drop) } else { Ok(()) }
     }
 
+    fn hidden_contents(&self) -> Value {
+        self.last.get()
+    }
+
+    fn takes_negative_indices(&self, ip: &mut Interp) -> bool {
+        let class = self.object().referent().and_then(|header| header.class());
+        class
+            .and_then(|class| crate::symbols::member(ip, class, "NEGATIVE_INDICES".into(), false))
+            .is_some_and(|glob| glob.scalar().stored().truth() == Some(true))
+    }
+
     fn resize(&self, ip: &mut Interp, len: usize) -> Res<()> {
         self.call(ip, "STORESIZE", &[&len.into()]).map(drop)
     }
@@ -179,29 +190,47 @@ fn glob_of(variable: &Value) -> Option<&crate::Glob> {
 
 /// Ties `variable` to `object`, or unties it.
 fn attach(ip: &mut Interp, variable: &Value, object: Option<Value>) {
-    let is_itself =
-        |object: &Value| object.header().map(|header| header.address()) == variable.header().map(|own| own.address());
-    let held = object.clone().map(|object| if is_itself(&object) { object.downgrade() } else { object });
+    let held = object.clone().map(|object| if is_itself(variable, &object) { object.downgrade() } else { object });
     let tied = held.map(|object| Rc::new(Tied::new(object, variable.as_array().is_some())));
+    // What a container held stays out of sight while it is tied.
+    let hide = |contents: &Value| tied.iter().for_each(|tied| tied.last.set(contents.clone()));
     if let Some(array) = variable.as_array() {
+        let contents = array.magic().map_or_else(|| Array::new().into_thing(), |magic| magic.hidden_contents());
+        let swap = || contents.as_array().inspect(|hidden| mem::swap(hidden.elements(), array.elements()));
+        if !array.has(Flags::MAGIC) {
+            swap();
+        }
+        hide(&contents);
         array.set_magic(tied.map(|tied| tied as _));
+        if !array.has(Flags::MAGIC) {
+            swap();
+        }
     } else if let Some(hash) = variable.as_hash() {
+        let contents = hash.magic().map_or_else(|| Hash::new().into_thing(), |magic| magic.hidden_contents());
+        let swap = || contents.as_hash().inspect(|hidden| mem::swap(hidden.table(), hash.table()));
+        if !hash.has(Flags::MAGIC) {
+            swap();
+        }
+        hide(&contents);
         hash.set_magic(tied.map(|tied| tied as _));
+        if !hash.has(Flags::MAGIC) {
+            swap();
+        }
+        hashes::rewind(hash);
     } else if let Some(glob) = glob_of(variable) {
         ip.glob_io(glob).tied_to().set(object);
     } else if let Some(cell) = variable.as_cell() {
         let value = cell.magic().map_or_else(|| cell.stored().clone(), |magic| magic.last_value());
-        match tied {
-            Some(tied) => {
-                tied.last.set(value.upgrade().unwrap_or(value));
-                cell.set_magic(Some(tied));
-            }
-            None => {
-                cell.set_magic(None);
-                cell.content().set(value);
-            }
+        hide(&value.upgrade().unwrap_or_else(|| value.clone()));
+        cell.set_magic(tied.map(|tied| tied as _));
+        if !cell.has(Flags::MAGIC) {
+            cell.content().set(value);
         }
     }
+}
+
+fn is_itself(variable: &Value, object: &Value) -> bool {
+    object.header().map(|header| header.address()) == variable.header().map(|own| own.address())
 }
 
 pub(crate) fn tie(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -216,13 +245,25 @@ pub(crate) fn tie(ip: &mut Interp, args: Args) -> Res<Value> {
         _ => "TIESCALAR",
     };
     let mut rest = ip.take_args(args.skip(1));
-    if let Some(class) =
-        rest.first_mut().filter(|class| class.is_undef() || class.as_str().is_some_and(crate::Str::is_empty))
+    let (class, name) = rest.first().map(|class| (class.clone(), class.describe())).unwrap_or_default();
+    if name.is_empty()
+        && let Some(first) = rest.first_mut()
     {
-        *class = "main".into();
+        *first = "main".into();
+    } else if class.as_glob().is_some() && !class.is_reference()
+        || class.referent().is_some_and(|header| header.class().is_none())
+    {
+        die!(ip, "Can't locate object method \"{constructor}\" via package \"{name}\"");
     }
     let object = ip.call_method(constructor, &rest, Want::Scalar)?.pop().unwrap_or_default();
-    attach(ip, &variable, Some(object.clone()));
+    if is_itself(&variable, &object) && matches!(constructor, "TIEARRAY" | "TIEHASH") {
+        die!(ip, "Self-ties of arrays and hashes are not supported");
+    }
+    attach(
+        ip,
+        &variable,
+        Some(object.clone()).filter(|object| object.referent().is_some_and(|header| header.class().is_some())),
+    );
     Ok(object)
 }
 
@@ -238,9 +279,13 @@ pub(crate) fn tied_object(variable: &Value) -> Option<Value> {
 pub(crate) fn untie(ip: &mut Interp, args: Args) -> Res<Value> {
     let variable = ip.arg(args, 0);
     if let Some(object) = tied_object(&variable) {
+        // The tie and this copy do not count.
+        let others = object.referent().map_or(0, |header| header.count().saturating_sub(2) as usize);
         let tied = Tied::new(object, false);
         if tied.can(ip, "UNTIE")? {
-            tied.call(ip, "UNTIE", &[])?;
+            tied.call(ip, "UNTIE", (others > 0).then_some(&others.into()).as_slice())?;
+        } else if others > 0 {
+            ip.warn(Warning::Untie, format_args!("untie attempted while {others} inner references still exist"))?;
         }
         attach(ip, &variable, None);
     }

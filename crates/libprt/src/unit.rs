@@ -3,13 +3,13 @@
 //! The compiler changes the interpreter only through [`run_step`], and loading an image replays the same steps.
 
 use crate::{
-    Class, Code, Glob, Hash, Interp, Res, Str, Value, Want, Warning, die,
+    Class, Code, Flags, Glob, Hash, Interp, Res, Str, Value, Want, die,
     link::Linked,
     symbols,
     value::{Implementation, Mutable},
     warnings::{self, Warnings},
 };
-use alloc::{rc::Rc, string::String, vec::Vec};
+use alloc::{rc::Rc, vec::Vec};
 use core::cell::OnceCell;
 use prt_bytecode::{Body, Capture, CaptureSource, Fact, HintBits, Hints, Phase, Site, Step, SubDef, SubFlags};
 
@@ -32,7 +32,7 @@ pub struct Context {
 pub(crate) struct Sub {
     pub name: Str,
     pub prototype: Option<Str>,
-    pub attributes: Vec<String>,
+
     pub flags: SubFlags,
     pub site: Site,
     pub captures: Vec<Capture>,
@@ -132,19 +132,22 @@ pub(crate) fn instantiate(unit: &Rc<Unit>, index: u32, mut operand: impl FnMut(u
         if capture.weak { variable.downgrade() } else { variable }
     };
     let captures = sub.captures.iter().map(capture).collect();
-    Some(Code::new(Implementation::Perl { sub, unit: unit.clone(), captures }))
+    let (flags, code) = (sub.flags, Code::new(Implementation::Perl { sub, unit: unit.clone(), captures }));
+    if flags.intersects(SubFlags::LVALUE | SubFlags::METHOD | SubFlags::STUB) {
+        apply_flags(&code, flags);
+    }
+    Some(code)
 }
 
-/// Applies the attributes of a new anonymous sub.
-#[inline]
-pub(crate) fn finish_closure(ip: &mut Interp, code: Code) -> Res<Code> {
-    if let Implementation::Perl { sub, unit, .. } = code.implementation()
-        && !sub.attributes.is_empty()
-        && let Some(context) = unit.context(sub.site.context)
-    {
-        apply_attributes(ip, &context, &sub.clone(), code.clone())?;
+#[cold]
+fn apply_flags(code: &Code, flags: SubFlags) {
+    if flags.contains(SubFlags::STUB) {
+        let prototype = code.prototype();
+        code.undefine();
+        code.relabel(code.name(), prototype);
     }
-    Ok(code)
+    code.set_flag(Flags::LVALUE, flags.contains(SubFlags::LVALUE));
+    code.set_flag(Flags::METHOD, flags.contains(SubFlags::METHOD));
 }
 
 pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Option<Code>> {
@@ -168,22 +171,25 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
             let pragmas = ip.current_pragmas();
             // An object in `%^H` must die when its scope has been compiled, so the code keeps only its name.
             for entry in pragmas.hash.iter().flat_map(|hash| hash.table().iter()) {
-                if entry.value.peek().is_reference() {
+                if entry.value.peek().referent().is_some_and(|header| header.class().is_some()) {
                     entry.value = entry.value.peek().describe().into();
                 }
             }
             unit.contexts.edit().push(Rc::new(Context { file, package, pragmas }));
         }
         Step::Sub(definition) => unit.subs.edit().push(load_sub(unit, *definition)),
-        Step::Declare { glob, prototype } => {
-            let glob = glob_at(ip, glob)?;
+        Step::Declare { glob, prototype, site } => {
+            let (glob, prototype) = (glob_at(ip, glob)?, prototype.as_deref().map(Str::from));
+            if let Some(old) = glob.code() {
+                at_site(ip, unit, site, |ip| symbols::report_prototype_change(ip, &glob, &old, prototype.clone()))?;
+            }
             if let Some(stub) = glob.make_slot(crate::Sigil::Code).as_code().filter(|code| !code.is_defined()) {
-                stub.relabel(stub.name(), prototype.as_deref().map(Str::from));
+                stub.relabel(stub.name(), prototype);
             }
         }
         Step::Define { glob, sub } => {
             let (glob, code) = (glob_at(ip, glob)?, code_at(ip, sub)?);
-            define(ip, &glob, code)?;
+            define(ip, unit, &glob, code)?;
         }
         Step::Format { glob, sub } => {
             let (glob, code) = (glob_at(ip, glob)?, code_at(ip, sub)?);
@@ -194,7 +200,8 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
             let code = code_at(ip, sub)?;
             match phase {
                 Phase::Begin => begin(ip, unit, &code, end_line, hints)?,
-                Phase::UnitCheck => unit.unit_checks.edit().push(code),
+                // Those of the main program run even if it fails to compile.
+                Phase::UnitCheck if !ip.frames.is_empty() => unit.unit_checks.edit().push(code),
                 _ => ip.schedule.blocks.push((phase, code)),
             }
         }
@@ -230,6 +237,9 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
             while let Some(check) = unit.unit_checks.edit().pop() {
                 ip.call_pushed(&check, ip.height(), Want::Void)?;
             }
+            if ip.frames.is_empty() {
+                ip.run_phase(Phase::UnitCheck)?;
+            }
             return Ok(Some(code));
         }
     }
@@ -237,51 +247,37 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
 }
 
 fn load_sub(unit: &Unit, definition: SubDef) -> Rc<Sub> {
-    let SubDef { name, prototype, attributes, flags, site, captures, constant_subs, body } = definition;
+    let SubDef { name, prototype, flags, site, captures, constant_subs, body } = definition;
     let (name, prototype) = (name.as_str().into(), prototype.as_deref().map(Str::from));
     let callee =
         |index: &u32| unit.glob(*index).map(|glob| glob.code().map_or(glob.into_thing(), Code::into_thing)).into();
     let (constant_subs, body) = (constant_subs.iter().map(callee).collect(), Mutable::new(Some(body)));
-    Rc::new(Sub { name, prototype, attributes, flags, site, captures, constant_subs, body, linked: OnceCell::new() })
+    Rc::new(Sub { name, prototype, flags, site, captures, constant_subs, body, linked: OnceCell::new() })
 }
 
-fn define(ip: &mut Interp, glob: &Glob, mut code: Code) -> Res<()> {
-    let Implementation::Perl { sub, unit, .. } = code.implementation() else { return Ok(()) };
-    let (sub, context) = (sub.clone(), unit.context(sub.site.context));
-    if let Some(context) = context.as_ref().filter(|_| glob.code().is_some_and(|old| old.is_defined())) {
-        let (state, bit) = (context.pragmas.warnings, 1 << Warning::Redefine as u32);
-        if state.covers(ip, bit) {
-            let message = Str::from(format_args!(
-                "Subroutine {} redefined at {} line {}.\n",
-                glob.name(),
-                context.file,
-                sub.site.line
-            ));
-            warnings::give(ip, message.into(), state.fatal & bit != 0)?;
-        }
-    }
+fn define(ip: &mut Interp, unit: &Unit, glob: &Glob, mut code: Code) -> Res<()> {
+    let Implementation::Perl { sub, .. } = code.implementation() else { return Ok(()) };
+    let site = sub.site;
     if sub.flags.contains(SubFlags::CONSTANT) {
-        code = Code::constant(sub.name.clone(), ip.call(&code, &[])?);
+        code = Code::constant(code.name(), ip.call(&code, &[])?);
+    }
+    if let Some(old) = glob.code() {
+        at_site(ip, unit, site, |ip| {
+            symbols::report_prototype_change(ip, glob, &old, code.prototype())?;
+            symbols::report_redefinition(ip, glob.name(), &old, &code)
+        })?;
     }
     symbols::define(glob, code);
-    match (context, glob.code()) {
-        (Some(context), Some(code)) if !sub.attributes.is_empty() => apply_attributes(ip, &context, &sub, code),
-        _ => Ok(()),
-    }
+    Ok(())
 }
 
-/// Passes the sub's attributes to its package's `MODIFY_CODE_ATTRIBUTES`, which gives back those that it does not know.
-fn apply_attributes(ip: &mut Interp, context: &Context, sub: &Sub, code: Code) -> Res<()> {
-    const HANDLER: &str = "MODIFY_CODE_ATTRIBUTES";
-    let mut unknown: Vec<Value> = sub.attributes.iter().map(|attribute| attribute.as_str().into()).collect();
-    if ip.find_method(context.package, &HANDLER.into())?.is_some() {
-        let args = [&[context.package.name().clone().into(), code.into_reference()], &unknown[..]].concat();
-        unknown = ip.call_method(HANDLER, &args, Want::List)?;
-    }
-    match unknown.first().map(Value::describe) {
-        Some(first) => die!(ip, "Invalid CODE attribute: {first} at {} line {}.\n", context.file, sub.site.line),
-        None => Ok(()),
-    }
+/// Runs `report` as if the statement at `site` were running, for the place and the pragmas of its warnings.
+fn at_site(ip: &mut Interp, unit: &Unit, site: Site, report: impl FnOnce(&mut Interp) -> Res<()>) -> Res<()> {
+    let position = unit.context(site.context).map(|context| (ip.frames.len(), context, site.line));
+    let outer = core::mem::replace(&mut ip.compiling_at, position);
+    let outcome = report(ip);
+    ip.compiling_at = outer;
+    outcome
 }
 
 /// Runs a `BEGIN` block. A compiler that has yet to learn what hints it leaves gives `HintBits::all()` as `expected`.

@@ -85,6 +85,9 @@ pub(crate) fn register_category(ip: &mut Interp, name: Str) {
     }
 }
 
+/// The length of `${^WARNING_BITS}`.
+pub(crate) const BYTES: usize = 32;
+
 /// Which categories are on, one bit for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Warnings {
@@ -103,7 +106,7 @@ impl Default for Warnings {
 impl Warnings {
     /// As `${^WARNING_BITS}` and `caller` show them: two bits for each category.
     pub(crate) fn to_value(self) -> Value {
-        let mut bytes = [0; 32];
+        let mut bytes = [0; BYTES];
         for id in 0..128 {
             bytes[id / 4] |= ((self.on >> id & 1) as u8 | ((self.fatal >> id & 1) as u8 * 2)) << (id % 4 * 2);
         }
@@ -134,9 +137,18 @@ impl Interp {
 }
 
 pub(crate) fn warn(ip: &mut Interp, category: Warning, message: fmt::Arguments) -> Res<()> {
-    let warnings = ip.context().pragmas.warnings;
     // Perl gives "Wide character" unless it is switched off, though `utf8` is not on by default.
-    if !(warnings.covers(ip, 1 << category as u32) || (warnings.is_default && category == Warning::Utf8)) {
+    if category == Warning::Utf8 || ip.is_warning_on(category) {
+        warn_by_default(ip, category, message)
+    } else {
+        Ok(())
+    }
+}
+
+/// Gives the warning unless a pragma has switched its category off.
+pub(crate) fn warn_by_default(ip: &mut Interp, category: Warning, message: fmt::Arguments) -> Res<()> {
+    let warnings = ip.context().pragmas.warnings;
+    if !(warnings.is_default || warnings.covers(ip, 1 << category as u32)) {
         return Ok(());
     }
     let message = error::located(ip, message.into());
@@ -150,6 +162,7 @@ pub(crate) fn give(ip: &mut Interp, message: Value, is_fatal: bool) -> Res<()> {
 pub(crate) fn warn_with(ip: &mut Interp, message: Value) -> Res<()> {
     if !error::run_hook(ip, "__WARN__", &message)? {
         let text = ip.string(&message)?;
+        let text = if message.is_reference() { error::located(ip, text).describe() } else { text };
         ip.write_error(&text);
     }
     Ok(())

@@ -16,6 +16,11 @@ bitflags::bitflags! {
         const BLOCK_SCOPE = 0x100;
         const STRICT_SUBS = 0x200;
         const STRICT_VARS = 0x400;
+        const OVERLOAD_INTEGER = 0x1000;
+        const OVERLOAD_FLOAT = 0x2000;
+        const OVERLOAD_BINARY = 0x4000;
+        const OVERLOAD_STRING = 0x8000;
+        const OVERLOAD_PATTERN = 0x1_0000;
         const HINT_HASH = 0x2_0000;
         const UTF8 = 0x80_0000;
         const NO_OVERLOADING = 0x100_0000;

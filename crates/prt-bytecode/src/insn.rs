@@ -186,7 +186,7 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     JumpDefined(In, Jump);
     /// Jumps if the running sub was called in list context.
     JumpWantList(Jump);
-    /// Jumps if the running sub was called as a target of a list assignment.
+    /// Jumps if the running sub was called as the target of an assignment.
     JumpAssigned(Jump);
     JumpLt(In, In, Jump);
     JumpGt(In, In, Jump);
@@ -362,6 +362,10 @@ pub mod flag {
     pub const CHAINED: u8 = 128;
     /// Operators: under `use integer`.
     pub const INTEGER: u8 = 8;
+    /// Numeric operators: a variable that holds a string is to remember that it was used as a number.
+    pub const NUMIFY: u8 = 64;
+    /// `Deref`: the glob is for `local`, which no reference to a variable can serve.
+    pub const LOCALIZE: u8 = 4;
     /// The container is a hash.
     pub const HASH: u8 = 16;
     /// The result is going to be changed or aliased.
@@ -436,7 +440,7 @@ small_enums! {
 
     SliceAction { Fetch, FetchPairs, Delete, DeletePairs, Localize }
 
-    Unary { Not, Negate, Complement, NumericComplement, StringComplement, Defined, Stringify }
+    Unary { Not, Negate, Complement, NumericComplement, StringComplement, Defined, Stringify, Bytes }
 
     /// `next`, `last` or `redo`.
     LoopJump { Next, Last, Redo }

@@ -139,6 +139,7 @@ impl Op {
             Self::Qr => "pattern quote (qr//)",
             Self::Trans => "transliteration (tr///)",
             Self::Join => "join or string",
+            Self::Smartmatch => "smart match",
             Self::PictureLine => "formline",
             Self::Backtick => "quoted execution (``, qx)",
             Self::EvalString => "eval \"string\"",
@@ -180,7 +181,7 @@ ops! { // Images store an op's position here: once a format is released, only ap
         Keys "keys" "%" List;
         Values "values" "%" List;
         Each "each" "%" List;
-        Tie "tie" "V$@" Effect;
+        Tie "tie" "V$M" Effect;
         Tied "tied" "V" Value;
         Untie "untie" "V" Effect;
         Lock "lock" "V" Value;
@@ -389,6 +390,18 @@ ops! { // Images store an op's position here: once a format is released, only ap
         Write "enterwrite" as "write" ";*" Effect;
         Formline "formline" "$M" Effect;
         PictureLine "picture_line" as "" "$M" Effect;
+    }
+    Lang {
+        Smartmatch "smartmatch" as "" "$$" Effect;
+        CheckReferent "refassign" as "" "$" Value;
+        ElementTargets "lvrefslice" as "" "%@" List;
+        AliasElements "lvavref" as "" "A@" Effect;
+        DeclareClass "class" as "" "$" Effect;
+        Inherit "class_isa" as "" "$$$;$" Effect;
+        DeclareField "initfield" as "" "$$$;$$" Effect;
+        DeclareAdjust "adjust" as "" "$$" Effect;
+        SealClass "class_seal" as "" "$" Effect;
+        MethodStart "methstart" as "" "$$$$" List;
     }
     Eval {
         EvalString "entereval" as "" "$" List;

@@ -24,6 +24,7 @@ pub enum Step {
     Declare {
         glob: u32,
         prototype: Option<String>,
+        site: Site,
     },
     Define {
         glob: u32,
@@ -87,6 +88,9 @@ bitflags::bitflags! {
         const LVALUE = 1 << 1;
         /// It has an empty prototype and returns a literal.
         const CONSTANT = 1 << 2;
+        const METHOD = 1 << 3;
+/// It is a lexical sub that is only declared.
+const STUB = 1 << 4;
     }
 }
 
@@ -95,8 +99,7 @@ pub struct SubDef {
     /// With its package; empty for a file's own code.
     pub name: String,
     pub prototype: Option<String>,
-    /// Those that the package's `MODIFY_CODE_ATTRIBUTES` must handle.
-    pub attributes: Vec<String>,
+
     pub flags: SubFlags,
     pub site: Site,
     pub captures: Vec<Capture>,

@@ -3,11 +3,13 @@
 use crate::{
     draft::{Arg, Draft, Loc},
     effects::bare,
+    expr::Cx,
     function::{Function, emit},
+    lists::Mode,
 };
 use alloc::vec::Vec;
-use prt_bytecode::{BinaryOp, Constant, Field, Op, Opcode, Sigil, Yields, flag};
-use prt_syntax::tree::{DefaultWhen, Expr, LogicalOp, Parameter};
+use prt_bytecode::{BinaryOp, Constant, Field, Op, Opcode, Sigil, Text, Yields, flag};
+use prt_syntax::tree::{DefaultWhen, Expr, LogicalOp, MethodHead, Parameter};
 
 /// The index of `$_[0]` and its like.
 pub fn fixed_index(expr: &Expr) -> Option<u32> {
@@ -56,7 +58,8 @@ pub fn only_copies(drafts: &[Draft]) -> bool {
             field == Field::Out && matches!(arg, Arg::Loc(Loc::Capture(_) | Loc::Held(_)))
         };
         has_changed |= insn.opcode.fields().into_iter().zip(&insn.args).any(writes_shared)
-            || (insn.opcode == CallOp && Op::from_id(insn.x).is_none_or(|op| op.yields() != Yields::Value))
+            || (insn.opcode == CallOp
+                && Op::from_id(insn.x).is_none_or(|op| op.yields() != Yields::Value && op != Op::MethodStart))
             || matches!(
                 insn.opcode,
                 Call | CallMethod
@@ -75,6 +78,36 @@ pub fn only_copies(drafts: &[Draft]) -> bool {
 }
 
 impl Function<'_> {
+    /// Binds a method's invocant, and those of its fields that the method uses.
+    pub fn method_start(&mut self, head: &MethodHead, name: &str) {
+        let (invocant, mut numbers) = (self.declare(&head.invocant), Vec::new());
+        emit!(self, ArgShift, invocant);
+        head.fields.iter().for_each(|&(_, number)| prt_bytecode::utf8::encode(number.into(), &mut numbers));
+        let (class, name) = (self.text(&head.class), self.text(name.rsplit("::").next().unwrap_or(name)));
+        let numbers = self.constant(&Constant::Str(Text { bytes: numbers, utf8: true }));
+        let mark = self.next_temp;
+        if !head.fields.is_empty() {
+            emit!(self, Mark);
+        }
+        emit!(self, Push[0, 3], class, invocant, name);
+        emit!(self, Push[0, 1], numbers);
+        self.call_op(Op::MethodStart, 0, 4, if head.fields.is_empty() { Cx::Void } else { Cx::List(Mode::Values) });
+        self.next_temp = mark;
+        // A register that is given a cell or a container becomes another name for it.
+        let mut at = 0;
+        for three in head.fields.chunks(3) {
+            let register = |(variable, _): &(_, u32)| {
+                let register = self.new_register();
+                self.bind(variable, register);
+                Arg::from(register)
+            };
+            let registers: Vec<_> = three.iter().map(register).collect();
+            let finish = if at + three.len() == head.fields.len() { flag::FINISH } else { 0 };
+            self.emit(Opcode::Unpack, finish | three.len() as u8, at as u16, &registers);
+            at += three.len();
+        }
+    }
+
     pub fn signature(&mut self, parameters: &[Parameter]) {
         let slurpy = parameters.last().filter(|last| last.sigil != Sigil::Scalar);
         let scalars = &parameters[..parameters.len() - usize::from(slurpy.is_some())];

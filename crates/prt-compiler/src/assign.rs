@@ -75,6 +75,13 @@ impl Function<'_> {
     pub fn update(&mut self, expr: &Expr, is_used: bool) -> Loc {
         let mark = self.next_temp;
         match expr {
+            Expr::Assign { target, value } if !is_used && let Expr::Reference(variable) = &**target => {
+                let done = self.label();
+                self.skip_if_initialized(variable, done);
+                let value = self.assign(target, value, false);
+                self.place_label(done);
+                return value;
+            }
             Expr::Assign { target, value } if !is_register(target) => return self.assign(bare(target), value, is_used),
             Expr::Modify { op: BinaryOp::Repeat, target, value } if effects::is_container(target) => {
                 return self.repeat_array(target, value);
@@ -106,9 +113,17 @@ impl Function<'_> {
 
     fn assign(&mut self, target: &Expr, value: &Expr, is_used: bool) -> Loc {
         let value = self.scalar(value);
-        let (kept, source) = (self.next_temp, if is_used { value.held() } else { value });
+        self.store_in(target, if is_used { value.held() } else { value });
+        value
+    }
+
+    fn store_in(&mut self, target: &Expr, source: Loc) {
+        let kept = self.next_temp;
         match target {
             Expr::Reference(variable) => self.alias_to_referent(variable, source),
+            Expr::Conditional(condition, then, otherwise) if has_reference_arm(target) => {
+                self.either(condition, [then, otherwise], |this, arm| this.store_in(bare(arm), source));
+            }
             // `keys(%h) = 500` is only advice about size.
             Expr::Builtin(Op::Keys, _) => self.discard(source),
             Expr::Builtin(Op::Substr, args) if args.len() < 4 => self.assign_substr(args, source),
@@ -118,31 +133,6 @@ impl Function<'_> {
             }
         }
         self.next_temp = kept;
-        value
-    }
-
-    /// `\$x = $reference`
-    pub fn alias_to_referent(&mut self, variable: &Expr, reference: Loc) {
-        let (variable, mark) = (bare(variable), self.next_temp);
-        match variable {
-            Expr::Lexical(lexical) | Expr::Declare(lexical) if lexical.sigil == Sigil::Code => {
-                let cell = self.variable(lexical);
-                emit!(self, Move, cell, reference);
-            }
-            Expr::Lexical(lexical) | Expr::Declare(lexical) => {
-                let (thing, register) = (self.temp(), self.variable(lexical));
-                emit!(self, Deref[0, lexical.sigil], thing, reference);
-                emit!(self, Alias, register, thing);
-            }
-            Expr::Global(_, glob) => emit!(self, GlobStore, self.glob(*glob), reference),
-            Expr::Local(inner) if matches!(bare(inner), Expr::Global(..)) => {
-                let fresh = self.localize(inner, true);
-                self.discard(fresh);
-                self.alias_to_referent(inner, reference);
-            }
-            _ => drop(self.unsupported("Aliasing by reference to anything but a named variable")),
-        }
-        self.next_temp = mark;
     }
 
     fn repeat_array(&mut self, array: &Expr, count: &Expr) -> Loc {
@@ -283,4 +273,11 @@ impl Function<'_> {
 
 fn step(is_up: bool) -> u16 {
     if is_up { 1 } else { u16::MAX }
+}
+
+fn has_reference_arm(target: &Expr) -> bool {
+    match bare(target) {
+        Expr::Conditional(_, then, otherwise) => has_reference_arm(then) || has_reference_arm(otherwise),
+        other => matches!(other, Expr::Reference(_)),
+    }
 }

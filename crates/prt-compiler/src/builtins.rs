@@ -31,7 +31,9 @@ impl Function<'_> {
         }
         let has_object = matches!(op, Op::Print | Op::Say | Op::Printf | Op::System | Op::Exec)
             && !matches!(args.first(), Some(Expr::Const(Constant::Undef)));
-        let flags = if op == Op::Length {
+        let flags = if op == Op::Smartmatch {
+            self.integer_flag().into()
+        } else if op == Op::Length {
             HintBits::BYTES.bits() * u32::from(self.has_hint(HintBits::BYTES))
         } else {
             has_object.into()

@@ -5,8 +5,9 @@ use crate::{
     effects::{bare, sigil_of},
     expr::Cx,
     function::{Function, emit},
+    lists::Mode,
 };
-use prt_bytecode::{BinaryOp, Constant, Opcode, Sigil, flag};
+use prt_bytecode::{BinaryOp, Constant, Missing, Opcode, Sigil, flag};
 use prt_syntax::tree::{Expr, LogicalOp, UnaryOp};
 
 fn sense(when: bool) -> u8 {
@@ -36,7 +37,7 @@ impl Function<'_> {
                 let operands = self.operands(&[left, right]);
                 self.compare(*op, operands[0], operands[1], when, target);
             }
-            Expr::Defined(operand) if sigil_of(operand) != Some(Sigil::Code) => {
+            Expr::Defined(operand) if !crate::effects::is_probed(operand) => {
                 let value = self.scalar(operand);
                 emit!(self, JumpDefined[sense(when)], value, target);
             }
@@ -45,6 +46,24 @@ impl Function<'_> {
                 emit!(self, JumpIf[sense(when)], value, target);
             }
         }
+        self.next_temp = mark;
+    }
+
+    /// `condition ? then : otherwise`, where `lower` lowers either arm.
+    pub fn either<'e>(
+        &mut self,
+        condition: &Expr,
+        [then, otherwise]: [&'e Expr; 2],
+        mut lower: impl FnMut(&mut Self, &'e Expr),
+    ) {
+        let (other, end, mark) = (self.label(), self.label(), self.next_temp);
+        self.branch(condition, false, other);
+        lower(self, then);
+        emit!(self, Jump, end);
+        self.place_label(other);
+        self.next_temp = mark;
+        lower(self, otherwise);
+        self.place_label(end);
         self.next_temp = mark;
     }
 
@@ -60,6 +79,7 @@ impl Function<'_> {
             BinaryOp::Ne => Opcode::JumpNe,
             _ => Opcode::JumpCompare,
         };
+        let [left, right] = self.string_operands(op, [left, right]);
         self.emit(opcode, flags, op as u16, &[left.into(), right.into(), target.into()]);
     }
 
@@ -80,6 +100,20 @@ impl Function<'_> {
             (_, Cx::Scalar(out @ Loc::Temp(_))) => {
                 self.scalar_into(left, out);
                 self.branch_on_left(op, out, true, end);
+            }
+            (_, Cx::Return | Cx::List(Mode::Places { .. }))
+                if (self.is_lvalue || cx != Cx::Return) && sigil_of(left) == Some(Sigil::Scalar) =>
+            {
+                let (variable, undecided) = (self.lvalue(left, Missing::Ignore), self.label());
+                self.branch_on_left(op, variable, false, undecided);
+                if cx == Cx::Return {
+                    self.give(variable, cx)
+                } else {
+                    emit!(self, PushPlace[0, 1], variable)
+                }
+                self.jump_unless_returned(cx, end);
+                self.place_label(undecided);
+                self.discard(variable);
             }
             _ => {
                 let (value, undecided) = (self.scalar(left), self.label());

@@ -39,6 +39,11 @@ pub fn sigil_of(expr: &Expr) -> Option<Sigil> {
     }
 }
 
+/// Whether `defined` must look for it without making it.
+pub fn is_probed(expr: &Expr) -> bool {
+    sigil_of(expr) == Some(Sigil::Code) || matches!(bare(expr), Expr::Deref(Sigil::Scalar | Sigil::Glob, _))
+}
+
 pub fn is_container(expr: &Expr) -> bool {
     matches!(sigil_of(expr), Some(Sigil::Array | Sigil::Hash))
 }
@@ -48,9 +53,17 @@ pub fn is_list_target(target: &Expr) -> bool {
     match target {
         Expr::List(_) | Expr::Slice { .. } => true,
         Expr::Local(inner) => is_list_target(inner),
-        Expr::Reference(inner) => matches!(**inner, Expr::List(_)),
+        Expr::Reference(inner) => is_list_reference(inner),
         Expr::Conditional(_, then, _) => is_list_target(then),
         _ => is_container(target),
+    }
+}
+
+/// Whether `\` before it makes a list of references.
+fn is_list_reference(operand: &Expr) -> bool {
+    match operand {
+        Expr::Local(inner) => is_list_reference(inner),
+        _ => matches!(operand, Expr::List(_) | Expr::Slice { .. }),
     }
 }
 
@@ -61,7 +74,7 @@ pub fn is_single(expr: &Expr) -> bool {
         Lexical(_) | Declare(_) | Global(..) | Args | Deref(..) => !is_container(expr),
         List(items) => matches!(&items[..], [only] if is_single(only)),
         Local(inner) | Delete(inner) => is_single(inner),
-        Reference(inner) => !matches!(**inner, List(_)) && (sigil_of(inner).is_some() || is_single(inner)),
+        Reference(inner) => !is_list_reference(inner) && (sigil_of(inner).is_some() || is_single(inner)),
         Binary(BinaryOp::Repeat, left, _) => !matches!(**left, List(_)),
         Logical(_, _, right) => is_single(right),
         Conditional(_, then, otherwise) => is_single(then) && is_single(otherwise),

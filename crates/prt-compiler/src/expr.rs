@@ -7,7 +7,8 @@ use crate::{
     lists::Mode,
     scopes::ScopeKind,
 };
-use prt_bytecode::{Missing, Op, Want, Yields, flag};
+use alloc::{format, vec::Vec};
+use prt_bytecode::{Missing, Op, Sigil, Want, Yields, flag};
 use prt_syntax::tree::{EachKind, Expr};
 
 /// What becomes of an expression's value.
@@ -82,21 +83,7 @@ impl Function<'_> {
             (Expr::Return(value), _) => self.leave(value.as_deref()),
             (Expr::LoopControl(control, label), _) => self.loop_control(*control, label.as_deref()),
             (Expr::Goto(target), _) => self.goto(target),
-            (_, Cx::Return) if self.is_lvalue => {
-                let items = effects::flatten([expr]);
-                // An assignment to the call must see an array or a hash itself, not its present elements.
-                if items.iter().any(|item| {
-                    effects::is_container(item) || matches!(item, Expr::Call { .. } | Expr::MethodCall { .. })
-                }) && !items.iter().any(|item| matches!(item, Expr::Reference(_)))
-                {
-                    let is_read = self.label();
-                    emit!(self, JumpAssigned[flag::UNLESS], is_read);
-                    self.return_list(flag::LVALUE, |this| this.push_target(expr, false));
-                    self.place_label(is_read);
-                }
-                let aliases = Mode::Places { aliases: self.boolean(true), missing: Missing::Defer };
-                self.return_list(flag::LVALUE, |this| this.by_want(expr, aliases));
-            }
+            (_, Cx::Return) if self.is_lvalue => self.return_variables(expr),
             (Expr::Call { .. } | Expr::MethodCall { .. }, Cx::Return) if self.nesting == Nesting::default() => {
                 self.call(expr, Cx::Dynamic, flag::TAIL);
                 emit!(self, Return[flag::TAIL], Loc::Temp(mark));
@@ -167,6 +154,35 @@ impl Function<'_> {
         self.next_temp = mark;
     }
 
+    /// Returns from an lvalue sub. An assignment to the call must see an array or a hash itself, not its present elements.
+    fn return_variables(&mut self, expr: &Expr) {
+        let (is_read, aliases) = (self.label(), self.boolean(true));
+        emit!(self, JumpAssigned[flag::UNLESS], is_read);
+        self.return_list(flag::LVALUE, |this| match expr {
+            Expr::Call { .. } | Expr::MethodCall { .. } => this.call(expr, Cx::Dynamic, flag::LVALUE | flag::ASSIGNED),
+            Expr::Slice { container, pairs: true, .. } => {
+                let kind = if effects::sigil_of(container) == Some(Sigil::Hash) {
+                    "key/value hash"
+                } else {
+                    "index/value array"
+                };
+                let as_list = this.label();
+                emit!(this, JumpWantList, as_list);
+                this.die(&format!("Can't modify {kind} slice in scalar assignment"));
+                this.place_label(as_list);
+                this.die(&format!("Can't modify {kind} slice in list assignment"));
+            }
+            // Assigning to `keys` is only advice about size.
+            Expr::Builtin(Op::Keys, _) => emit!(this, PushEither, this.scalar(expr), aliases),
+            Expr::Reference(_) => this.push(expr, Mode::Values),
+            _ => this.push_target(expr, false, &mut Vec::new()),
+        });
+        self.place_label(is_read);
+        let is_window = matches!(expr, Expr::LastIndex(_) | Expr::Builtin(Op::Vec | Op::Pos, _));
+        let mode = Mode::Places { aliases, missing: if is_window { Missing::Create } else { Missing::Defer } };
+        self.return_list(flag::LVALUE, |this| this.by_want(expr, mode));
+    }
+
     fn return_list(&mut self, flags: u8, push: impl FnOnce(&mut Self)) {
         self.marked(push);
         self.leave_tries();
@@ -190,6 +206,7 @@ impl Function<'_> {
             Cx::Scalar(out) if out == value => {}
             Cx::Scalar(out) => emit!(self, Move, out, value),
             Cx::List(_) | Cx::Dynamic => emit!(self, Push[0, 1], value),
+            Cx::Return if self.is_lvalue => self.return_list(flag::LVALUE, |this| emit!(this, PushPlace[0, 1], value)),
             Cx::Return => {
                 self.leave_tries();
                 emit!(self, Return, value);
@@ -205,6 +222,7 @@ impl Function<'_> {
                 let undef = self.undef();
                 self.give(undef, cx);
             }
+            Cx::Return if self.is_lvalue => self.return_list(flag::LVALUE, |_| {}),
             Cx::Dynamic | Cx::Return => {
                 let (as_list, undef) = (self.label(), self.undef());
                 emit!(self, JumpWantList, as_list);

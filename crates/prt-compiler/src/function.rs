@@ -56,6 +56,8 @@ pub struct Function<'a> {
     pub layout: Layout,
     pub next_variable: u32,
     pub locations: HashMap<u32, Loc>,
+    /// The statements whose variables were declared when their block was entered.
+    pub hoisted: hashbrown::HashSet<*const Expr>,
     pub captures: Vec<Captured>,
     constant_subs: Vec<u32>,
     pub scopes: Vec<ScopeNeeds>,
@@ -67,6 +69,10 @@ pub struct Function<'a> {
     pub landings: Vec<Landing>,
     /// What `return` leaves, when that is not the sub.
     pub return_target: Option<ReturnTarget>,
+    /// The `given` blocks and loops that a `when` here could belong to, and the `when` blocks that are open.
+    pub switches: crate::switch::Switches,
+    /// The keyword of the `defer` or `finally` block that is open, which no jump may leave.
+    pub deferred: Option<&'static str>,
     /// How many lists, marks and `try`s are open at this point of the code.
     pub nesting: Nesting,
     /// The statement so far may have left temporary objects behind.
@@ -108,6 +114,7 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
         layout: Layout { variables: 0, temps: 0 },
         next_variable: 0,
         locations: HashMap::new(),
+        hoisted: Default::default(),
         captures: Vec::new(),
         constant_subs: Vec::new(),
         scopes: Vec::new(),
@@ -117,12 +124,17 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
         loops: Vec::new(),
         landings: Vec::new(),
         return_target: None,
+        switches: Default::default(),
+        deferred: None,
         nesting: Nesting::default(),
         needs_sweep: false,
         error: None,
     };
     function.set_site(sub.site);
     function.open_scope(ScopeKind::Block);
+    if let Some(head) = &sub.method {
+        function.method_start(head, &sub.name);
+    }
     if let Some(parameters) = &sub.signature {
         function.signature(parameters);
     }
@@ -135,6 +147,8 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
     let mut flags = SubFlags::empty();
     flags.set(SubFlags::COPIES_ARGUMENTS, arguments::only_copies(&function.drafts));
     flags.set(SubFlags::LVALUE, is_lvalue);
+    flags.set(SubFlags::STUB, sub.is_stub);
+    flags.set(SubFlags::METHOD, sub.attributes.iter().any(|attribute| attribute == "method"));
     flags.set(SubFlags::CONSTANT, is_constant(sub));
     let capture = |captured: &Captured| {
         let is_static = |variable: &&Var| variable.is_static.get();
@@ -152,12 +166,7 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
     let definition = SubDef {
         name: sub.name.clone(),
         prototype: sub.prototype.clone(),
-        attributes: sub
-            .attributes
-            .iter()
-            .filter(|name| !matches!(name.as_str(), "lvalue" | "method" | "const"))
-            .cloned()
-            .collect(),
+
         flags,
         site: stored_site(sub.site),
         captures: captured.iter().map(capture).collect(),
@@ -178,6 +187,7 @@ fn stored_site(site: Site) -> prt_bytecode::Site {
 
 impl Function<'_> {
     fn finish(mut self) -> Chunk {
+        crate::numify::mark(&mut self.drafts, &self.chunk.constants);
         let layout = self.layout;
         let positions = draft::resolve(self.drafts, &self.scopes, layout, self.labels, &mut self.chunk);
         let position = |label: Label| positions[label.0 as usize];

@@ -66,6 +66,9 @@ impl Function<'_> {
             self.jump_to(&destination);
             self.place_label(other);
         }
+        if !self.destinations().iter().any(|destination| written == Some(destination.name.as_bytes())) {
+            self.refuse_leaving_deferred("goto");
+        }
         emit!(self, TailCall, value);
     }
 

@@ -19,11 +19,14 @@ mod goto;
 mod list_assign;
 mod lists;
 mod loops;
+mod numify;
 mod patterns;
 mod places;
+mod refalias;
 mod scalars;
 mod scopes;
 mod statements;
+mod switch;
 
 use alloc::string::String;
 use prt_bytecode::{Group, Hints, SubDef};

@@ -7,6 +7,7 @@ use crate::{
     expr::Cx,
     function::{Function, emit},
     lists::Mode,
+    refalias::Postponed,
 };
 use alloc::vec::Vec;
 use prt_bytecode::{Constant, Missing, Opcode, Sigil, SliceAction, flag};
@@ -19,19 +20,6 @@ fn is_skipped(target: &Expr) -> bool {
 /// A `my` variable that nothing else can know yet.
 fn is_fresh(target: &Expr) -> bool {
     matches!(target, Expr::Declare(variable) if !variable.is_state && !variable.is_static.get())
-}
-
-/// The variables behind the targets, if each target is a reference to one, or to a list of scalars.
-fn aliased_variables<'e>(targets: &[&'e Expr]) -> Option<Vec<&'e Expr>> {
-    let mut variables = Vec::new();
-    for target in targets {
-        let Expr::Reference(operand) = target else { return None };
-        if matches!(**operand, Expr::List(_)) && is_container(operand) {
-            return None;
-        }
-        variables.extend(flatten([&**operand]));
-    }
-    Some(variables).filter(|variables| (1..1000).contains(&variables.len()))
 }
 
 impl Function<'_> {
@@ -72,7 +60,6 @@ impl Function<'_> {
                 _ => this.push_whole(values, Mode::Values),
             });
             self.within_marked(|this| match (&targets[..], cx) {
-                _ if let Some(variables) = aliased_variables(&targets) => this.unpack_referents(&variables, cx),
                 ([Expr::Slice { container, keys, .. }], Cx::Void | Cx::Scalar(_)) => {
                     this.marked(|this| this.push_whole([&**keys], Mode::Values));
                     let (container, flags) = this.container(container, true);
@@ -87,16 +74,6 @@ impl Function<'_> {
         }
         self.place_label(done);
         self.next_temp = mark;
-    }
-
-    /// `(\$x, \@y) = ...`
-    fn unpack_referents(&mut self, variables: &[&Expr], cx: Cx) {
-        let reference = self.temp();
-        for (at, variable) in variables.iter().enumerate() {
-            emit!(self, Unpack[1, at], reference);
-            self.alias_to_referent(variable, reference);
-        }
-        emit!(self, EndList, if let Cx::Scalar(out) = cx { out } else { reference });
     }
 
     fn count_list(&mut self, cx: Cx) {
@@ -159,7 +136,8 @@ impl Function<'_> {
     }
 
     fn assign_to_aliases(&mut self, targets: &[&Expr], cx: Cx) {
-        self.marked(|this| targets.iter().for_each(|target| this.push_target(target, false)));
+        let mut postponed = Vec::new();
+        self.marked(|this| targets.iter().for_each(|target| this.push_target(target, false, &mut postponed)));
         let out = if let Cx::Scalar(out) = cx { out } else { self.temp() };
         self.needs_sweep = true;
         match cx {
@@ -168,33 +146,29 @@ impl Function<'_> {
             }
             _ => emit!(self, AssignList, out),
         }
+        self.alias_postponed(postponed);
     }
 
-    pub fn push_target(&mut self, target: &Expr, is_local: bool) {
+    pub fn push_target<'e>(&mut self, target: &'e Expr, is_local: bool, postponed: &mut Vec<Postponed<'e>>) {
         let (mark, aliases) = (self.next_temp, self.boolean(true));
         let mode = Mode::Places { aliases, missing: Missing::Create };
         let whole = match target {
-            Expr::List(items) => return items.iter().for_each(|item| self.push_target(item, is_local)),
-            Expr::Local(inner) => return self.push_target(inner, true),
+            Expr::List(items) => return items.iter().for_each(|item| self.push_target(item, is_local, postponed)),
+            Expr::Local(inner) => return self.push_target(inner, true, postponed),
             Expr::Slice { container, keys, .. } if is_local => {
                 return self.slice(container, keys, SliceAction::Localize, mode, flag::ASSIGN);
             }
             Expr::Conditional(condition, then, otherwise) => {
-                let (other, end) = (self.label(), self.label());
-                self.branch(condition, false, other);
-                self.push_target(then, is_local);
-                emit!(self, Jump, end);
-                self.place_label(other);
-                self.push_target(otherwise, is_local);
-                return self.place_label(end);
+                return self
+                    .either(condition, [then, otherwise], |this, arm| this.push_target(arm, is_local, postponed));
             }
-            Expr::Reference(_) => self.unsupported("Aliasing by reference to part of a list"),
+            Expr::Reference(operand) => return self.push_alias_targets(operand, is_local, postponed),
             _ if is_skipped(target) => self.undef(),
             _ if is_local => self.localize(target, true),
             _ if matches!(sigil_of(target), Some(Sigil::Array | Sigil::Hash | Sigil::Glob)) => {
                 self.thing(target, flag::LVALUE)
             }
-            Expr::Binary(prt_bytecode::BinaryOp::Repeat, ..) => return self.push(target, Mode::Values),
+
             Expr::Call { .. } | Expr::MethodCall { .. } => {
                 self.call(target, Cx::List(mode), flag::LVALUE | flag::ASSIGNED);
                 self.next_temp = mark;

@@ -79,7 +79,7 @@ impl Function<'_> {
         self.nesting.marks -= 1;
     }
 
-    fn within_list(&mut self, lower: impl FnOnce(&mut Self)) {
+    pub fn within_list(&mut self, lower: impl FnOnce(&mut Self)) {
         self.nesting.lists += 1;
         lower(self);
         self.nesting.lists -= 1;
@@ -259,7 +259,10 @@ impl Function<'_> {
             Expr::Binary(BinaryOp::Repeat, items, count) => {
                 let mut times = aliases;
                 self.marked(|this| {
-                    this.push_whole([&**items], Mode::Values);
+                    this.push_whole([&**items], mode);
+                    if mode != Mode::Values && missing == Missing::Create {
+                        emit!(this, Cells, MARKED);
+                    }
                     times = this.scalar(count);
                 });
                 emit!(self, Repeat, times);
@@ -271,7 +274,7 @@ impl Function<'_> {
                 self.push(target, mode);
             }
             Expr::Each { kind, body, list } => self.each(*kind, body, list, Cx::List(mode)),
-            Expr::Call { .. } | Expr::MethodCall { .. } if missing == Missing::Create => {
+            Expr::Call { .. } | Expr::MethodCall { .. } if missing != Missing::Ignore => {
                 self.call(expr, Cx::List(mode), flag::LVALUE)
             }
             _ => self.expr(expr, Cx::List(mode)),

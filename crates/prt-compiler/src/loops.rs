@@ -192,6 +192,10 @@ impl Function<'_> {
             Expr::Global(_, glob) => self.bind_global(*glob),
             Expr::Reference(target) => {
                 self.declare_all(target);
+                if matches!(**target, Expr::Global(..)) {
+                    let saved = self.localize(target, true);
+                    self.discard(saved);
+                }
                 Binding::Referent(self.new_register(), target)
             }
             Expr::Lexical(lexical) | Expr::Declare(lexical) => {
@@ -203,7 +207,15 @@ impl Function<'_> {
                 }
                 Binding::Register(register, outer)
             }
-            _ => Binding::Register(self.unsupported("This kind of loop variable"), None),
+            Expr::Deref(_, name) => {
+                let (glob, mark) = (self.new_register(), self.next_temp);
+                emit!(self, Deref[flag::LVALUE, Sigil::Glob], glob, self.scalar(name));
+                self.next_temp = mark;
+                emit!(self, LocalLoop, glob);
+                self.note_save();
+                Binding::Global(glob)
+            }
+            _ => Binding::Register(self.fail("Missing $ on loop variable".into()), None),
         }
     }
 
@@ -244,7 +256,7 @@ impl Function<'_> {
             let bound = self.label();
             self.advance(state, binding, bound);
             if let Binding::Register(register, _) = *binding {
-                emit!(self, Clear, register, 1);
+                emit!(self, Alias, register, self.undef());
             }
             self.place_label(bound);
         }
@@ -253,8 +265,11 @@ impl Function<'_> {
                 self.alias_to_referent(target, register);
             }
         }
+        let sets_topic = matches!(variables, [Expr::Global(_, glob)] if self.sink.glob_name(*glob) == "main::_");
+        self.switches.topicalizers.extend(sets_topic.then_some(None));
         let last =
             self.loop_body(labels, heights, continuation, |this| this.block(body, ScopeKind::Iteration, Cx::Void));
+        self.switches.topicalizers.pop_if(|_| sets_topic);
         self.place_label(test);
         self.set_site(site);
         bindings.first().inspect(|first| self.advance(state, first, top));
@@ -353,13 +368,26 @@ impl Function<'_> {
     }
 
     pub fn loop_control(&mut self, control: LoopControl, label: Option<&Expr>) {
-        let jump = [LoopJump::Next, LoopJump::Last, LoopJump::Redo][control as usize];
+        let (jump, word) = match control {
+            LoopControl::Next => (LoopJump::Next, "next"),
+            LoopControl::Last => (LoopJump::Last, "last"),
+            LoopControl::Redo => (LoopJump::Redo, "redo"),
+            LoopControl::Break => return self.leave_given(),
+            LoopControl::Continue => return self.leave_when(),
+        };
         let found = self.open_loops.iter().rfind(|open| match label.map(bare) {
             None => true,
             Some(Expr::Const(Constant::Str(name))) => open.labels.iter().any(|own| own.as_bytes() == name.bytes),
             Some(_) => false,
         });
-        match found.filter(|open| open.nesting == self.nesting).map(|open| (open.depth, open.targets[jump as usize])) {
+        let (is_far, found) = (
+            found.is_none(),
+            found.filter(|open| open.nesting == self.nesting).map(|open| (open.depth, open.targets[jump as usize])),
+        );
+        if is_far {
+            self.refuse_leaving_deferred(word);
+        }
+        match found {
             Some((depth, target)) => {
                 let needs_sweep = self.needs_sweep;
                 self.sweep();

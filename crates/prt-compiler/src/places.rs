@@ -178,6 +178,10 @@ impl Function<'_> {
             }
             Expr::Builtin(Op::Substr, args) if args.len() < 4 => self.alias_op(Op::SubstrAlias, args),
             Expr::Builtin(Op::Vec, args) => self.alias_op(Op::VecAlias, args),
+            Expr::Builtin(op @ (Op::Shift | Op::Pop), args) if missing == Missing::Create => {
+                let opcode = if *op == Op::Shift { Opcode::Shift } else { Opcode::Pop };
+                self.compute(None, opcode, flag::LVALUE, 0, |this| vec![this.container(&args[0], true).0.into()])
+            }
             Expr::Builtin(Op::Pos, args) => self.alias_op(Op::PosAlias, args),
             Expr::Call { .. } | Expr::MethodCall { .. } => {
                 let out = self.temp();
@@ -206,9 +210,13 @@ impl Function<'_> {
             }
             Expr::Deref(sigil, name) => self.compute(None, Opcode::Local, 0, *sigil as u16, |this| {
                 vec![
-                    this.compute(None, Opcode::Deref, flag::LVALUE, Sigil::Glob as u16, |this| {
-                        vec![this.scalar(name).into()]
-                    })
+                    this.compute(
+                        None,
+                        Opcode::Deref,
+                        flag::LVALUE | if *sigil == Sigil::Glob { 0 } else { flag::LOCALIZE },
+                        Sigil::Glob as u16,
+                        |this| vec![this.scalar(name).into()],
+                    )
                     .into(),
                 ]
             }),
@@ -232,7 +240,16 @@ impl Function<'_> {
                     variable.name
                 ));
             }
-            _ => return self.unsupported("This form of local"),
+            Expr::Conditional(condition, then, otherwise) => {
+                let out = self.temp();
+                self.either(condition, [then, otherwise], |this, arm| {
+                    let fresh = this.localize(arm, is_assigned);
+                    emit!(this, Alias, out, fresh);
+                });
+                return out;
+            }
+            // As in perl, `local` does nothing to what is not a variable of its own.
+            _ => return self.lvalue(target, Missing::Create),
         };
         self.note_save();
         out

@@ -8,7 +8,7 @@ use crate::{
     lists::Mode,
 };
 use alloc::{vec, vec::Vec};
-use prt_bytecode::{BinaryOp, Constant, Missing, Opcode, Sigil, Unary, Vivify, flag};
+use prt_bytecode::{BinaryOp, Constant, HintBits, Missing, Opcode, Sigil, Unary, Vivify, flag};
 use prt_syntax::tree::{Expr, UnaryOp};
 
 /// The operands of a chain of `.`, interpolated strings included.
@@ -130,7 +130,7 @@ impl Function<'_> {
                 };
                 self.unary(op, operand, out)
             }
-            Expr::Defined(operand) if sigil_of(operand) == Some(Sigil::Code) => {
+            Expr::Defined(operand) if effects::is_probed(operand) => {
                 self.compute(out, Opcode::Unary, 0, Unary::Defined as u16, |this| {
                     vec![this.thing(operand, flag::PROBE).into()]
                 })
@@ -286,7 +286,17 @@ impl Function<'_> {
             ShiftRight => Opcode::ShiftRight,
             _ => Opcode::Binary,
         };
+        let [left, right] = self.string_operands(op, [left, right]);
         self.emit(opcode, flags, op as u16, &[out.into(), left.into(), right.into()]);
+    }
+
+    pub fn string_operands(&mut self, op: BinaryOp, operands: [Loc; 2]) -> [Loc; 2] {
+        use BinaryOp::*;
+        let (mark, compares_text) =
+            (self.next_temp, matches!(op, StrLt | StrGt | StrLe | StrGe | StrEq | StrNe | StrCompare));
+        let operands = if compares_text { operands.map(|operand| self.as_bytes(operand)) } else { operands };
+        self.next_temp = mark;
+        operands
     }
 
     fn concat(&mut self, parts: &[&Expr], out: Option<Loc>) -> Loc {
@@ -300,7 +310,22 @@ impl Function<'_> {
         out
     }
 
+    /// Under `use bytes`, the bytes that hold the operand's string; otherwise the operand.
+    pub fn as_bytes(&mut self, operand: Loc) -> Loc {
+        if !self.has_hint(HintBits::BYTES) {
+            return operand;
+        }
+        // The result may have taken the temporary of an operand that is yet to be read.
+        self.next_temp = self.layout.temps;
+        let bytes = self.temp();
+        emit!(self, Unary[0, Unary::Bytes], bytes, operand);
+        bytes
+    }
+
     pub fn emit_concat(&mut self, flags: u8, out: Loc, parts: &[Loc]) {
+        let mark = self.next_temp;
+        let parts: Vec<_> = parts.iter().map(|&part| self.as_bytes(part)).collect();
+        self.next_temp = mark;
         emit!(self, Concat[flags], out, parts.len() as u32);
         for three in parts.chunks(3) {
             self.emit(

@@ -43,6 +43,7 @@ impl Function<'_> {
         let names = block.statements.iter().flat_map(|statement| &statement.labels);
         let labels: Vec<_> = names.map(|name| (name.clone(), self.label())).collect();
         self.open_scopes.last_mut().into_iter().for_each(|scope| scope.labels.clone_from(&labels));
+        self.make_lexical_subs(block);
         let (mut labels, start) = (labels.into_iter(), self.open_landings(block));
         for (at, statement) in block.statements.iter().enumerate() {
             labels.by_ref().take(statement.labels.len()).for_each(|(_, label)| self.place_label(label));
@@ -54,12 +55,38 @@ impl Function<'_> {
         start.inspect(|&start| self.close_landings(start));
     }
 
+    /// Makes the block's lexical subs as it is entered, and before them, the variables that they can capture.
+    fn make_lexical_subs(&mut self, block: &Block) {
+        let is_sub = |statement: &Statement| matches!(statement.kind, StatementKind::LexicalSub(..));
+        for statement in &block.statements[..block.statements.iter().rposition(is_sub).map_or(0, |last| last + 1)] {
+            match &statement.kind {
+                StatementKind::Expr(expr) => {
+                    self.declare_all(expr);
+                    self.hoisted.insert(core::ptr::from_ref(expr));
+                }
+                StatementKind::LexicalSub(variable, sub) => {
+                    let (cell, done) = (self.variable(variable), self.label());
+                    if variable.is_state && variable.depth == self.depth {
+                        let has_run = self.new_state();
+                        emit!(self, JumpIf, has_run, done);
+                        emit!(self, Increment[0, 1], has_run);
+                    }
+                    self.closure(sub, cell);
+                    self.place_label(done);
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn statement(&mut self, statement: &Statement, cx: Cx) {
         self.set_site(statement.site);
         let labels = &statement.labels;
         match &statement.kind {
             StatementKind::Expr(expr) => {
-                self.declare_all(expr);
+                if !self.hoisted.remove(&core::ptr::from_ref(expr)) {
+                    self.declare_all(expr);
+                }
                 self.expr(expr, cx);
                 if cx == Cx::Void {
                     self.sweep();
@@ -78,6 +105,8 @@ impl Function<'_> {
             StatementKind::Block { body, continuation } => {
                 return self.bare_block(labels, body, continuation.as_ref(), cx);
             }
+            StatementKind::Given { topic, body } => return self.given(topic, body, cx),
+            StatementKind::When { condition, body } => return self.when(condition.as_ref(), body, cx),
             StatementKind::Try { body, catch, finally } => {
                 return self.try_statement(body, catch.as_ref(), finally.as_ref(), cx);
             }
@@ -88,16 +117,8 @@ impl Function<'_> {
             StatementKind::Foreach { variables, list, body, continuation } => {
                 self.foreach(labels, variables, list, body, continuation.as_ref())
             }
-            StatementKind::Defer(block) => self.defer(block),
-            StatementKind::LexicalSub(variable, sub) => {
-                let (cell, done) = (self.variable(variable), self.label());
-                if variable.is_state {
-                    emit!(self, JumpDefined, cell, done);
-                }
-                self.closure(sub, cell);
-                self.place_label(done);
-            }
-            StatementKind::Empty => {}
+            StatementKind::Defer(block) => self.defer("defer", block),
+            StatementKind::LexicalSub(..) | StatementKind::Empty => {}
         }
         self.sweep();
         self.nothing(cx);
@@ -143,12 +164,28 @@ impl Function<'_> {
             lower(self)
         }
         match self.return_target {
-            Some(target) => {
-                (target.tries..self.nesting.tries).for_each(|_| emit!(self, LeaveTry[flag::RETURNING]));
-                self.exit_scopes_to(target.depth);
-                emit!(self, Jump, target.end);
+            Some(target) => self.jump_to_target(target),
+            None => {
+                self.refuse_leaving_deferred("return");
+                self.needs_sweep = needs_sweep;
             }
-            None => self.needs_sweep = needs_sweep,
+        }
+    }
+
+    /// A target whose label is yet to be placed, in the scope that is open now.
+    pub fn target_here(&mut self, cx: Cx) -> ReturnTarget {
+        ReturnTarget { cx, end: self.label(), depth: self.open_scopes.len(), tries: self.nesting.tries }
+    }
+
+    pub fn jump_to_target(&mut self, target: ReturnTarget) {
+        (target.tries..self.nesting.tries).for_each(|_| emit!(self, LeaveTry[flag::RETURNING]));
+        self.exit_scopes_to(target.depth);
+        emit!(self, Jump, target.end);
+    }
+
+    pub fn refuse_leaving_deferred(&mut self, jump: &str) {
+        if let Some(keyword) = self.deferred {
+            self.fail(alloc::format!("Can't \"{jump}\" out of a \"{keyword}\" block"));
         }
     }
 
@@ -213,7 +250,7 @@ impl Function<'_> {
 
     fn try_statement(&mut self, body: &Block, catch: Option<&(Var, Block)>, finally: Option<&Block>, cx: Cx) {
         self.open_scope(ScopeKind::Block);
-        finally.inspect(|block| self.defer(block));
+        finally.inspect(|block| self.defer("finally", block));
         match catch {
             Some((variable, handler)) => self.guarded(
                 0,
@@ -229,16 +266,17 @@ impl Function<'_> {
         self.close_scope();
     }
 
-    fn defer(&mut self, block: &Block) {
+    fn defer(&mut self, keyword: &'static str, block: &Block) {
         let (start, over) = (self.label(), self.label());
         emit!(self, Defer, start);
         self.note_save();
         emit!(self, Jump, over);
         self.place_label(start);
         // By the time it runs, the registers of later statements are cleared or no longer needed.
-        let outer_loops = core::mem::take(&mut self.open_loops);
-        self.block(block, ScopeKind::Block, Cx::Void);
-        self.open_loops = outer_loops;
+        let outer = (core::mem::take(&mut self.open_loops), self.return_target.take(), self.deferred.replace(keyword));
+        // As inside a list, no `goto` can reach a label outside.
+        self.within_list(|this| this.block(block, ScopeKind::Block, Cx::Void));
+        (self.open_loops, self.return_target, self.deferred) = outer;
         emit!(self, EndBlock, self.undef());
         self.place_label(over);
     }

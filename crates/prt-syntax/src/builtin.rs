@@ -34,10 +34,13 @@ impl Parser<'_> {
             _ if signature.params().next().is_none() => Ok(Vec::new()),
             _ => self.more_items(Vec::new(), handle_places(op)),
         }?;
+        if op == Op::Lock {
+            return self.lock(args);
+        }
         self.complete(op, args)
     }
 
-    fn eat_empty_parentheses(&mut self) -> bool {
+    pub fn eat_empty_parentheses(&mut self) -> bool {
         let mut ahead = self.src;
         let found = ahead.eat("(") && ahead.eat(")");
         if found {
@@ -51,7 +54,8 @@ impl Parser<'_> {
     pub fn unary_arguments(&mut self, handles: HandlePlaces, stops_at_slashes: bool) -> Parsed<Vec<Expr>> {
         if self.src.eat("(") {
             return self.items_until(")", handles);
-        } else if !self.starts_term() || (stops_at_slashes && self.src.looking_at("//")) {
+        } else if !self.starts_term() || (stops_at_slashes && (self.src.looking_at("//") || self.src.looking_at("~~")))
+        {
             return Ok(Vec::new());
         }
         self.item(handles, 0, Level::Shift).map(|operand| vec![operand])
@@ -101,7 +105,7 @@ impl Parser<'_> {
     }
 
     fn check_argument(&mut self, op: Op, index: usize, param: Param, argument: &mut Expr) -> Parsed<()> {
-        if param == Param::Variables && !matches!(op, Op::Syscall | Op::Formline) {
+        if param == Param::Variables && !matches!(op, Op::Syscall | Op::Formline | Op::Tie) {
             return self.check_assignable(argument, op.description());
         } else if matches!(param, Param::Scalar | Param::Topic | Param::List | Param::Variables) {
             return Ok(());
@@ -111,15 +115,27 @@ impl Parser<'_> {
             (Param::Array | Param::Container, Some(Sigil::Array)) | (Param::Container, Some(Sigil::Hash)) => {
                 return Ok(());
             }
-            (Param::Array | Param::Container, Some(Sigil::Scalar)) => {
-                return self.complain_near(&format!("Experimental {} on scalar is now forbidden", op.description()));
-            }
             (Param::Array, _) => "array",
             (Param::Container, _) => "hash or array",
             _ => return Ok(()),
         };
+        if !matches!(argument, Expr::Const(constant) if *constant != prt_bytecode::Constant::Undef)
+            && sigil_of(argument) != Some(Sigil::Hash)
+        {
+            self.complain(&format!("Experimental {} on scalar is now forbidden", op.description()))?;
+        }
         let (number, name, found) = (index + 1, op.description(), describe(argument));
         self.complain_near(&format!("Type of arg {number} to {name} must be {wanted} (not {found})"))
+    }
+
+    /// Without threads, `lock` only gives its operand, or a reference to one that is not a scalar.
+    fn lock(&mut self, args: Vec<Expr>) -> Parsed<Expr> {
+        let operand = crate::nodes::uncalled(unparenthesized(crate::nodes::one_or_list(args)));
+        Ok(if sigil_of(&operand).is_some_and(|sigil| sigil != Sigil::Scalar) {
+            crate::nodes::reference(operand)
+        } else {
+            operand
+        })
     }
 
     /// The file test here. Stacked tests apply from the right: `-f -d $x` is `-d $x && -f _`.

@@ -30,7 +30,7 @@ pub fn loop_condition(parser: &mut Parser, condition: Expr) -> Expr {
 
 impl Parser<'_> {
     /// Runs `read` in the scope that holds the variables of a statement's head.
-    fn with_head_scope<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    pub fn with_head_scope<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let outer = self.state.scopes.open();
         let result = read(self);
         self.state.scopes.close(outer);
@@ -62,7 +62,10 @@ impl Parser<'_> {
     }
 
     pub fn continuation(&mut self) -> Parsed<Option<Block>> {
-        self.clause("continue")
+        // Without a block it is the `continue` of a `when`.
+        let mut ahead = self.src;
+        ahead.next_term();
+        if ahead.eat_word("continue") && ahead.next() != b'{' { Ok(None) } else { self.clause("continue") }
     }
 
     pub fn if_statement(&mut self, negated: bool) -> Parsed<StatementKind> {
@@ -75,7 +78,7 @@ impl Parser<'_> {
         })
     }
 
-    fn branch(&mut self, negated: bool) -> Parsed<Branch> {
+    pub fn branch(&mut self, negated: bool) -> Parsed<Branch> {
         let site = self.site();
         self.expect("(")?;
         let condition = self.expression()?;
@@ -126,6 +129,9 @@ impl Parser<'_> {
         self.src.next();
         let word = self.bare_name();
         let variable = match (self.keyword(word), self.src.next()) {
+            (Some(Keyword::Declare(Declarator::Our | Declarator::State)), b'(') => {
+                return Err(self.fatal("Missing $ on loop variable"));
+            }
             (Some(Keyword::Declare(declarator)), _) => self.declaration(declarator)?,
             (_, b'$') if word.is_empty() => self.plain_variable(Sigil::Scalar)?,
             (_, b'@') if aliased => self.plain_variable(Sigil::Array)?,
@@ -142,8 +148,7 @@ impl Parser<'_> {
             match variable {
                 Expr::Reference(_) => self.check_refaliasing()?,
                 Expr::Lexical(scalar) | Expr::Declare(scalar) if scalar.sigil == Sigil::Scalar => {}
-                Expr::Global(Sigil::Scalar, _) => {}
-                Expr::Deref(Sigil::Scalar, _) => return Err(self.unsupported("A dereference as loop variable")),
+                Expr::Global(Sigil::Scalar, _) | Expr::Deref(Sigil::Scalar, _) => {}
                 _ => return Err(self.syntax_error()),
             }
         }
@@ -154,7 +159,9 @@ impl Parser<'_> {
         let body = self.block()?;
         let catch = self.eat_clause("catch").then(|| {
             self.with_head_scope(|parser| {
-                parser.expect("(")?;
+                if !parser.src.eat("(") {
+                    return Err(parser.fatal("catch block requires a (VAR)"));
+                }
                 parser.expect("$")?;
                 let name = parser.src.word();
                 let variable = parser.declare_lexical(Declarator::My, Sigil::Scalar, name)?;
@@ -164,6 +171,10 @@ impl Parser<'_> {
             })
         });
         let catch = catch.unwrap_or_else(|| Err(self.syntax_error()))?;
-        Ok(StatementKind::Try { body, catch: Some(catch), finally: self.clause("finally")? })
+        let has_finally = self.eat_clause("finally");
+        if has_finally {
+            self.warn_experimental("try", "try/catch/finally")?;
+        }
+        Ok(StatementKind::Try { body, catch: Some(catch), finally: has_finally.then(|| self.block()).transpose()? })
     }
 }

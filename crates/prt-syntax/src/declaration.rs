@@ -16,7 +16,7 @@ pub enum Declarator {
 }
 
 impl Declarator {
-    const fn word(self) -> &'static str {
+    pub const fn word(self) -> &'static str {
         ["my", "state", "our"][self as usize]
     }
 }
@@ -24,23 +24,37 @@ impl Declarator {
 impl Parser<'_> {
     /// What follows `my`, `state` or `our`.
     pub fn declaration(&mut self, declarator: Declarator) -> Parsed<Expr> {
+        let mut package = self.state.package.clone();
         self.src.next();
         if self.src.name_starts() {
             let class = self.src.name();
+            if class != "__PACKAGE__" {
+                package = class.into();
+            }
             if class != "__PACKAGE__" && !self.is_class(class) && self.find_sub(class).is_none() {
                 self.complain_near(&format!("No such class {class}"))?;
             }
         }
         let declared = self.declared_item(declarator)?;
         let mut ahead = self.src;
-        if ahead.eat(":") && ahead.next() != b':' {
-            // In `$test ? my $x : other`, what follows is not an attribute.
-            let word = ahead.word();
-            if !word.is_empty() && self.keyword(word).is_none() && self.find_sub(word).is_none() {
-                return Err(self.unsupported("An attribute on a variable"));
-            }
+        if !ahead.eat(":") || ahead.peek() == b':' {
+            return Ok(declared);
         }
-        Ok(declared)
+        // In `$test ? my $x : other`, what follows is not an attribute.
+        let (first, word) = (ahead.next(), ahead.word());
+        if !matches!(first, b'=' | b';')
+            && (word.is_empty()
+                || self.keyword(word).is_some()
+                || self.find_sub(word).is_some()
+                || ahead.followed_by("->"))
+        {
+            return Ok(declared);
+        }
+        if self.src.followed_by(":=") {
+            return Err(self.fatal("Use of := for an empty attribute list is not allowed"));
+        }
+        let attributes = self.attribute_list()?;
+        self.with_variable_attributes(&package, declared, &attributes)
     }
 
     fn declared_item(&mut self, declarator: Declarator) -> Parsed<Expr> {
@@ -50,6 +64,7 @@ impl Parser<'_> {
             b'%' => Sigil::Hash,
             b'(' => return self.deeper(|parser| parser.declared_list(declarator)),
             b'\\' if self.feature(Features::DECLARED_REFS) => {
+                self.warn_experimental("declared_refs", "Declaring references")?;
                 self.src.pos += 1;
                 return self.deeper(|parser| parser.declared_item(declarator)).map(reference);
             }
@@ -57,8 +72,17 @@ impl Parser<'_> {
             _ => return Err(self.syntax_error()),
         };
         self.src.pos += 1;
-        self.src.next();
-        let Some(name) = self.variable_name() else { return Err(self.syntax_error()) };
+        if self.src.next() == b'$' || self.src.looking_at("{\"") || self.src.looking_at("{$") {
+            return Err(self.fatal_near(&format!(
+                "Can't declare {} in \"{}\"",
+                crate::lvalue::dereference_name(sigil),
+                declarator.word()
+            )));
+        }
+        let is_braced = self.src.take("{");
+        let Some(name) = self.variable_name().filter(|_| !is_braced || self.src.eat("}")) else {
+            return Err(self.syntax_error());
+        };
         if declarator != Declarator::Our {
             return self.declare_lexical(declarator, sigil, &name).map(Expr::Declare);
         }
@@ -103,7 +127,7 @@ impl Parser<'_> {
         Ok(variable)
     }
 
-    fn warn_if_masking(&mut self, declarator: Declarator, sigil: Sigil, name: &str) -> Parsed<()> {
+    pub fn warn_if_masking(&mut self, declarator: Declarator, sigil: Sigil, name: &str) -> Parsed<()> {
         let problem = match self.state.scopes.find_here(sigil, name) {
             None => return Ok(()),
             Some(Visible::Our { package, .. }) if declarator == Declarator::Our => {
@@ -114,14 +138,37 @@ impl Parser<'_> {
             }
             Some(_) => "masks earlier declaration in same scope",
         };
-        self.warn("shadow", &format!("\"{}\" variable {}{name} {problem}", declarator.word(), sigil.symbol()))
+        let noun = if sigil == Sigil::Code { "subroutine" } else { "variable" };
+        self.warn("shadow", &format!("\"{}\" {noun} {}{name} {problem}", declarator.word(), sigil.symbol()))
     }
 
     /// What follows `local`.
     pub fn local(&mut self) -> Parsed<Expr> {
+        if self.src.next() == b'\\' || self.src.looking_at("(\\") {
+            if !self.feature(Features::DECLARED_REFS) {
+                return Err(self.fatal("The experimental declared_refs feature is not enabled"));
+            }
+            self.warn_experimental("declared_refs", "Declaring references")?;
+        }
         let operand = self.operators(Level::Step)?;
-        self.check_localizable(&operand)?;
-        Ok(Expr::Local(Box::new(operand)))
+        self.localized(operand)
+    }
+
+    /// `local \$x` means `\local $x`.
+    fn localized(&mut self, operand: Expr) -> Parsed<Expr> {
+        fn has_reference(expr: &Expr) -> bool {
+            matches!(expr, Expr::Reference(_)) || matches!(expr, Expr::List(items) if items.iter().any(has_reference))
+        }
+        match operand {
+            Expr::Reference(inner) => self.localized(*inner).map(reference),
+            Expr::List(items) if items.iter().any(has_reference) => {
+                items.into_iter().map(|item| self.localized(item)).collect::<Parsed<_>>().map(Expr::List)
+            }
+            _ => {
+                self.check_localizable(&operand)?;
+                Ok(Expr::Local(Box::new(operand)))
+            }
+        }
     }
 
     fn check_localizable(&mut self, expr: &Expr) -> Parsed<()> {

@@ -136,6 +136,11 @@ impl Parser<'_> {
         }
     }
 
+    /// Warns of the `construct` that belongs to an experimental `feature`.
+    pub fn warn_experimental(&mut self, feature: &str, construct: &str) -> Parsed<()> {
+        self.warn(&format!("experimental::{feature}"), &format!("{construct} is experimental"))
+    }
+
     #[cold]
     pub fn warn(&mut self, category: &str, message: &str) -> Parsed<()> {
         let message = self.located(message, self.src.pos, b".\n");

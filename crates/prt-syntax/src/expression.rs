@@ -3,10 +3,10 @@
 use crate::nodes::{UNDEF, assign, is_list_target, one_or_list, unary, unparenthesized};
 use crate::operator::{Infix, Level, Operator};
 use crate::parser::{Parsed, Parser};
-use crate::tree::{BinaryOp, Expr, UnaryOp};
+use crate::tree::{BinaryOp, Expr, LogicalOp, UnaryOp};
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::mem;
-use prt_bytecode::{PatternFlags, Sigil};
+use prt_bytecode::{Constant, PatternFlags, Sigil};
 
 /// The places in an argument list where a bareword names a handle, as a bit for each.
 #[derive(Clone, Copy, Default)]
@@ -54,7 +54,7 @@ impl Parser<'_> {
                 parser.low_operators(right, level.tighter())
             })?;
             left = match infix {
-                Infix::Logical(op) => Expr::Logical(op, Box::new(left), Box::new(right)),
+                Infix::Logical(op) => self.logical(op, left, right)?,
                 _ => Expr::Binary(BinaryOp::Xor, Box::new(left), Box::new(right)),
             };
             self.lengthen_chain()?;
@@ -137,7 +137,7 @@ impl Parser<'_> {
         let right = match infix {
             Infix::Conditional => return self.conditional(left),
             Infix::Bind { negated } => return self.bind(left, negated),
-            Infix::Smartmatch => return Err(self.unsupported("Smartmatch")),
+
             Infix::Binary(BinaryOp::Isa) => self.item(HandlePlaces { mask: 1, as_string: true }, 0, level.tighter())?,
             _ if matches!(level, Level::Assign | Level::Power) => self.operators(level)?,
             _ => self.operators(level.tighter())?,
@@ -148,6 +148,10 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn combine(&mut self, left: Expr, infix: Infix, level: Level, right: Expr) -> Parsed<Expr> {
+        let is_isa = |expr: &Expr| matches!(expr, Expr::Binary(BinaryOp::Isa, ..));
+        if level == Level::Relation && (is_isa(&left) || is_isa(&right)) {
+            return Err(self.syntax_error());
+        }
         if matches!(level, Level::Equality | Level::Relation | Level::Isa | Level::Range)
             && self.peek_operator().is_some_and(|next| next.level == level)
         {
@@ -155,9 +159,14 @@ impl Parser<'_> {
         }
         let (target, value) = match infix {
             Infix::Binary(op) => return Ok(Expr::Binary(op, Box::new(left), Box::new(right))),
-            Infix::Logical(op) => return Ok(Expr::Logical(op, Box::new(left), Box::new(right))),
+            Infix::Logical(op) => return self.logical(op, left, right),
+            Infix::Smartmatch => return Ok(crate::switch::smartmatch(left, right)),
             Infix::Range { exclusive } => {
                 return Ok(Expr::Range { from: Box::new(left), to: Box::new(right), exclusive });
+            }
+            // The arms decide what kind of assignment it is, whatever parentheses are around them.
+            _ if matches!(&left, Expr::List(items) if matches!(items[..], [Expr::Conditional(..)])) => {
+                (unparenthesized(left), right)
             }
             _ => (left, right),
         };
@@ -173,9 +182,26 @@ impl Parser<'_> {
             _ => {
                 let kind = if is_list_target(&target) { "list assignment" } else { "scalar assignment" };
                 self.check_assignable(&target, kind)?;
+                if matches!(&target, Expr::List(items) if items.iter().any(declares_state)) {
+                    self.complain_near("Initialization of state variables in list currently forbidden")?;
+                }
                 assign(target, value)
             }
         })
+    }
+
+    pub fn logical(&mut self, op: LogicalOp, left: Expr, right: Expr) -> Parsed<Expr> {
+        fn declares(expr: &Expr) -> bool {
+            match expr {
+                Expr::Declare(variable) => !variable.is_state,
+                Expr::List(items) => !items.is_empty() && items.iter().all(declares),
+                _ => false,
+            }
+        }
+        if op == LogicalOp::And && matches!(left, Expr::Const(Constant::Int(0))) && declares(&right) {
+            return Err(self.fatal("This use of my() in false conditional is no longer allowed"));
+        }
+        Ok(Expr::Logical(op, Box::new(left), Box::new(right)))
     }
 
     /// `a < b <= c`, after `b`. The other operators without associativity may not repeat.
@@ -190,7 +216,11 @@ impl Parser<'_> {
                 return Err(self.syntax_error());
             }
             self.src.pos += next.length;
-            links.push((op, self.operators(level.tighter())?));
+            let operand = self.operators(level.tighter())?;
+            if level == Level::Relation && matches!(operand, Expr::Binary(BinaryOp::Isa, ..)) {
+                return Err(self.syntax_error());
+            }
+            links.push((op, operand));
         }
         Ok(Expr::Chain(Box::new(first), links))
     }
@@ -237,5 +267,13 @@ impl Parser<'_> {
         }
         *left = if negated { unary(UnaryOp::Not, right) } else { right };
         Ok(())
+    }
+}
+
+fn declares_state(target: &Expr) -> bool {
+    match target {
+        Expr::Declare(variable) => variable.is_state,
+        Expr::List(items) => items.iter().any(declares_state),
+        _ => false,
     }
 }

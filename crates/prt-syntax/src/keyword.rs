@@ -41,7 +41,15 @@ pub enum Keyword {
     Line,
     CurrentPackage,
     Op(Op),
-    Unsupported,
+    Given,
+    When,
+    Default,
+    Class,
+    Field,
+    Method,
+    Adjust,
+    CurrentClass,
+    Dump,
 }
 
 impl Keyword {
@@ -52,7 +60,7 @@ impl Keyword {
     }
 
     pub fn starts_term(self) -> bool {
-        !matches!(self, Self::If | Self::Unless | Self::While | Self::Until | Self::For | Self::Connective)
+        !matches!(self, Self::If | Self::Unless | Self::While | Self::Until | Self::For | Self::When | Self::Connective)
     }
 }
 
@@ -72,7 +80,7 @@ fn lookup(word: &str) -> Option<(Keyword, Features)> {
         "use" => Keyword::Use,
         "no" => Keyword::No,
         "and" | "or" | "xor" | "lt" | "gt" | "le" | "ge" | "eq" | "ne" | "cmp" => Keyword::Connective,
-        "else" | "elsif" | "continue" | "__END__" | "__DATA__" => Keyword::Connective,
+        "else" | "elsif" | "__END__" | "__DATA__" => Keyword::Connective,
         "sub" => Keyword::Sub,
         "my" => Keyword::Declare(Declarator::My),
         "our" => Keyword::Declare(Declarator::Our),
@@ -106,8 +114,16 @@ fn lookup(word: &str) -> Option<(Keyword, Features)> {
         "say" => return Some((Keyword::Op(Op::Say), Features::SAY)),
         "fc" => return Some((Keyword::Op(Op::Fc), Features::FC)),
         "__SUB__" => return Some((Keyword::Op(Op::CurrentSub), Features::CURRENT_SUB)),
-        "given" | "when" | "default" | "break" => return Some((Keyword::Unsupported, Features::SWITCH)),
-        "class" | "method" | "field" | "ADJUST" | "__CLASS__" => return Some((Keyword::Unsupported, Features::CLASS)),
+        "given" => return Some((Keyword::Given, Features::SWITCH)),
+        "when" => return Some((Keyword::When, Features::SWITCH)),
+        "default" => return Some((Keyword::Default, Features::SWITCH)),
+        "break" => return Some((Keyword::Loop(LoopControl::Break), Features::SWITCH)),
+        "continue" => Keyword::Loop(LoopControl::Continue),
+        "class" => return Some((Keyword::Class, Features::CLASS)),
+        "field" => return Some((Keyword::Field, Features::CLASS)),
+        "method" => return Some((Keyword::Method, Features::CLASS)),
+        "ADJUST" => return Some((Keyword::Adjust, Features::CLASS)),
+        "__CLASS__" => return Some((Keyword::CurrentClass, Features::CLASS)),
         _ if is_quote_word(word) => Keyword::Quote,
         _ => Keyword::Op(Op::from_keyword(word)?),
     };
@@ -118,7 +134,7 @@ impl<'a> Parser<'a> {
     /// The keyword that `word` is here. `CORE::` before it lifts the need for a feature.
     pub fn keyword(&self, word: &str) -> Option<Keyword> {
         match word.strip_prefix("CORE::") {
-            Some("dump") => Some(Keyword::Unsupported),
+            Some("dump") => Some(Keyword::Dump),
             Some(word) => lookup(word).map(|(keyword, _)| keyword),
             None if word.is_empty() => None,
             None => lookup(word).filter(|&(_, features)| self.feature(features)).map(|(keyword, _)| keyword),

@@ -6,7 +6,9 @@
 
 extern crate alloc;
 
+mod attribute;
 mod builtin;
+mod class;
 mod control;
 mod cursor;
 mod declaration;
@@ -17,7 +19,9 @@ mod format;
 mod heredoc;
 mod interpolate;
 mod keyword;
+mod lexical_sub;
 mod list_op;
+mod literal_overload;
 mod lvalue;
 mod modules;
 mod names;
@@ -34,6 +38,7 @@ mod special_form;
 mod statement;
 mod subs;
 mod subscript;
+mod switch;
 mod term;
 mod text;
 pub mod tree;

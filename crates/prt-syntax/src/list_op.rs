@@ -105,6 +105,9 @@ impl Parser<'_> {
     pub fn each(&mut self, kind: EachKind, word: &str) -> Parsed<Expr> {
         let parenthesized = self.src.eat("(");
         let needs_block = matches!(kind, EachKind::Any | EachKind::All);
+        if needs_block {
+            self.warn_experimental(&format!("keyword_{word}"), word)?;
+        }
         if needs_block || (self.src.next_term() == b'{' && !self.looks_like_hash()) {
             let body = Box::new(Expr::Do(self.value_block()?));
             return Ok(Expr::Each { kind, body, list: self.remaining_arguments(parenthesized)? });

@@ -74,14 +74,13 @@ pub fn describe(expr: &Expr) -> &'static str {
         Expr::Do(_) => "do block",
         Expr::EvalBlock(_) => "eval {block} exit",
         Expr::EvalString { .. } => Op::EvalString.description(),
-        _ => match sigil_of(expr) {
-            Some(Sigil::Scalar) => "scalar dereference",
-            Some(Sigil::Array) => "array dereference",
-            Some(Sigil::Hash) => "hash dereference",
-            Some(Sigil::Glob) => "ref-to-glob cast",
-            _ => "expression",
-        },
+        _ => sigil_of(expr).map_or("expression", dereference_name),
     }
+}
+
+pub fn dereference_name(sigil: Sigil) -> &'static str {
+    ["scalar dereference", "array dereference", "hash dereference", "subroutine dereference", "ref-to-glob cast"]
+        [sigil as usize]
 }
 
 /// Whether `expr` itself may be changed. Whether a sub is an lvalue sub shows only when it runs.
@@ -116,7 +115,16 @@ impl Parser<'_> {
             Expr::Binary(BinaryOp::Repeat, repeated, _) if matches!(**repeated, Expr::List(_)) => {
                 self.check_assignable(repeated, operation)
             }
-            Expr::Reference(_) => self.check_refaliasing(),
+            Expr::Reference(inner) => {
+                self.check_aliasable(inner, operation)?;
+                self.check_refaliasing()
+            }
+            Expr::Call { callee, .. }
+                if let Expr::Global(_, glob) = **callee
+                    && let Some(name) = self.world.non_lvalue_sub(glob) =>
+            {
+                self.complain_near(&format!("Can't modify non-lvalue subroutine call of &{name} in {operation}"))
+            }
             _ if is_lvalue(target) => Ok(()),
             _ => self.cannot_modify(target, operation),
         }
@@ -136,9 +144,36 @@ impl Parser<'_> {
         }
     }
 
+    /// Checks what follows the `\` on the left of an assignment.
+    fn check_aliasable(&mut self, target: &Expr, operation: &str) -> Parsed<()> {
+        let what = match target {
+            Expr::List(items) if items.iter().any(|item| sigil_of(item) == Some(Sigil::Hash)) && items.len() == 1 => {
+                "parenthesized hash"
+            }
+            Expr::List(items) => return items.iter().try_for_each(|item| self.check_aliasable(item, operation)),
+            Expr::Local(inner) if matches!(&**inner, Expr::List(items) if items.iter().any(|item| sigil_of(item) == Some(Sigil::Array))) => {
+                "localized parenthesized array"
+            }
+            Expr::Local(inner) => return self.check_aliasable(inner, operation),
+            Expr::Conditional(_, then, otherwise) => {
+                return [then, otherwise].into_iter().try_for_each(|arm| self.check_aliasable(arm, operation));
+            }
+            Expr::Lexical(_)
+            | Expr::Declare(_)
+            | Expr::Args
+            | Expr::Element { .. }
+            | Expr::Slice { pairs: false, .. } => return Ok(()),
+            Expr::Global(sigil, _) if *sigil != Sigil::Glob => return Ok(()),
+            Expr::Deref(Sigil::Code, _) => "&$x",
+            Expr::Builtin(Op::Pos, _) => "match position",
+            other => describe(other),
+        };
+        self.complain_near(&format!("Can't modify reference to {what} in {operation}"))
+    }
+
     pub fn check_refaliasing(&mut self) -> Parsed<()> {
         if self.feature(Features::REFALIASING) {
-            return Ok(());
+            return self.warn_experimental("refaliasing", "Aliasing via reference");
         }
         Err(self.fatal("Experimental aliasing via reference not enabled"))
     }

@@ -8,13 +8,13 @@ use alloc::{format, string::String, vec, vec::Vec};
 use prt_bytecode::{Constant, Group, Op, Phase, Sigil};
 
 /// `"Foo/Bar.pm"` for `Foo::Bar`.
-fn module_file(module: &str) -> Expr {
+pub fn module_file(module: &str) -> Expr {
     string(&format!("{}.pm", modernized(module).replace("::", "/")))
 }
 
 impl Parser<'_> {
     /// Runs the expressions that `read` gives as a `BEGIN` block.
-    fn begin(&mut self, read: impl FnOnce(&mut Self) -> Parsed<Vec<Expr>>) -> Parsed<()> {
+    pub fn begin(&mut self, read: impl FnOnce(&mut Self) -> Parsed<Vec<Expr>>) -> Parsed<()> {
         let sub = self.nested_sub(self.qualified("BEGIN"), false, |parser, sub| {
             sub.body.statements = read(parser)?.into_iter().map(|expr| statement(sub.site, expr)).collect();
             Ok(())
@@ -57,9 +57,24 @@ impl Parser<'_> {
         let name = name.strip_prefix("::").unwrap_or(&name);
         // The package exists from here on, even if it stays empty.
         self.world.context(self.src.file, name);
-        if let Some(version) = self.module_version()? {
-            self.begin(|parser| Ok(vec![assign(parser.global(Sigil::Scalar, &format!("{name}::VERSION")), version)]))?;
+        self.package_version(name)?;
+        self.package_body(name)
+    }
+
+    /// Reads any version after the name of a package, and sets its `$VERSION`.
+    pub fn package_version(&mut self, name: &str) -> Parsed<()> {
+        let mut ahead = self.src;
+        ahead.next();
+        let spelling = ahead.take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-'));
+        if let Some(problem) = strict_version_problem(spelling).filter(|_| !spelling.is_empty()) {
+            return Err(self.fatal_near(&format!("Invalid version format ({problem})")));
         }
+        let Some(version) = self.module_version()? else { return Ok(()) };
+        self.begin(|parser| Ok(vec![assign(parser.global(Sigil::Scalar, &format!("{name}::VERSION")), version)]))
+    }
+
+    /// The block of a package, or the `;` after which it is the current one.
+    pub fn package_body(&mut self, name: &str) -> Parsed<StatementKind> {
         if self.src.next() != b'{' {
             self.state.package = name.into();
             return self.end_statement().map(|()| StatementKind::Empty);
@@ -145,4 +160,28 @@ impl Parser<'_> {
         self.src.pos = start;
         self.operand_or_topic("require")
     }
+}
+
+/// Why `package` refuses this version (`perldoc version::Internals`, on strict versions).
+fn strict_version_problem(text: &[u8]) -> Option<&'static str> {
+    let parts: Vec<_> = text.strip_prefix(b"v").unwrap_or(text).split(|&byte| byte == b'.').collect();
+    let (is_dotted, first) = (text.starts_with(b"v"), parts[0]);
+    let starts_with_digit = first.first().is_some_and(u8::is_ascii_digit);
+    Some(match parts[..] {
+        _ if text.starts_with(b"-") => "negative version number",
+        _ if is_dotted && !starts_with_digit => "dotted-decimal versions require at least three parts",
+        [[], ..] => "0 before decimal required",
+        _ if !starts_with_digit => "non-numeric data",
+        [[b'0', b'0'..=b'9', ..], ..] => "no leading zeros",
+        _ if text.contains(&b'_') => "no underscores",
+        [_, [] | [b'a'..=b'z', ..], ..] if !is_dotted => "fractional part required",
+        [_, _, _, ..] if !is_dotted => "dotted-decimal versions must begin with 'v'",
+        [_, ref rest @ ..] if is_dotted && rest.iter().any(|part| part.len() > 3) => {
+            "maximum 3 digits between decimals"
+        }
+        [_, _, .., []] => "trailing decimal",
+        [_] | [_, _] if is_dotted => "dotted-decimal versions require at least three parts",
+        _ if !parts.iter().all(|part| part.iter().all(u8::is_ascii_digit)) => "non-numeric data",
+        _ => return None,
+    })
 }

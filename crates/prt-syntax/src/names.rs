@@ -3,9 +3,13 @@
 use crate::SubInfo;
 use crate::cursor::is_word_start;
 use crate::parser::{Parsed, Parser};
-use crate::tree::{Expr, Visible};
+use crate::subs::Enclosing;
+use crate::tree::{Expr, Variable, Visible};
 use alloc::{borrow::Cow, format, string::String};
 use prt_bytecode::{HintBits, Sigil};
+
+/// The most bytes in a variable's name.
+const MAX_NAME: usize = 1019;
 
 pub fn is_qualified(name: &str) -> bool {
     name.len() > 1 && name.bytes().any(|byte| byte == b':' || byte == b'\'')
@@ -65,7 +69,17 @@ impl Parser<'_> {
     /// The variable or sub that `name` means here.
     pub fn resolve(&mut self, sigil: Sigil, name: &str) -> Parsed<Expr> {
         match self.state.scopes.find(sigil, name).map(|entry| &entry.visible) {
-            Some(Visible::Lexical(variable)) => return Ok(Expr::Lexical(variable.clone())),
+            Some(Visible::Lexical(field)) if field.depth == Variable::FIELD_DEPTH => {
+                let field = field.clone();
+                return Err(self.inaccessible_field(&field));
+            }
+            Some(Visible::Lexical(variable)) => {
+                let variable = variable.clone();
+                if (2..self.state.depth).contains(&variable.depth) && !variable.is_state {
+                    self.check_shared(&variable)?;
+                }
+                return Ok(Expr::Lexical(variable));
+            }
             Some(Visible::Our { package, .. }) => {
                 qualify(package, name, &mut self.state.scratch);
                 return Ok(Expr::Global(sigil, self.world.bind_glob(&self.state.scratch, sigil)));
@@ -75,6 +89,10 @@ impl Parser<'_> {
         match (sigil, name.as_bytes()) {
             (Sigil::Scalar, b"&") => return Ok(Expr::Capture(0)),
             (Sigil::Scalar, [b'1'..=b'9', ..]) => return Ok(Expr::Capture(name.parse().unwrap_or(u32::MAX))),
+            (_, [b'0', b'0'..=b'9', ..]) => {
+                return Err(self.fatal("Numeric variables with more than one digit may not start with '0'"));
+            }
+            _ if name.len() > MAX_NAME => return Err(self.fatal("Identifier too long")),
             (Sigil::Scalar, b"#" | b"*") => {
                 return Err(self.fatal(&format!("${name} is no longer supported as of Perl 5.30")));
             }
@@ -83,6 +101,18 @@ impl Parser<'_> {
             _ => {}
         }
         Ok(self.global(sigil, name))
+    }
+
+    /// Warns if a named sub captures a variable that an enclosing sub makes anew at each call.
+    fn check_shared(&mut self, variable: &Variable) -> Parsed<()> {
+        let problem = match &self.state.enclosing[variable.depth as usize - 2..] {
+            [_, inner @ ..] if !inner.contains(&Enclosing::Named) || variable.is_static.get() => return Ok(()),
+            [Enclosing::Named, ..] => "will not stay shared",
+            [Enclosing::Closure, ..] => "is not available",
+            _ => return Ok(()),
+        };
+        let noun = if variable.sigil == Sigil::Code { "Subroutine" } else { "Variable" };
+        self.warn("closure", &format!("{noun} \"{}{}\" {problem}", variable.sigil.symbol(), variable.name))
     }
 
     fn check_declared(&mut self, sigil: Sigil, name: &str) -> Parsed<()> {

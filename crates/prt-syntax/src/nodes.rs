@@ -94,6 +94,8 @@ pub fn is_list_target(target: &Expr) -> bool {
     match target {
         Expr::List(_) | Expr::Slice { .. } => true,
         Expr::Local(inner) => is_list_target(inner),
+        Expr::Conditional(_, then, _) => is_list_target(then),
+        Expr::Reference(inner) => is_list_target(inner) && sigil_of(inner).is_none(),
         _ => matches!(sigil_of(target), Some(Sigil::Array | Sigil::Hash)),
     }
 }

@@ -89,7 +89,7 @@ impl Parser<'_> {
             (b'=', _) => (Infix::Assign, Level::Assign, 1),
             (b'!', b'=') => (Infix::Binary(Ne), Level::Equality, 2),
             (b'!', b'~') => (Infix::Bind { negated: true }, Level::Bind, 2),
-            (b'~', b'~') => (Infix::Smartmatch, Level::Equality, 2),
+            (b'~', b'~') if self.feature(Features::SMARTMATCH) => (Infix::Smartmatch, Level::Equality, 2),
             (b'<', b'=') if self.src.at(2) == b'>' => (Infix::Binary(Compare), Level::Equality, 3),
             (b'<', b'=') => (Infix::Binary(Le), Level::Relation, 2),
             (b'<', b'<') => return self.assignable(Infix::Binary(ShiftLeft), Level::Shift, 2),

@@ -34,12 +34,18 @@ pub struct State {
     pub scopes: Scopes,
     /// The depth of the sub being read.
     pub depth: u32,
+    /// The subs that enclose this point, outermost first.
+    pub enclosing: Vec<crate::subs::Enclosing>,
     /// A bare `shift` means `@_`.
     pub in_sub: bool,
     /// Messages of the errors that did not stop the parse.
     pub complaints: Vec<Vec<u8>>,
     /// The modules that `require` has named. They count as classes before they are loaded.
     pub required: HashSet<String>,
+    /// The classes whose declarations have not ended.
+    pub classes: Vec<crate::class::OpenClass>,
+    /// The invocant of the method being read.
+    pub invocant: Option<crate::tree::Var>,
     /// Reused for qualified names.
     pub scratch: String,
     hints: Hints,
@@ -58,8 +64,11 @@ pub fn parse(source: &Source, world: &mut dyn World) -> Result<Sub, Error> {
         scopes: Scopes::new(source.outer),
         depth: 1,
         in_sub: false,
+        enclosing: Vec::new(),
         complaints: Vec::new(),
         required: HashSet::new(),
+        classes: Vec::new(),
+        invocant: None,
         scratch: String::new(),
         hints: Hints::default(),
         is_utf8: source.is_utf8,
@@ -91,7 +100,18 @@ impl Parser<'_> {
         let id = self.state.subs;
         self.state.subs += 1;
         let (depth, site, body) = (self.state.depth, self.site(), Block::default());
-        Sub { id, depth, name, site, prototype: None, signature: None, attributes: Vec::new(), body }
+        Sub {
+            id,
+            depth,
+            name,
+            site,
+            prototype: None,
+            signature: None,
+            attributes: Vec::new(),
+            method: None,
+            is_stub: false,
+            body,
+        }
     }
 
     pub fn site(&mut self) -> Site {
@@ -102,6 +122,11 @@ impl Parser<'_> {
         self.state.hints = self.world.hints();
         self.src.utf8 = self.state.is_utf8 || self.hint(HintBits::UTF8);
         self.src.apostrophes = self.feature(Features::APOSTROPHE_AS_PACKAGE_SEPARATOR);
+    }
+
+    /// Whether this point is in no block at all.
+    pub fn is_at_top_level(&self) -> bool {
+        self.state.nesting == 0
     }
 
     pub fn hint(&self, bit: HintBits) -> bool {

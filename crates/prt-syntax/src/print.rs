@@ -187,6 +187,14 @@ impl Printer<'_> {
                 printer.optional_block("finally", finally.as_ref());
             }),
             StatementKind::Defer(body) => self.block("defer", body),
+            StatementKind::Given { topic, body } => self.group("given", |printer| {
+                printer.expr(topic);
+                printer.indented(body);
+            }),
+            StatementKind::When { condition, body } => self.group("when", |printer| {
+                condition.iter().for_each(|condition| printer.expr(condition));
+                printer.indented(body);
+            }),
             StatementKind::LexicalSub(name, sub) => self.group(&format!("define {}", variable(name)), |printer| {
                 printer.sub(sub);
             }),

@@ -37,10 +37,13 @@ struct Prototype<'a> {
 impl<'a> Prototype<'a> {
     fn parse(mut text: &'a str) -> Option<Self> {
         let (mut slots, mut required, is_open) = (Vec::new(), None, text.trim_end().ends_with(';'));
+        // Only after a `;` may an ordinary parameter follow `_`.
+        let mut is_optional = false;
         while let Some((first, rest)) = text.trim_start().split_at_checked(1) {
             text = rest;
             let slot = match first {
                 ";" => {
+                    is_optional = true;
                     required.get_or_insert(slots.len());
                     continue;
                 }
@@ -60,6 +63,10 @@ impl<'a> Prototype<'a> {
                 }
                 _ => return None,
             };
+            if slots.last() == Some(&Slot::Topic) && !matches!(slot, Slot::Topic | Slot::List) && !is_optional {
+                return None;
+            }
+            is_optional = false;
             if matches!(slot, Slot::Topic | Slot::List) {
                 required.get_or_insert(slots.len());
             }
@@ -82,7 +89,7 @@ fn wanted(sigils: &str) -> String {
         "%" => "hash".into(),
         "&" => "subroutine".into(),
         "*" => "symbol".into(),
-        _ => format!("one of {sigils}"),
+        _ => format!("one of [{sigils}]"),
     }
 }
 
@@ -98,6 +105,32 @@ fn offered_sigil(argument: &Expr) -> Option<Sigil> {
 }
 
 impl Parser<'_> {
+    /// Warns of what is wrong with the prototype `text` of the sub `name`.
+    pub fn check_prototype(&mut self, name: &str, text: &str) -> Parsed<()> {
+        let (mut problems, mut greedy, mut in_group, mut previous) = (Vec::new(), None, false, ' ');
+        for symbol in text.chars().filter(|symbol| !symbol.is_whitespace()) {
+            if let Some(greedy) = greedy {
+                problems.push(format!("Prototype after '{greedy}'"));
+            } else if previous == '_' && !";@%_".contains(symbol) {
+                problems.push("Illegal character after '_' in prototype".into());
+            }
+            match symbol {
+                '[' => in_group = true,
+                ']' if in_group => in_group = false,
+                '@' | '%' if !in_group && previous != '\\' => greedy = Some(symbol),
+                '$' | '@' | '%' | '*' | ';' | '&' | '\\' | '_' | '+' => {}
+                _ => problems.push("Illegal character in prototype".into()),
+            }
+            previous = symbol;
+        }
+        problems.extend(in_group.then(|| "Missing ']' in prototype".into()));
+        problems.sort_unstable_by(|a: &String, b| b.cmp(a));
+        problems.dedup();
+        let name = if name.ends_with("::__ANON__") { "?" } else { name };
+        let shown = text.replace('\0', "\\0");
+        problems.iter().try_for_each(|problem| self.warn("illegalproto", &format!("{problem} for {name} : {shown}")))
+    }
+
     /// The call of the declared sub whose name was just read.
     pub fn call_declared(&mut self, name: &str, sub: &SubInfo) -> Parsed<Expr> {
         let callee = self.resolve(Sigil::Code, name)?;

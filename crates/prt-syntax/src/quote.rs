@@ -188,10 +188,15 @@ impl<'a> Parser<'a> {
                 let words = text.split(|&byte| is_space(byte)).filter(|word| !word.is_empty());
                 return self.maybe_sliced(Expr::List(words.map(|word| self.plain_string(word)).collect()));
             }
-            ("q", _) | ("qx", b'\'') => self.plain_string(&quoted.verbatim()),
+            ("q", _) | ("qx", b'\'') => {
+                let text = quoted.verbatim();
+                self.string_literal(&text, self.plain_string(&text), "q")?
+            }
             _ => {
                 let line = self.src.line_at(quoted.start);
-                self.interpolated(&quoted.unprotected(), line)?
+                let text = quoted.unprotected();
+                let value = self.interpolated(&text, line)?;
+                self.string_literal(&text, value, "qq")?
             }
         };
         Ok(if word == "qx" { self.overridable(Op::Backtick, "readpipe", text) } else { text })

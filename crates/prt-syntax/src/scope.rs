@@ -12,6 +12,8 @@ pub struct Entry {
     pub visible: Visible,
     /// That of a lexical sub.
     pub prototype: Option<String>,
+    /// It is a lexical sub that `sub NAME` has defined.
+    pub has_body: bool,
     /// The entry that this one hides.
     hides: Option<u32>,
 }
@@ -95,7 +97,7 @@ impl Scopes {
         let (sigil, name) = key(&visible);
         self.has_subs |= sigil == Sigil::Code;
         let hides = self.innermost.entry_ref(name).or_default()[sigil as usize].replace(self.entries.len() as u32);
-        self.entries.push(Entry { visible, prototype, hides });
+        self.entries.push(Entry { visible, prototype, has_body: false, hides });
     }
 
     fn index(&self, sigil: Sigil, name: &str) -> Option<usize> {
@@ -128,6 +130,7 @@ impl Scopes {
         let is_innermost = |&(index, entry): &(usize, &Entry)| {
             let (sigil, name) = key(&entry.visible);
             self.index(sigil, name) == Some(index)
+                && !matches!(&entry.visible, Visible::Lexical(field) if field.depth == Variable::FIELD_DEPTH)
         };
         self.entries.iter().enumerate().filter(is_innermost).map(|(_, entry)| entry.visible.clone()).collect()
     }

@@ -5,7 +5,7 @@ use crate::keyword::Keyword;
 use crate::nodes::{UNDEF, one_or_list, reference, sigil_of, string, unary, uncalled, unparenthesized};
 use crate::operator::Level;
 use crate::parser::{Parsed, Parser};
-use crate::tree::{Expr, UnaryOp};
+use crate::tree::{Expr, LoopControl, UnaryOp};
 use alloc::{boxed::Box, format, vec};
 use prt_bytecode::{Constant, Op, Sigil, Text};
 
@@ -21,13 +21,19 @@ impl Parser<'_> {
             Keyword::Each(kind) => self.each(kind, word),
             Keyword::Do if self.src.next() == b'{' => self.block().map(Expr::Do),
             Keyword::Eval if self.src.next() == b'{' => self.block().map(Expr::EvalBlock),
+            Keyword::Loop(control @ (LoopControl::Break | LoopControl::Continue)) => {
+                self.eat_empty_parentheses();
+                Ok(Expr::LoopControl(control, None))
+            }
             Keyword::Return | Keyword::Loop(_) | Keyword::Goto => self.jump(keyword),
             Keyword::Do | Keyword::Require => self.load(keyword, word, start),
             Keyword::Not => self.not(),
             Keyword::File | Keyword::Line | Keyword::CurrentPackage => self.compile_time_constant(keyword),
             Keyword::Eval | Keyword::EvalBytes | Keyword::Defined => self.with_topic(keyword, word),
             Keyword::Exists | Keyword::Delete | Keyword::Undef | Keyword::Scalar => self.with_operand(keyword, word),
-            Keyword::Unsupported => Err(self.unsupported(word)),
+            Keyword::Method => self.anonymous_method(),
+            Keyword::CurrentClass => self.current_class(),
+            Keyword::Dump => Ok(Expr::Builtin(Op::Die, vec![string("dump is not supported")])),
             _ => {
                 self.src.pos = start;
                 Err(self.syntax_error())

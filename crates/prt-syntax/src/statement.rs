@@ -6,8 +6,8 @@ use crate::keyword::{Keyword, is_quote_word};
 use crate::nodes::{block_of, unary};
 use crate::parser::{Parsed, Parser};
 use crate::tree::{Block, Expr, LogicalOp, Site, Statement, StatementKind, UnaryOp};
-use alloc::{boxed::Box, string::String, vec, vec::Vec};
-use prt_bytecode::Phase;
+use alloc::{string::String, vec, vec::Vec};
+use prt_bytecode::{Features, Phase};
 
 impl Parser<'_> {
     /// Whether nothing but data follows.
@@ -72,7 +72,7 @@ impl Parser<'_> {
     }
 
     pub fn statements(&mut self, mut term_first: bool) -> Parsed<Block> {
-        let mut statements = Vec::new();
+        let (mut statements, outer_classes) = (Vec::new(), self.state.classes.len());
         while !self.at_end_of_code() && self.src.peek() != b'}' {
             if !self.src.take(";") {
                 let site = self.site();
@@ -90,6 +90,7 @@ impl Parser<'_> {
             }
             term_first = false;
         }
+        self.seal_classes(outer_classes)?;
         Ok(Block { statements })
     }
 
@@ -140,13 +141,29 @@ impl Parser<'_> {
             Some(Keyword::Until) => self.while_statement(true)?,
             Some(Keyword::For) => self.for_statement()?,
             Some(Keyword::Try) => self.try_statement()?,
-            Some(Keyword::Defer) => StatementKind::Defer(self.block()?),
+            Some(Keyword::Defer) => {
+                self.warn_experimental("defer", "defer")?;
+                StatementKind::Defer(self.block()?)
+            }
+            Some(Keyword::Given) => self.given_statement()?,
+            Some(Keyword::When) => self.when_statement()?,
+            Some(Keyword::Default) => StatementKind::When { condition: None, body: self.block()? },
+            Some(Keyword::Class) => self.class_statement()?,
+            Some(Keyword::Field) => self.field_statement().map(declared)?,
+            Some(Keyword::Adjust) => self.adjust_block().map(declared)?,
+            Some(Keyword::Method) if self.sub_name_follows() => self.named_method().map(declared)?,
+            Some(Keyword::Declare(_)) if self.feature(Features::CLASS) && self.src.eat_word("method") => {
+                self.lexical_method()?
+            }
             Some(Keyword::Package) => self.package_statement()?,
             Some(Keyword::Use) => self.use_statement(true).map(declared)?,
             Some(Keyword::No) => self.use_statement(false).map(declared)?,
             Some(Keyword::Sub) if self.sub_name_follows() => self.named_sub()?,
             Some(Keyword::Declare(declarator)) if self.src.eat_word("sub") => self.lexical_sub(declarator)?,
             None if word == "format" && self.format_follows() => self.format().map(declared)?,
+            None if word == "BEGIN" && self.src.followed_by("(") && self.prototyped_block_follows() => {
+                self.package_sub(word).map(declared)?
+            }
             None if word.as_bytes()[0].is_ascii_uppercase() && self.src.followed_by("{") => {
                 match Phase::ALL.into_iter().find(|phase| phase.name() == word) {
                     Some(phase) => self.special_block(phase).map(declared)?,
@@ -158,11 +175,17 @@ impl Parser<'_> {
         }))
     }
 
+    fn prototyped_block_follows(&self) -> bool {
+        let mut ahead = self.src;
+        ahead.next();
+        ahead.delimited().is_some() && ahead.followed_by("{")
+    }
+
     fn hash_starts_statement(&self) -> bool {
         let mut ahead = self.src;
         ahead.pos += 1;
         if ahead.eat("}") {
-            return matches!(ahead.next(), 0 | b';' | b'}' | b',' | b'-');
+            return matches!(ahead.next(), 0 | b';' | b'}' | b',' | b'-' | b'~');
         }
         self.looks_like_hash()
     }
@@ -213,7 +236,8 @@ impl Parser<'_> {
         let kind = match self.keyword(word) {
             Some(keyword @ (Keyword::If | Keyword::Unless)) => {
                 let op = if keyword == Keyword::If { LogicalOp::And } else { LogicalOp::Or };
-                StatementKind::Expr(Expr::Logical(op, Box::new(self.expression()?), Box::new(body)))
+                let condition = self.expression()?;
+                StatementKind::Expr(self.logical(op, condition, body)?)
             }
             Some(keyword @ (Keyword::While | Keyword::Until)) => {
                 let condition = self.expression()?;
@@ -227,7 +251,10 @@ impl Parser<'_> {
                 let (list, body) = (self.expression()?, block_of(site, body));
                 StatementKind::Foreach { variables: vec![self.topic()], list, body, continuation: None }
             }
-            Some(Keyword::Unsupported) => return Err(self.unsupported(word)),
+            Some(Keyword::When) => {
+                let condition = self.expression()?;
+                StatementKind::When { condition: Some(self.when_condition(condition)), body: block_of(site, body) }
+            }
             _ => {
                 self.src.pos = start;
                 StatementKind::Expr(body)

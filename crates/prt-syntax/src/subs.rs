@@ -1,11 +1,27 @@
-//! Sub definitions: named, anonymous and lexical subs, special blocks, attributes and signatures (perlsub).
+//! Sub definitions: named and anonymous subs, special blocks and signatures (perlsub).
 
+use crate::attribute::Attribute;
 use crate::declaration::Declarator;
 use crate::operator::Level;
 use crate::parser::{Parsed, Parser};
-use crate::tree::{DefaultWhen, Expr, Parameter, StatementKind, Sub, Var, Visible};
+use crate::tree::{DefaultWhen, Expr, Parameter, StatementKind, Sub, Visible};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 use prt_bytecode::{Features, Phase, Sigil};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Enclosing {
+    Named,
+    /// An anonymous or a lexical sub, which captures anew each time it is made.
+    Closure,
+    SpecialBlock,
+}
+
+pub struct Definition {
+    pub sub: Box<Sub>,
+    pub has_body: bool,
+    /// Those that are yet to be applied.
+    pub attributes: Vec<Attribute>,
+}
 
 impl Parser<'_> {
     pub fn sub_name_follows(&mut self) -> bool {
@@ -22,69 +38,62 @@ impl Parser<'_> {
     ) -> Parsed<Box<Sub>> {
         let in_sub = core::mem::replace(&mut self.state.in_sub, has_args);
         self.state.depth += 1;
+        let is_closure = !name.contains("::") || name.ends_with("::__ANON__");
+        let is_special = Phase::ALL.iter().any(|phase| name.rsplit("::").next() == Some(phase.name()));
+        self.state.enclosing.push(if is_closure {
+            Enclosing::Closure
+        } else if is_special {
+            Enclosing::SpecialBlock
+        } else {
+            Enclosing::Named
+        });
         let mut sub = Box::new(self.new_sub(name));
         let result = self.scoped(|parser| fill(parser, &mut sub));
         self.state.depth -= 1;
+        self.state.enclosing.pop();
         self.state.in_sub = in_sub;
         result.map(|()| sub)
     }
 
-    /// All that follows a sub's name, and whether it has a body.
-    fn sub_definition(&mut self, name: String, has_args: bool) -> Parsed<(Box<Sub>, bool)> {
-        let mut has_body = false;
-        let sub = self.nested_sub(name, has_args, |parser, sub| {
-            parser.sub_head(sub)?;
-            has_body = parser.src.next_term() == b'{' || sub.signature.is_some();
-            if has_body {
-                sub.body = parser.braced_statements(false)?;
-            }
-            Ok(())
-        })?;
-        Ok((sub, has_body))
+    /// All that follows a sub's name.
+    pub fn sub_definition(&mut self, name: String, has_args: bool) -> Parsed<Definition> {
+        let mut rest = (false, Vec::new());
+        let sub = self.nested_sub(name, has_args, |parser, sub| parser.head_and_body(sub).map(|found| rest = found))?;
+        Ok(Definition { sub, has_body: rest.0, attributes: rest.1 })
+    }
+
+    /// Says whether there is a body, and gives the attributes that are yet to be applied.
+    pub fn head_and_body(&mut self, sub: &mut Sub) -> Parsed<(bool, Vec<Attribute>)> {
+        let attributes = self.sub_head(sub)?;
+        let has_body = self.src.next_term() == b'{' || sub.signature.is_some();
+        if has_body {
+            sub.body = self.braced_statements(false)?;
+        }
+        Ok((has_body, attributes))
     }
 
     #[inline(never)]
-    fn sub_head(&mut self, sub: &mut Sub) -> Parsed<()> {
-        if self.src.next() == b'(' && !self.feature(Features::SIGNATURES) {
-            sub.prototype = Some(self.parenthesized_text("Prototype not terminated")?);
+    fn sub_head(&mut self, sub: &mut Sub) -> Parsed<Vec<Attribute>> {
+        let has_signatures = self.feature(Features::SIGNATURES) || sub.method.is_some();
+        if self.src.next() == b'(' && !has_signatures {
+            let prototype = self.parenthesized_text("Prototype not terminated")?;
+            self.check_prototype(&sub.name, &prototype)?;
+            sub.prototype = Some(prototype);
         }
-        self.attributes(sub)?;
-        if self.feature(Features::SIGNATURES) && self.src.eat("(") {
+        let attributes = self.sub_attributes(sub)?;
+        if has_signatures && self.src.eat("(") {
             sub.signature = Some(self.signature()?);
             if self.src.next() == b':' {
                 return Err(self.fatal("Subroutine attributes must come before the signature"));
             }
         }
-        Ok(())
+        Ok(attributes)
     }
 
-    fn parenthesized_text(&mut self, unterminated: &str) -> Parsed<String> {
+    pub fn parenthesized_text(&mut self, unterminated: &str) -> Parsed<String> {
         match self.src.delimited() {
-            Some(quoted) => Ok(String::from_utf8_lossy(&quoted.text).into()),
+            Some(quoted) => Ok(crate::text::characters(&quoted.text, self.src.utf8)),
             None => Err(self.fatal(unterminated)),
-        }
-    }
-
-    fn attributes(&mut self, sub: &mut Sub) -> Parsed<()> {
-        if self.src.next() != b':' {
-            return Ok(());
-        }
-        loop {
-            self.src.eat(":");
-            self.src.next();
-            let name = self.src.word();
-            if name.is_empty() {
-                return Ok(());
-            } else if self.src.peek() != b'(' {
-                sub.attributes.push(name.into());
-                continue;
-            }
-            let argument = self.parenthesized_text("Unterminated attribute parameter in attribute list")?;
-            if name == "prototype" {
-                sub.prototype = Some(argument);
-            } else {
-                sub.attributes.push(format!("{name}({argument})"));
-            }
         }
     }
 
@@ -140,7 +149,9 @@ impl Parser<'_> {
     /// What follows `sub` in an expression.
     pub fn anonymous_sub(&mut self) -> Parsed<Expr> {
         match self.sub_definition(self.qualified("__ANON__"), true)? {
-            (sub, true) => Ok(Expr::AnonSub(sub)),
+            Definition { sub, has_body: true, attributes } => {
+                self.with_closure_attributes(Expr::AnonSub(sub), attributes)
+            }
             _ => Err(self.fatal("Illegal declaration of anonymous subroutine")),
         }
     }
@@ -156,13 +167,7 @@ impl Parser<'_> {
     pub fn named_sub(&mut self) -> Parsed<StatementKind> {
         let name = self.src.name();
         match self.state.scopes.find(Sigil::Code, name).map(|entry| entry.visible.clone()) {
-            Some(Visible::Lexical(variable)) => {
-                let (kind, prototype) = self.lexical_definition(variable)?;
-                if let Some(entry) = self.state.scopes.find_mut(Sigil::Code, name) {
-                    entry.prototype = prototype;
-                }
-                return Ok(if matches!(kind, StatementKind::LexicalSub(..)) { kind } else { StatementKind::Empty });
-            }
+            Some(Visible::Lexical(variable)) => return self.define_declared_sub(variable),
             Some(Visible::Our { package, .. }) => self.package_sub(&format!("{package}::{name}"))?,
             None => self.package_sub(name)?,
         }
@@ -170,54 +175,43 @@ impl Parser<'_> {
     }
 
     pub fn package_sub(&mut self, name: &str) -> Parsed<()> {
-        let phase = Phase::ALL.into_iter().find(|phase| phase.name() == name);
-        let (sub, has_body) = self.sub_definition(self.qualified(name), phase.is_none())?;
+        let phase = Phase::ALL.into_iter().find(|phase| name.rsplit("::").next() == Some(phase.name()));
+        let definition = self.sub_definition(self.qualified(name), phase.is_none())?;
+        let Some(phase) = phase.filter(|_| definition.has_body) else { return self.submit_sub(definition) };
+        if phase == Phase::Begin && definition.sub.prototype.is_some() {
+            self.warn("debugging", "Prototype on BEGIN block ignored")?;
+        }
+        if phase == Phase::Begin && !definition.attributes.is_empty() {
+            self.warn("debugging", "Attribute on BEGIN block ignored")?;
+        }
+        self.submit_special_block(phase, *definition.sub)
+    }
+
+    /// Declares or defines a named sub.
+    pub fn submit_sub(&mut self, Definition { mut sub, has_body, mut attributes }: Definition) -> Parsed<()> {
+        if attributes.iter().any(|attribute| attribute.is("const")) {
+            self.complain_near(":const is not permitted on named subroutines")?;
+        }
+        let name = sub.name.clone();
         if !has_body {
             self.end_forward_declaration(&sub)?;
-            self.world.declare_sub(&sub.name, sub.prototype.as_deref())?;
-        } else if let Some(phase) = phase {
-            self.submit_special_block(phase, *sub)?;
+            self.world.declare_sub(&name, sub.prototype.as_deref(), sub.site)?;
+            attributes.extend(sub.attributes.drain(..).map(|name| Attribute { name, argument: None }));
         } else if self.state.complaints.is_empty() {
             self.world.define_sub(*sub)?;
         }
-        Ok(())
+        if attributes.is_empty() || !self.state.complaints.is_empty() {
+            return Ok(());
+        }
+        let defined = self.global(Sigil::Code, &name);
+        self.apply_attributes(name.rsplit_once("::").map_or("main", |(package, _)| package), defined, &attributes)
     }
 
-    fn end_forward_declaration(&mut self, sub: &Sub) -> Parsed<()> {
+    pub fn end_forward_declaration(&mut self, sub: &Sub) -> Parsed<()> {
         if self.src.eat(";") || self.src.peek() == b'}' || self.at_end_of_code() {
             return Ok(());
         }
         Err(self.fatal(&format!("Illegal declaration of subroutine {}", sub.name)))
-    }
-
-    /// What follows `my sub`, `state sub` or `our sub`.
-    pub fn lexical_sub(&mut self, declarator: Declarator) -> Parsed<StatementKind> {
-        self.src.next();
-        let name = self.src.word();
-        if name.is_empty() {
-            return Err(self.syntax_error());
-        }
-        if declarator == Declarator::Our {
-            let package = (*self.state.package).into();
-            self.state.scopes.add(Visible::Our { sigil: Sigil::Code, name: name.into(), package }, None);
-            return self.package_sub(name).map(|()| StatementKind::Empty);
-        }
-        let is_state = declarator == Declarator::State;
-        let variable = self.state.scopes.new_variable(Sigil::Code, name, self.state.depth, is_state);
-        let (kind, prototype) = self.lexical_definition(variable.clone())?;
-        self.state.scopes.add(Visible::Lexical(variable), prototype);
-        Ok(kind)
-    }
-
-    /// The statement that defines or merely declares a lexical sub, and its prototype.
-    fn lexical_definition(&mut self, variable: Var) -> Parsed<(StatementKind, Option<String>)> {
-        let (sub, has_body) = self.sub_definition(variable.name.clone(), true)?;
-        let prototype = sub.prototype.clone();
-        if has_body {
-            return Ok((StatementKind::LexicalSub(variable, sub), prototype));
-        }
-        self.end_forward_declaration(&sub)?;
-        Ok((StatementKind::Expr(Expr::Declare(variable)), prototype))
     }
 
     /// The block after `BEGIN`, `END` and their kin.
@@ -229,7 +223,7 @@ impl Parser<'_> {
     }
 
     /// Hands the world a special block that ends here. A `BEGIN` block runs now, and may change the pragmas.
-    pub fn submit_special_block(&mut self, phase: Phase, sub: Sub) -> Parsed<()> {
+    pub fn submit_special_block(&mut self, phase: Phase, mut sub: Sub) -> Parsed<()> {
         if !self.state.complaints.is_empty() {
             return match phase {
                 Phase::Begin => Err(self.fatal("BEGIN not safe after errors--compilation aborted")),
@@ -237,6 +231,8 @@ impl Parser<'_> {
             };
         }
         let end = self.site();
+        // That is the place from which `caller` says that it was called.
+        sub.site = end;
         self.world.special_block(phase, sub, end.line)?;
         self.refresh_hints();
         Ok(())

@@ -65,8 +65,8 @@ impl Parser<'_> {
     #[inline(never)]
     fn literal(&mut self) -> Parsed<Expr> {
         match self.src.peek() {
-            b'0'..=b'9' => self.number().map(Expr::Const),
-            b'.' if self.src.at(1).is_ascii_digit() => self.number().map(Expr::Const),
+            b'0'..=b'9' => self.numeric_literal(),
+            b'.' if self.src.at(1).is_ascii_digit() => self.numeric_literal(),
             b'\'' => self.quote_like("q"),
             b'"' => self.quote_like("qq"),
             b'`' => self.quote_like("qx"),

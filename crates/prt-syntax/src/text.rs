@@ -42,3 +42,8 @@ impl TextExt for Text {
 pub fn source_text(bytes: &[u8], is_utf8: bool) -> Text {
     Text { bytes: bytes.into(), utf8: is_utf8 && !bytes.is_ascii() }
 }
+
+/// Source as Rust text: UTF-8 if `is_utf8`, and otherwise Latin-1.
+pub fn characters(bytes: &[u8], is_utf8: bool) -> alloc::string::String {
+    utf8::chars(bytes, is_utf8).map(|code| char::from_u32(code as u32).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}

@@ -37,6 +37,11 @@ pub struct Variable {
     pub is_static: Cell<bool>,
 }
 
+impl Variable {
+    /// The depth of a `field`, which only stands for the copy that each method declares.
+    pub const FIELD_DEPTH: u32 = u32::MAX;
+}
+
 pub type Var = Rc<Variable>;
 
 /// A declaration that a string `eval` can see.
@@ -58,9 +63,23 @@ pub struct Sub {
     pub site: Site,
     pub prototype: Option<String>,
     pub signature: Option<Vec<Parameter>>,
-    /// As written, arguments included: `lvalue`, `Path(/x)`. `prototype(...)` has gone into `prototype`.
+    /// `lvalue` and `method`. The others have become calls of the `attributes` module.
     pub attributes: Vec<String>,
+    /// Present for a `method`, an `ADJUST` block and a field's initialiser.
+    pub method: Option<MethodHead>,
+    /// It is a lexical sub that is declared without a body.
+    pub is_stub: bool,
     pub body: Block,
+}
+
+/// What a method binds before its signature.
+#[derive(Debug)]
+pub struct MethodHead {
+    pub class: String,
+    /// `$self`
+    pub invocant: Var,
+    /// The fields that it uses, each with its number within the class.
+    pub fields: Vec<(Var, u32)>,
 }
 
 /// One parameter of a signature.
@@ -135,7 +154,16 @@ pub enum StatementKind {
         finally: Option<Block>,
     },
     Defer(Block),
-    /// `my sub` or `state sub`, where it is defined.
+    Given {
+        topic: Expr,
+        body: Block,
+    },
+    /// `when`, whose condition has any implicit smartmatch written out, or without a condition, `default`.
+    When {
+        condition: Option<Expr>,
+        body: Block,
+    },
+    /// `my sub` or `state sub`, where it is declared or defined. It takes effect when its block is entered.
     LexicalSub(Var, Box<Sub>),
 }
 
@@ -374,4 +402,8 @@ pub enum LoopControl {
     Next,
     Last,
     Redo,
+    /// Leaves a `given`.
+    Break,
+    /// Leaves a `when`.
+    Continue,
 }

@@ -49,6 +49,11 @@ pub trait World {
         self.sub_info(name)
     }
 
+    /// The name of the glob's sub, if it is defined and a call of it cannot be assigned to.
+    fn non_lvalue_sub(&mut self, _glob: GlobId) -> Option<String> {
+        None
+    }
+
     /// The modifiers that `use re '/flags'` gives every pattern here.
     fn default_modifiers(&self) -> &[u8] {
         b""
@@ -62,7 +67,7 @@ pub trait World {
     fn is_package(&mut self, name: &str) -> bool;
 
     /// `sub NAME;`
-    fn declare_sub(&mut self, name: &str, prototype: Option<&str>) -> Result<(), Error>;
+    fn declare_sub(&mut self, name: &str, prototype: Option<&str>, site: crate::tree::Site) -> Result<(), Error>;
 
     /// `sub NAME { ... }`
     fn define_sub(&mut self, sub: Sub) -> Result<(), Error>;

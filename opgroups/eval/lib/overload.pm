@@ -68,7 +68,6 @@ sub Overloaded { !!(UNIVERSAL::can($_[0], '((') || UNIVERSAL::can($_[0], '()')) 
 sub Method {
     my ($invocant, $operator) = @_;
     my $handler = UNIVERSAL::can($invocant, "($operator") or return undef;
-    require mro;
     my ($owner) = grep { exists &{"${_}::($operator"} } @{ mro::get_linear_isa(ref $invocant || $invocant) };
     my $name = $owner && ${"${owner}::($operator"};
     return defined $name ? UNIVERSAL::can($invocant, $name) : $handler;
@@ -76,13 +75,35 @@ sub Method {
 
 sub AddrRef { StrVal($_[0]) }
 
+my %literal_hint = (integer => 0x1000, float => 0x2000, binary => 0x4000, q => 0x8000, qr => 0x1_0000);
+
 sub constant {
-    require Carp;
-    Carp::croak('Overloading of literals (overload::constant) is not supported yet');
+    while (my ($kind, $handler) = _next_pair(\@_)) {
+        if (!$literal_hint{$kind}) {
+            warnings::warnif('overload', "'$kind' is not an overloadable type");
+        }
+        elsif ((builtin::reftype($handler) // '') ne 'CODE') {
+            warnings::warnif('overload', "'" . ($handler // 'undef') . "' is not a code reference");
+        }
+        else {
+            $^H{$kind} = $handler;
+            $^H |= $literal_hint{$kind};
+        }
+    }
 }
 
-# Nothing can have been added.
-sub remove_constant { }
+sub remove_constant {
+    while (my ($kind) = _next_pair(\@_)) {
+        delete $^H{$kind};
+        $^H &= ~($literal_hint{$kind} // 0);
+    }
+}
+
+sub _next_pair {
+    my ($list) = @_;
+    warnings::warnif('overload', 'Odd number of arguments for overload::constant') if @$list == 1;
+    return @$list > 1 ? (shift @$list, shift @$list) : ();
+}
 
 use warnings::register;
 

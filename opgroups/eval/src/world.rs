@@ -100,6 +100,11 @@ impl World for Compilation<'_> {
         self.describe_sub(name, true)
     }
 
+    fn non_lvalue_sub(&mut self, glob: GlobId) -> Option<String> {
+        let code = self.unit.glob(glob.0)?.code().filter(|code| code.is_defined() && !code.is_lvalue())?;
+        Some(code.name().to_text().into())
+    }
+
     fn default_modifiers(&self) -> &[u8] {
         self.default_modifiers.as_ref().map_or(b"", |letters| letters.bytes())
     }
@@ -118,18 +123,15 @@ impl World for Compilation<'_> {
         self.ip.find_glob(&[name, "::"].concat()).is_some()
     }
 
-    fn declare_sub(&mut self, name: &str, prototype: Option<&str>) -> Result<(), Error> {
+    fn declare_sub(&mut self, name: &str, prototype: Option<&str>, site: prt_syntax::tree::Site) -> Result<(), Error> {
         let glob = self.bind_own_sub(name);
-        self.step(Step::Declare { glob, prototype: prototype.map(String::from) }).map(drop)
+        let site = libprt::bytecode::Site { line: site.line, context: site.context.0 };
+        self.step(Step::Declare { glob, prototype: prototype.map(String::from), site }).map(drop)
     }
 
     fn define_sub(&mut self, sub: Sub) -> Result<(), Error> {
         let (index, glob) = (self.lower(&sub)?, self.bind_own_sub(&sub.name));
-        self.step(Step::Define { glob, sub: index })?;
-        if !sub.attributes.is_empty() {
-            self.forget();
-        }
-        Ok(())
+        self.step(Step::Define { glob, sub: index }).map(drop)
     }
 
     fn define_format(&mut self, format: Sub) -> Result<(), Error> {

@@ -26,16 +26,29 @@ fn level(ip: &Interp, mut wanted: usize) -> Option<Level<'_>> {
                 return frame.position(entered.entered_at).map(|(context, line)| Level { frame: None, context, line });
             }
         }
-        if frame.request.kind != FrameKind::Program && is_wanted() {
-            // A `BEGIN` block is called from where it stands, whatever code asked for its file.
-            let is_begin = frame.parts()?.0.name.bytes().ends_with(b"::BEGIN");
+        // A `BEGIN` block is called from where it stands, whatever code asked for its file, and inside an `eval`.
+        let is_begin = is_begin(frame);
+        let (is_frame, is_eval) = (frame.request.kind != FrameKind::Program && is_wanted(), is_begin && is_wanted());
+        if is_frame || is_eval {
             let caller = index.checked_sub(1).filter(|_| !is_begin).map(|below| &ip.frames[below]);
             let position =
                 caller.map_or_else(|| frame.position(Cursor::NOWHERE), |caller| caller.position(frame.caller_cursor));
-            return position.map(|(context, line)| Level { frame: Some(frame), context, line });
+            return position.map(|(context, line)| Level { frame: is_frame.then_some(frame), context, line });
         }
     }
     None
+}
+
+fn is_begin(frame: &Frame) -> bool {
+    frame.parts().is_some_and(|(sub, ..)| sub.name.bytes().ends_with(b"::BEGIN"))
+}
+
+/// Whether a `BEGIN` block is running, and not by way of a file or an `eval` string that it has had compiled.
+pub(crate) fn is_compiling(ip: &Interp) -> bool {
+    ip.frames
+        .iter()
+        .rfind(|frame| is_begin(frame) || matches!(frame.request.kind, FrameKind::File | FrameKind::Eval))
+        .is_some_and(is_begin)
 }
 
 /// The context and line from which the sub `depth` levels up was called.
@@ -83,6 +96,9 @@ pub(super) fn caller(ip: &mut Interp, args: Args) -> Res<Value> {
         let cells =
             ip.stack.get_mut(range).unwrap_or_default().iter_mut().map(|argument| argument.place_cell().into_thing());
         let cells: Vec<_> = cells.collect();
+        if ip.glob("DB::args").array().magic().is_some() {
+            crate::die!(ip, "Cannot set tied @DB::args");
+        }
         ip.glob("DB::args").replace_array(Some(cells.into()));
     }
     Ok(ip.push_all(fields))

@@ -58,7 +58,9 @@ pub(super) fn exit(ip: &mut Interp, args: Args) -> Res<Value> {
 
 pub(super) fn require(ip: &mut Interp, args: Args) -> Res<Value> {
     let wanted = ip.arg(args, 0);
-    if wanted.as_number().is_some() || wanted.as_dual().is_some() {
+    if wanted.as_number().is_some()
+        || wanted.as_dual().is_some_and(|dual| dual.version_literal().is_some() || wanted.looks_like_number())
+    {
         return subs::require_version(ip, &wanted);
     }
     let name = if wanted.is_undef() { Str::EMPTY } else { ip.string(&wanted)? };

@@ -3,6 +3,7 @@
 pub(crate) mod caller;
 mod collections;
 mod control;
+pub(crate) mod keywords;
 mod maths;
 pub(crate) mod scalars;
 mod subs;
@@ -10,7 +11,7 @@ mod subs;
 pub(crate) use maths::quick as quick_maths;
 pub(crate) use subs::provide_module;
 
-use crate::{Group, Op, OpGroup, Value, tie};
+use crate::{Group, Op, OpGroup, tie};
 
 pub(crate) static GROUP: OpGroup = OpGroup {
     group: Group::Core,
@@ -32,7 +33,6 @@ pub(crate) static GROUP: OpGroup = OpGroup {
         (Op::Pos, scalars::pos),
         (Op::PosAlias, scalars::pos_alias),
         (Op::Prototype, scalars::prototype),
-        (Op::Lock, |ip, args| ip.load(&ip.arg(args, 0)).map(Value::into_reference)),
         (Op::Reverse, collections::reverse),
         (Op::Push, |ip, args| collections::edit_array(ip, args, Op::Push)),
         (Op::Unshift, |ip, args| collections::edit_array(ip, args, Op::Unshift)),

@@ -1,10 +1,10 @@
 //! The core's ops on strings and references.
 
-use crate::{Args, Interp, Op, Res, Scalar, ScalarMagic, Str, Value, Warning, die, overload, symbols, value::Position};
-use prt_bytecode::{HintBits, Param};
+use crate::{Args, Interp, Res, Scalar, ScalarMagic, Str, Value, Warning, die, overload, symbols, value::Position};
+use prt_bytecode::HintBits;
 
 pub(super) fn length(ip: &mut Interp, args: Args) -> Res<Value> {
-    let value = overload::convert(ip, ip.arg(args, 0), overload::Conversion::String)?;
+    let value = ip.arg(args, 0);
     if value.is_undef() {
         return Ok(value);
     }
@@ -64,8 +64,17 @@ pub(super) fn bless(ip: &mut Interp, args: Args) -> Res<Value> {
         }
         crate::class::named(ip, &name)
     };
-    if !reference.is_reference() {
-        die!(ip, "Can't bless non-reference value");
+    match reference.referent() {
+        None => die!(ip, "Can't bless non-reference value"),
+        _ if class.refuses_blessing.get() => die!(ip, "Attempt to bless into a class"),
+        _ if reference.instance_fields().is_some() => die!(ip, "Can't bless an object reference"),
+        Some(header)
+            if header.has(crate::Flags::READ_ONLY)
+                && reference.as_ref().is_some_and(|cell: &Scalar| cell.count() > 1) =>
+        {
+            return crate::magic::read_only(ip);
+        }
+        Some(_) => {}
     }
     if class.may_destroy() {
         crate::class::stash(ip, class, true);
@@ -117,37 +126,7 @@ pub(super) fn prototype(ip: &mut Interp, args: Args) -> Res<Value> {
     }
     let name = ip.string(&named)?;
     match name.to_text().strip_prefix("CORE::") {
-        Some(keyword) => {
-            Ok(Op::ALL.iter().find(|op| op.keyword() == keyword).and_then(|&op| prototype_of_op(op)).into())
-        }
-        None => Ok(symbols::lookup_here(ip, &name.to_text(), false).and_then(|glob| glob.code()?.prototype()).into()),
+        Some(keyword) if !keyword.contains(':') => super::keywords::prototype(ip, keyword),
+        _ => Ok(symbols::lookup_here(ip, &name.to_text(), false).and_then(|glob| glob.code()?.prototype()).into()),
     }
-}
-
-/// `None` for an op whose syntax no prototype can express.
-fn prototype_of_op(op: Op) -> Option<Str> {
-    if matches!(op, Op::Print | Op::Say | Op::Printf | Op::System | Op::Exec | Op::Sort | Op::Split | Op::Select) {
-        return None;
-    }
-    let (mut text, mut may_omit) = (Str::EMPTY, false);
-    for (index, param) in op.signature().params().enumerate() {
-        let spelling = match param {
-            Param::Scalar => "$",
-            Param::Topic => "_",
-            Param::Variable => "\\$",
-            Param::TopicVariable => "\\[$*]",
-            Param::Handle | Param::File | Param::NewHandle => "*",
-            Param::Array => "\\@",
-            Param::Container => "\\[%@]",
-            Param::Thing => "\\[$@%*]",
-            Param::List => "@",
-            Param::Variables => return None,
-        };
-        if !may_omit && index >= op.signature().required() && !matches!(param, Param::Topic | Param::List) {
-            may_omit = true;
-            text.push_bytes(b";");
-        }
-        text.push_bytes(spelling.as_bytes());
-    }
-    Some(text)
 }

@@ -1,7 +1,7 @@
 //! `++` and `--`.
 
 use super::arithmetic;
-use crate::{Interp, Number, Res, Str, Value, overload};
+use crate::{Interp, Number, Res, Str, Value, Warning, overload};
 use prt_bytecode::BinaryOp;
 
 /// What a variable that holds the plain value `old` becomes.
@@ -16,7 +16,20 @@ pub(crate) fn step(ip: &mut Interp, old: &Value, is_up: bool) -> Res<Value> {
     }
     let number =
         if old.is_undef() || old.as_str().is_some_and(Str::is_empty) { Number::Int(0) } else { ip.number(old)? };
-    arithmetic::on_numbers(ip, BinaryOp::Add, number, Number::Int(if is_up { 1 } else { -1 }))
+    let result = arithmetic::on_numbers(ip, BinaryOp::Add, number, Number::Int(if is_up { 1 } else { -1 }))?;
+    if result.as_float().is_some_and(|float| float.is_finite() && float == number.to_float())
+        && matches!(number, Number::Float(_))
+    {
+        ip.warn(
+            Warning::Imprecision,
+            format_args!(
+                "Lost precision when {}crementing {} by 1",
+                if is_up { "in" } else { "de" },
+                Str::from(number)
+            ),
+        )?;
+    }
+    Ok(result)
 }
 
 /// The string after one made of letters and then digits: `az` gives `ba`, and `Zz` gives `AAa`.

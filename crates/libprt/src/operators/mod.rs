@@ -77,6 +77,7 @@ pub(crate) fn unary(ip: &mut Interp, op: Unary, operand: &Value, flags: u8) -> R
     let symbol = match op {
         Unary::Defined => return Ok(operand.as_thing().map_or(!operand.is_undef(), crate::Code::is_defined).into()),
         Unary::Stringify => return ip.string(operand).map(Value::from),
+        Unary::Bytes => return Ok(operand.as_str().map_or_else(|| operand.clone(), |text| text.bytes().into())),
         Unary::Not => "!",
         Unary::Negate => "neg",
         Unary::Complement | Unary::NumericComplement => "~",

@@ -156,6 +156,12 @@ impl Array {
         self.body().elements.edit()
     }
 
+    /// What is stored at `index`, which may be a cell. Magic is ignored, so this is for arrays of one's own.
+    #[inline]
+    pub fn stored(&self, index: usize) -> Option<Value> {
+        self.elements().as_slice().get(index).cloned()
+    }
+
     pub fn magic(&self) -> Option<Rc<dyn ContainerMagic>> {
         self.body().magic.view().as_deref().cloned()
     }

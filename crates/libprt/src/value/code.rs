@@ -1,6 +1,6 @@
 //! Subs as values.
 
-use super::{Kind, Mutable, Shared, Str, Value, shared::Reaper, tag};
+use super::{Flags, Kind, Mutable, Shared, Str, Value, shared::Reaper, tag};
 use crate::{
     NativeSub, OpSite,
     unit::{Sub, Unit},
@@ -78,11 +78,16 @@ impl Code {
     pub(crate) fn take_body_of(&self, other: &Self) {
         self.body().implementation.set(other.body().implementation.replace(Implementation::Declared));
         self.body().label.set(other.body().label.get());
+        [Flags::LVALUE, Flags::METHOD]
+            .into_iter()
+            .filter(|&flag| other.has(flag))
+            .for_each(|flag| self.set_flag(flag, true));
     }
 
     /// `undef &f`. The sub must not be running.
     pub(crate) fn undefine(&self) {
         self.relabel(self.name(), None);
+        self.set_flag(Flags::LVALUE | Flags::METHOD, false);
         self.body().implementation.set(Implementation::Declared);
     }
 
@@ -95,7 +100,12 @@ impl Code {
     }
 
     pub fn is_lvalue(&self) -> bool {
-        matches!(self.implementation(), Implementation::Perl { sub, .. } if sub.flags.contains(SubFlags::LVALUE))
+        self.has(Flags::LVALUE)
+    }
+
+    /// The one value that it always returns, if it is such a sub.
+    pub fn constant_value(&self) -> Option<&Value> {
+        if let Implementation::Constant(value) = self.implementation() { Some(value) } else { None }
     }
 
     /// Whether a call could tell copies of its arguments from aliases.

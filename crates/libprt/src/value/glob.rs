@@ -26,13 +26,23 @@ pub(crate) struct Slots {
     pub hash: Mutable<Option<Hash>>,
     pub code: Mutable<Option<Code>>,
     pub io: Mutable<Option<Io>>,
+    /// Once several globs share these, the full name of the one that had them first.
+    first_name: Mutable<Option<Str>>,
     pub format: Mutable<Option<Code>>,
 }
 
 impl Slots {
     pub fn empty() -> Rc<Self> {
         let (array, hash, code, io, format) = Default::default();
-        Rc::new(Self { scalar: Mutable::new(Scalar::new(Value::UNDEF)), array, hash, code, io, format })
+        Rc::new(Self {
+            scalar: Mutable::new(Scalar::new(Value::UNDEF)),
+            first_name: Mutable::default(),
+            array,
+            hash,
+            code,
+            io,
+            format,
+        })
     }
 }
 
@@ -69,7 +79,13 @@ impl Glob {
         self.body().slots.view()
     }
 
+    /// The name by which it stringifies: after `*a = *b`, that of `b`.
+    pub fn shown_name(&self) -> Str {
+        self.slots().first_name.get().unwrap_or_else(|| self.full_name())
+    }
+
     pub(crate) fn share_slots(&self) -> Rc<Slots> {
+        self.slots().first_name.set(Some(self.shown_name()));
         self.body().slots.get()
     }
 

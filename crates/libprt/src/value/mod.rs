@@ -8,6 +8,7 @@ mod array;
 mod code;
 mod glob;
 mod hash;
+mod instance;
 mod mutable;
 mod number;
 mod opaque;
@@ -307,7 +308,7 @@ impl Value {
     }
 
     /// A new variable of this kind, as a register or a closure holds it.
-    pub(crate) fn new_variable(sigil: prt_bytecode::Sigil) -> Self {
+    pub fn new_variable(sigil: prt_bytecode::Sigil) -> Self {
         match sigil {
             prt_bytecode::Sigil::Array => Array::new().into_thing(),
             prt_bytecode::Sigil::Hash => Hash::new().into_thing(),
@@ -358,6 +359,11 @@ impl Value {
         (self.tag() | 1 == tag::LITERAL).then(|| self.address())
     }
 
+    /// Whether it stands in for a literal.
+    pub(crate) fn is_literal(&self) -> bool {
+        self.tag() == tag::LITERAL
+    }
+
     /// The register or literal that this stands in for, or else itself.
     #[inline(always)]
     pub(crate) fn place(&self) -> &Self {
@@ -374,7 +380,7 @@ impl Value {
     /// A cell for the variable that a value on the list stack is or stands in for.
     pub(crate) fn place_cell(&mut self) -> Scalar {
         match self.pointee() {
-            Some(_) if self.tag() == tag::LITERAL => Scalar::read_only(self.place().clone()),
+            Some(_) if self.is_literal() => Scalar::read_only(self.place().clone()),
             // SAFETY: `pointing_at` requires the place to outlive this value, and no borrow of a register is held
             // while the list stack is worked on.
             Some(register) => unsafe { (*register).make_cell() },

@@ -114,6 +114,8 @@ impl Scalar {
         let value = self.stored();
         if value.is_reference() || self.is_weak() {
             "REF"
+        } else if value.as_array().is_some() {
+            "OBJECT"
         } else if value.as_glob().is_some() {
             "GLOB"
         } else if value.as_pattern().is_some() {

@@ -24,6 +24,10 @@ bitflags::bitflags! {
         const DESTROYED = 1 << 5;
         /// A sub that is a format.
         const FORMAT = 1 << 15;
+        /// A sub has the attribute `lvalue`.
+        const LVALUE = 1 << 14;
+        /// A sub has the attribute `method`.
+        const METHOD = 1 << 13;
         /// Any of these takes a write off the fast path.
         const GUARDED = Self::READ_ONLY.bits() | Self::MAGIC.bits() | Self::POSITIONED.bits() | Self::WATCHED.bits();
     }

@@ -70,7 +70,9 @@ fn known_callee<'a>(ip: &Interp, operand: u32) -> Option<&'a Code> {
     let callee = ip.peek(operand);
     match callee.as_thing() {
         Some(glob) => crate::Glob::slots(glob).code.view().as_ref(),
-        None => callee.as_code().filter(|code| !ip.overloads_deref || !code.may_overload()),
+        None => callee
+            .as_code()
+            .filter(|code| (!ip.overloads_deref || !code.may_overload()) && !code.has(crate::Flags::FORMAT)),
     }
 }
 
@@ -153,9 +155,31 @@ pub(super) fn check_lvalue(ip: &mut Interp, insn: &Insn) -> Res<()> {
 }
 
 #[cold]
-pub(super) fn is_assigned_list(ip: &mut Interp) -> bool {
-    let request = ip.frame().request;
-    request.want == Want::List && request.delivery.contains(Delivery::ASSIGNED)
+pub(super) fn is_assigned(ip: &mut Interp) -> bool {
+    ip.frame().request.delivery.contains(Delivery::ASSIGNED)
+}
+
+/// Dies unless what an lvalue sub returns from `results` on can be assigned to.
+#[cold]
+fn check_assignable(ip: &mut Interp, results: usize, want: Want) -> Res<()> {
+    let first = if want == Want::List { results } else { ip.height().saturating_sub(1).max(results) };
+    let unfit = |result: &Value| match result.place() {
+        container if is_container(container) => container.type_name().filter(|_| want != Want::List).map(|kind| {
+            if kind == "HASH" { "hash to lvalue scalar context" } else { "array to lvalue scalar context" }
+        }),
+        _ if result.is_undef() && result.pointee().is_none() => {
+            (want != Want::List).then_some("undef from lvalue subroutine")
+        }
+        place if result.is_literal() || place.as_cell().is_some_and(|cell| cell.has(crate::Flags::READ_ONLY)) => {
+            Some("a readonly value from lvalue subroutine")
+        }
+        _ => (result.is_plain() && result.as_glob().is_none()).then_some("a temporary from lvalue subroutine"),
+    };
+    let returned = ip.stack.get(first..).filter(|all| want == Want::List || !all.is_empty());
+    match returned.map_or(unfit(&Value::UNDEF), |all| all.iter().find_map(unfit)) {
+        Some(problem) => die!(ip, "Can't return {problem}"),
+        None => Ok(()),
+    }
 }
 
 /// `PeekCall` and `PeekMethod`.
@@ -228,7 +252,7 @@ pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let Some(code) = frame.parts().and_then(|(_, unit, _)| unit::instantiate(unit, insn.b, variable)) else {
         die!(ip, "The compiled code is damaged: no such sub")
     };
-    let code = unit::finish_closure(ip, code)?;
+
     ip.write(insn.a, code.into_reference())
 }
 
@@ -257,9 +281,12 @@ pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
 pub(super) fn leave_with_list(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     let (results, request) = (ip.list_start(MARKED), ip.frame().request);
     if insn.flags & flag::LVALUE != 0 && request.delivery.contains(Delivery::LVALUE) {
+        if request.delivery.contains(Delivery::ASSIGNED) {
+            check_assignable(ip, results, request.want)?;
+        }
         ip.pushed_since(results)
             .iter_mut()
-            .filter(|result| !is_container(result))
+            .filter(|result| !result.is_plain())
             .for_each(|result| *result = result.place_cell().into_thing());
     } else if insn.flags & flag::LVALUE != 0 {
         ip.settle(results)?;

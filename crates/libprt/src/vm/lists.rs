@@ -91,13 +91,16 @@ pub(super) fn integer_range(ip: &mut Interp, from: &Value, to: &Value) -> Res<Op
         (Some(from), to) => {
             !counts(from) || (from.len() > 1 && from.bytes()[0] == b'0') || to.is_some_and(|to| !counts(to))
         }
-        (None, to) => to.is_some_and(|to| !counts(to)) && from.is_undef(),
+        (None, text) => from.is_undef() && text.map_or(to.is_undef(), |to| !counts(to)),
     };
     if is_textual {
         return Ok(None);
     }
     let (from, to) = (ip.number(from)?, ip.number(to)?);
-    if from.to_float() < i64::MIN as f64 || (to.to_float() >= i64::MAX as f64 && !matches!(to, Number::Int(_))) {
+    let is_outside = |bound: Number| {
+        !matches!(bound, Number::Int(_)) && !(i64::MIN as f64..i64::MAX as f64).contains(&bound.to_float())
+    };
+    if is_outside(from) || is_outside(to) {
         die!(ip, "Range iterator outside integer range");
     }
     Ok(Some((from.to_clamped(), to.to_clamped())))
@@ -218,7 +221,7 @@ pub(super) fn unpack(ip: &mut Interp, insn: &Insn) -> Res<()> {
 }
 
 /// Assigns the values in `range` of the list stack to an array or a hash.
-fn fill_from(ip: &mut Interp, container: &Value, range: core::ops::Range<usize>) -> Res<()> {
+pub(crate) fn fill_from(ip: &mut Interp, container: &Value, range: core::ops::Range<usize>) -> Res<()> {
     match (container.as_array(), container.as_hash()) {
         (Some(array), _) => arrays::assign(ip, array, range),
         (_, hash) => hash.map_or(Ok(()), |hash| hashes::assign(ip, hash, range, "hash assignment")),

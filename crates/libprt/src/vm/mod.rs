@@ -18,6 +18,7 @@ mod variables;
 pub(crate) use access::{Cursor, Operands, Run, Slot};
 pub(crate) use calls::shared_variable;
 pub(crate) use diagnose::{running_op, undefined_operand};
+pub(crate) use lists::fill_from;
 
 use crate::{Interp, Res, Value, Want, error::Heights, operators};
 
@@ -169,7 +170,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             Opcode::Closure => calls::closure(ip, insn)?,
             Opcode::PeekCall | Opcode::PeekMethod => calls::peek(ip, insn)?,
             Opcode::CheckLvalue => calls::check_lvalue(ip, insn)?,
-            Opcode::JumpAssigned => branch!(calls::is_assigned_list(ip), insn.a),
+            Opcode::JumpAssigned => branch!(calls::is_assigned(ip), insn.a),
             Opcode::EvalString => calls::eval_string(ip, insn)?,
 
             Opcode::ArgShift => arguments::shift(ip, insn)?,

@@ -1,7 +1,7 @@
 //! Operators and tests on scalar operands.
 
-use super::access::{is_temporary, writable};
-use crate::{Interp, Op, OpSite, Res, Value, Want, builtins, group, operators};
+use super::access::{is_constant, is_temporary, writable};
+use crate::{Interp, Number, Op, OpSite, Res, Value, Want, builtins, group, operators, value::Dual};
 use core::cmp::Ordering;
 use prt_bytecode::{BinaryOp, Insn, Unary, flag};
 
@@ -29,8 +29,27 @@ fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
     if let (true, Some(left), Some(right)) = (is_numeric, ip.peek(left).as_number(), ip.peek(right).as_number()) {
         return operators::on_numbers(ip, operator(insn), left, right, insn.flags);
     }
-    let (left, right) = (ip.fetch(left)?, ip.fetch(right)?);
-    operators::apply(ip, operator(insn), &left, &right, insn.flags)
+    let values = (ip.fetch(left)?, ip.fetch(right)?);
+    ip.met_non_numeric = false;
+    let result = operators::apply(ip, operator(insn), &values.0, &values.1, insn.flags)?;
+    if insn.flags & flag::NUMIFY != 0 || ip.met_non_numeric {
+        [left, right].into_iter().for_each(|operand| numify(ip, insn, operand));
+    }
+    Ok(result)
+}
+
+/// Has a lexical string remember that it was used as a number, where that shows: in `&` and `++`, and in warning once.
+#[cold]
+fn numify(ip: &mut Interp, insn: &Insn, operand: u32) {
+    if is_temporary(operand) || is_constant(operand) || operator(insn) == BinaryOp::Repeat {
+        return;
+    }
+    let Some(place) = writable(ip.slot(operand).edit()) else { return };
+    if let Some((text, numeral)) = place.as_str().map(|text| (text.clone(), Number::parse(text.bytes())))
+        && (insn.flags & flag::NUMIFY != 0 || !numeral.is_clean)
+    {
+        *place = Dual::pair(numeral.number, text);
+    }
 }
 
 #[inline(never)]

@@ -148,6 +148,12 @@ fn resume_after_try(ip: &mut Interp) -> Res<()> {
     let Some((heights, entered_at)) = ip.tries.last().map(|entered| (entered.heights, entered.entered_at)) else {
         return Ok(());
     };
+    // The destructors on the way can see the error.
+    if let (Pending::Die(error), true) =
+        (&ip.pending, entered_at.is_in_eval_block() && !ip.error.scalar().has(crate::Flags::GUARDED))
+    {
+        ip.error.scalar().content().set(error.clone());
+    }
     let error = match error::unwind_to(ip, heights) {
         Pending::Die(error) if !entered_at.is_nowhere() => error,
         other => return Err(ip.unwind_for(other)),

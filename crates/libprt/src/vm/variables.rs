@@ -107,6 +107,14 @@ pub(super) fn global_slot(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 pub(super) fn deref(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (sigil, is_lvalue) = (Sigil::from_id(insn.x), insn.flags & flag::LVALUE != 0);
+    let seen = ip.peek(insn.b);
+    if insn.flags & flag::LOCALIZE != 0
+        && seen.is_reference()
+        && seen.type_name() != Some("GLOB")
+        && !ip.overloads_deref
+    {
+        die!(ip, "Can't localize through a reference");
+    }
     let thing = if insn.flags & flag::PROBE != 0 {
         ip.fetch(insn.b).and_then(|value| deref::find(ip, &value, sigil, false))?
     } else if sigil == Sigil::Code {

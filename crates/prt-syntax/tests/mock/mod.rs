@@ -127,7 +127,7 @@ impl World for Mock {
         self.packages.contains(name)
     }
 
-    fn declare_sub(&mut self, name: &str, prototype: Option<&str>) -> Result<(), Error> {
+    fn declare_sub(&mut self, name: &str, prototype: Option<&str>, _: prt_syntax::tree::Site) -> Result<(), Error> {
         self.subs.insert(name.into(), SubInfo { prototype: prototype.map(Into::into), is_constant: false });
         Ok(())
     }

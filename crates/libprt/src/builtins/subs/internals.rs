@@ -8,9 +8,10 @@ use crate::{Args, Code, Flags, Interp, NativeSub, Res, Str, Value, value::Implem
 
 pub const SUBS: &[NativeSub] = &[
     NativeSub::new("Internals::SvREADONLY", read_only).prototype("\\[$%@];$"),
-    NativeSub::new("Internals::SvREFCNT", reference_count).prototype("\\[$%@];$"),
+    NativeSub::new("Internals::SvREFCNT", reference_count).prototype("\\[$%@];$").aliasing(),
     NativeSub::new("Internals::constant_sub", constant_sub),
     NativeSub::new("Internals::split_on", split_on),
+    NativeSub::new("Internals::sub_attribute", sub_attribute),
     NativeSub::new("Internals::code_point", |ip, args| Ok(text(ip, args, 0)?.chars().next().into())),
     NativeSub::new("Internals::input_position", input_position),
     // Arguments and lists hold counts of what is in them.
@@ -18,7 +19,7 @@ pub const SUBS: &[NativeSub] = &[
     // Programs look for this sub to learn whether modules with native parts can be loaded.
     NativeSub::new("DynaLoader::boot_DynaLoader", |_, _| Ok(Value::TRUE)),
     NativeSub::new("overload::StrVal", plain_string),
-    NativeSub::new("mro::method_changed_in", super::mro::invalidate),
+    NativeSub::new("Internals::sub_name", |ip, args| Ok(argument(ip, args, 0).as_code().map(Code::name).into())),
 ];
 
 fn read_only(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -31,7 +32,12 @@ fn read_only(ip: &mut Interp, args: Args) -> Res<Value> {
 
 fn reference_count(ip: &mut Interp, args: Args) -> Res<Value> {
     // The argument's own reference does not count.
-    Ok(ip.args(args).first().and_then(Value::referent).map(|header| header.count() as usize - 1).into())
+    Ok(ip
+        .args(args)
+        .first()
+        .and_then(|reference| reference.peek().referent())
+        .map(|header| header.count() as usize - 1)
+        .into())
 }
 
 /// `constant_sub(NAME, LIST)`: a reference to a new sub that returns the list.
@@ -70,4 +76,18 @@ fn input_position(ip: &mut Interp, _: Args) -> Res<Value> {
 fn plain_string(ip: &mut Interp, args: Args) -> Res<Value> {
     let value = argument(ip, args, 0);
     Ok(if value.is_reference() { value.describe_reference() } else { value.describe() }.into())
+}
+
+/// `sub_attribute(CODE, NAME, VALUE)`: gives the attribute `lvalue`, `method` or `prototype`, and sets it to any value.
+fn sub_attribute(ip: &mut Interp, args: Args) -> Res<Value> {
+    let (name, is_on) = (text(ip, args, 1)?, is_true(ip, args, 2)?);
+    let Some(code) = argument(ip, args, 0).as_code().cloned() else { crate::die!(ip, "Not a CODE reference") };
+    if name.bytes() == b"prototype" {
+        code.relabel(code.name(), Some(text(ip, args, 2)?));
+        return Ok(Value::UNDEF);
+    }
+    let flag = if name.bytes() == b"lvalue" { Flags::LVALUE } else { Flags::METHOD };
+    let was_on = code.has(flag);
+    code.set_flag(flag, if args.len() > 2 { is_on } else { was_on });
+    Ok(was_on.into())
 }

@@ -32,7 +32,7 @@ static MODULES: &[(&str, &str, &[NativeSub])] = &[
 ];
 
 pub(super) fn install(ip: &mut Interp) {
-    for subs in [universal::SUBS, utf8::SUBS, builtin::SUBS, internals::SUBS] {
+    for subs in [universal::SUBS, utf8::SUBS, builtin::SUBS, internals::SUBS, mro::ALWAYS] {
         ip.define_natives(subs);
     }
 }
@@ -46,6 +46,9 @@ pub(crate) fn provide_module(ip: &mut Interp, file_name: &[u8]) -> Res<bool> {
     if let Some(first) = subs.first() {
         let variable = ip.glob(first.name).package().glob(ip, "VERSION").scalar();
         ip.set(&variable, version.into())?;
+    }
+    if file_name == b"warnings.pm" {
+        ip.glob("warnings::BYTES").scalar().content().set(crate::warnings::BYTES.into());
     }
     if file_name == b"warnings/register.pm" {
         ip.require(&"warnings.pm".into())?;

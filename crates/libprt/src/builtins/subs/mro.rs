@@ -8,6 +8,10 @@ use crate::{Args, Class, Code, Interp, NativeSub, Res, Value, class, die, symbol
 use alloc::vec::Vec;
 use core::ptr;
 
+/// Those that need no `use mro`.
+pub const ALWAYS: &[NativeSub] =
+    &[NativeSub::new("mro::method_changed_in", invalidate), NativeSub::new("mro::get_linear_isa", linear_isa)];
+
 pub const SUBS: &[NativeSub] = &[
     NativeSub::new("mro::import", |ip, args| {
         let package = ip.context().package;
@@ -17,14 +21,18 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("mro::get_mro", |ip, args| {
         Ok(if named_class(ip, args)?.uses_c3.get() { "c3" } else { "dfs" }.into())
     }),
-    NativeSub::new("mro::get_linear_isa", linear_isa),
     NativeSub::new("mro::get_isarev", descendants),
     NativeSub::new("mro::is_universal", |ip, args| {
         let (name, universal) = (text(ip, args, 0)?, ip.class(&"UNIVERSAL".into()));
         ip.inherits(universal, &name).map(Value::from)
     }),
     // One generation serves all packages, so it moves on at least as often as a package's own would.
-    NativeSub::new("mro::get_pkg_gen", |ip, _| Ok(ip.mailbox.generation().into())),
+    NativeSub::new("mro::get_pkg_gen", |ip, args| {
+        let class = named_class(ip, args)?;
+        Ok(class::stash(ip, class, false)
+            .map_or(0, |stash| if stash.table().len() == 0 { 1 } else { ip.mailbox.generation() })
+            .into())
+    }),
     NativeSub::new("mro::invalidate_all_method_caches", invalidate),
     NativeSub::new("next::can", |ip, args| Ok(find_next(ip, args, false)?.map(Code::into_reference).into())),
     NativeSub::new("next::method", |ip, args| call_next(ip, args, true)).aliasing(),

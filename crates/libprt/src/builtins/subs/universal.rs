@@ -10,6 +10,8 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("UNIVERSAL::isa", isa),
     NativeSub::new("UNIVERSAL::can", can),
     NativeSub::new("UNIVERSAL::DOES", does),
+    NativeSub::new("UNIVERSAL::import", |ip, args| missing_import(ip, args, "import")),
+    NativeSub::new("UNIVERSAL::unimport", |ip, args| missing_import(ip, args, "unimport")),
     NativeSub::new("UNIVERSAL::VERSION", versions::module_version),
 ];
 
@@ -46,7 +48,15 @@ fn isa(ip: &mut Interp, args: Args) -> Res<Value> {
 fn can(ip: &mut Interp, args: Args) -> Res<Value> {
     check_usage(ip, args, 2, "UNIVERSAL::can(object-ref, method)")?;
     let (invocant, mut name) = (argument(ip, args, 0), text(ip, args, 1)?);
-    let mut class = match class_of(ip, &invocant).or_else(|| invocant.as_glob()?.io()?.class()) {
+    let handle_class = |ip: &mut Interp| {
+        invocant
+            .as_glob()
+            .cloned()
+            .or_else(|| crate::symbols::lookup_here(ip, &invocant.as_str()?.to_text(), false))?
+            .io()?
+            .class()
+    };
+    let mut class = match class_of(ip, &invocant).or_else(|| handle_class(ip)) {
         Some(class) => class,
         None if invocant.is_reference() || is_blank(&invocant) => return Ok(Value::UNDEF),
         None => ip.class(&"UNIVERSAL".into()),
@@ -70,7 +80,21 @@ fn does(ip: &mut Interp, args: Args) -> Res<Value> {
     check_usage(ip, args, 2, "invocant->DOES(kind)")?;
     let (invocant, role) = (argument(ip, args, 0), argument(ip, args, 1));
     if invocant.referent().is_some_and(|header| header.class().is_none()) {
-        die!(ip, "Can't invoke DOES() on non-instance");
+        die!(ip, "Can't call method \"DOES\" on unblessed reference");
     }
     Ok(ip.call_method("isa", &[invocant, role], Want::Scalar)?.pop().into())
+}
+
+fn missing_import(ip: &mut Interp, args: Args, method: &str) -> Res<Value> {
+    if args.len() > 1 {
+        let (package, first) = (argument(ip, args, 0).describe(), argument(ip, args, 1).describe());
+        if package.bytes() == b"UNIVERSAL" {
+            die!(ip, "UNIVERSAL does not export anything");
+        }
+        let more = if args.len() > 2 { " ..." } else { "" };
+        ip.warn(crate::Warning::MissingImport, format_args!(
+            "Attempt to call undefined {method} method with arguments (\"{first}\"{more}) via package \"{package}\" \
+             (Perhaps you forgot to load the package?)"))?;
+    }
+    Ok(Value::PUSHED)
 }
