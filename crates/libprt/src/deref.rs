@@ -92,13 +92,21 @@ fn glob_around(ip: &mut Interp, io: &Value) -> Glob {
 }
 
 pub(crate) fn handle_glob(ip: &mut Interp, handle: &Value) -> Res<Option<Glob>> {
+    glob_of_handle(ip, handle, true)
+}
+
+pub(crate) fn find_handle_glob(ip: &mut Interp, handle: &Value) -> Res<Option<Glob>> {
+    glob_of_handle(ip, handle, false)
+}
+
+fn glob_of_handle(ip: &mut Interp, handle: &Value, create: bool) -> Res<Option<Glob>> {
     let handle = ip.load(handle)?;
     if handle.header().is_some() {
         return Ok(find(ip, &handle, Sigil::Glob, true)?.as_glob().cloned());
     }
     Ok(Some(handle)
         .filter(|name| !name.is_undef())
-        .and_then(|name| symbols::lookup_here(ip, &name.describe().to_text(), true)))
+        .and_then(|name| symbols::lookup_here(ip, &name.describe().to_text(), create)))
 }
 
 /// `*glob{THING}`

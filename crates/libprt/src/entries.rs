@@ -83,7 +83,9 @@ entries! {
     pub fn find_glob(name: &str) -> Option<Glob> = symbols::find_glob;
     /// The glob that a handle argument means: itself, a reference, or a name in the current package.
     pub fn handle_glob(handle: &Value) -> Res<Option<Glob>> = deref::handle_glob;
-    /// The glob's handle, made if need be.
+    /// The same, but a name that has no glob does not get one.
+pub fn find_handle_glob(handle: &Value) -> Res<Option<Glob>> = deref::find_handle_glob;
+/// The glob's handle, made if need be.
     pub fn glob_io(glob: &Glob) -> Io = symbols::glob_io;
     /// `*glob = value`
     pub fn assign_glob(glob: &Glob, value: &Value) -> Res<()> = symbols::assign_glob;

@@ -17,8 +17,8 @@ pub struct IoService {
     pub write_error: fn(&mut Interp, &Str) -> Res<()>,
     /// What messages say of the handle that was read last, as in `, <$fh> line 3`.
     pub input_position: fn(&mut Interp) -> Option<Str>,
-    /// Opens the glob's handle on the text after `__DATA__`.
-    pub open_data: fn(&mut Interp, &Glob, &[u8]) -> Res<()>,
+    /// Opens the glob's handle on the text after `__DATA__` in the file at this path.
+    pub open_data: fn(&mut Interp, &Glob, &[u8], &Str) -> Res<()>,
     /// Writes out every buffer, before `fork` and `exec`.
     pub flush_all: fn(&mut Interp),
     /// The same as the program ends. False if standard output could not be written.

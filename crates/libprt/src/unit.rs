@@ -214,7 +214,7 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
         }
         Step::Data { glob, text } => {
             let glob = glob_at(ip, glob)?;
-            ip.services.io.map(|io| (io.open_data)(ip, &glob, &text)).transpose()?;
+            ip.services.io.map(|io| (io.open_data)(ip, &glob, &text, &unit.path)).transpose()?;
         }
         Step::Warn { category, message } => {
             let (mask, state) =

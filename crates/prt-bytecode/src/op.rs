@@ -203,6 +203,7 @@ ops! { // Images store an op's position here: once a format is released, only ap
         EofAll "eofall" as "" "" Effect;
         Readline "readline" ";*" List;
         ReadNamedFiles "readfiles" as "" "" List;
+        RecordSeparator "record_separator" as "" "$" Value;
         Getc "getc" ";*" Effect;
         Read "read" "*L$;$" Effect;
         Sysread "sysread" "*L$;$" Effect;

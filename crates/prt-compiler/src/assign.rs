@@ -105,7 +105,13 @@ impl Function<'_> {
     }
 
     fn assign(&mut self, target: &Expr, value: &Expr, is_used: bool) -> Loc {
-        let value = self.scalar(value);
+        let value = if self.may_misset_separator(target, value) {
+            let out = self.temp();
+            self.builtin(Op::RecordSeparator, core::slice::from_ref(value), Cx::Scalar(out));
+            out
+        } else {
+            self.scalar(value)
+        };
         let (kept, source) = (self.next_temp, if is_used { value.held() } else { value });
         match target {
             Expr::Reference(variable) => self.alias_to_referent(variable, source),
@@ -119,6 +125,13 @@ impl Function<'_> {
         }
         self.next_temp = kept;
         value
+    }
+
+    /// Whether this assigns what may be a reference to `$/`, which refuses most. Magic there would slow down every read.
+    fn may_misset_separator(&self, target: &Expr, value: &Expr) -> bool {
+        let variable = if let Expr::Local(inner) = target { bare(inner) } else { target };
+        matches!(variable, Expr::Global(Sigil::Scalar, glob) if self.sink.glob_name(*glob) == "main::/")
+            && !matches!(value, Expr::Const(_))
     }
 
     /// `\$x = $reference`

@@ -39,7 +39,7 @@ impl Function<'_> {
         let is_list = |param: &Param| matches!(param, Param::List | Param::Variables);
         let fixed: Vec<_> = op.signature().params().take_while(|param| !is_list(param)).zip(args).collect();
         let items = flatten(&args[fixed.len()..]);
-        let takes_variables = op.signature().params().any(|param| param == Param::Variables);
+        let takes_variables = op.signature().params().any(|param| param == Param::Variables) || stores_count(op, args);
         let mark = self.next_temp;
         let count = self.list_of(fixed.len(), &items, |this, count| {
             this.push_fixed(op, &fixed);
@@ -92,7 +92,7 @@ impl Function<'_> {
                     self.boolean(true),
                 );
                 if param == Param::NewHandle {
-                    let (name, cell) = (self.text(&handle_name(arg)), self.temp());
+                    let (name, cell) = (self.text(&handle_name(self.sink, arg)), self.temp());
                     emit!(self, NewHandle, cell, variable, name);
                     emit!(self, PushPlace[0, 1], cell);
                 } else {
@@ -137,6 +137,9 @@ impl Function<'_> {
 
     /// Records what the op can reach beyond its own group.
     fn note_reach(&mut self, op: Op, args: &[Expr]) {
+        if let (Op::Open | Op::Binmode, Some(Expr::Const(Constant::Str(mode)))) = (op, args.get(1).map(bare)) {
+            layer_modules(&mode.bytes).for_each(|module| self.sink.loads_file(module.as_bytes(), self.site));
+        }
         match (op, args) {
             (Op::Write, _) => self.need(Group::Io, "write"),
             (Op::Printf, _) => self.need(Group::String, "printf"),
@@ -237,9 +240,33 @@ impl Function<'_> {
 }
 
 /// What messages call a handle that is opened in this variable.
-fn handle_name(variable: &Expr) -> String {
+fn handle_name(sink: &dyn crate::Sink, variable: &Expr) -> String {
     match bare(variable) {
         Expr::Lexical(variable) | Expr::Declare(variable) => format!("${}", variable.name),
+        Expr::Global(_, glob) => format!("${}", sink.glob_name(*glob).rsplit("::").next().unwrap_or_default()),
+        Expr::Element { container, .. } => {
+            let brackets = if sigil_of(container) == Some(Sigil::Hash) { "{...}" } else { "[...]" };
+            handle_name(sink, if let Expr::Deref(_, reference) = bare(container) { reference } else { container })
+                + brackets
+        }
         _ => "__ANONIO__".into(),
     }
+}
+
+/// The modules behind the layers in the mode of an `open` or a `binmode`. The usual encodings need none.
+fn layer_modules(mode: &[u8]) -> impl Iterator<Item = String> {
+    let mode = String::from_utf8_lossy(mode);
+    let argument = |layer: &str| Some(mode.split_once(layer)?.1.split_once(')')?.0);
+    let is_usual = |name: &&str| {
+        ["utf-8", "utf8", "utf-8-strict", "latin1", "latin-1", "iso-8859-1", "ascii", "us-ascii"]
+            .contains(&&*name.to_lowercase())
+    };
+    let encoding = argument("encoding(").filter(|name| !is_usual(name)).map(|_| "PerlIO/encoding.pm".into());
+    [encoding, argument("via(").map(|_| "PerlIO/via.pm".into())].into_iter().flatten()
+}
+
+/// Whether it is a `sprintf` or a `printf` with `%n`, which assigns to its argument.
+fn stores_count(op: Op, args: &[Expr]) -> bool {
+    let format = args.get(usize::from(op == Op::Printf)).filter(|_| matches!(op, Op::Sprintf | Op::Printf));
+    matches!(format, Some(Expr::Const(Constant::Str(text))) if text.bytes.windows(2).any(|pair| pair == b"%n"))
 }

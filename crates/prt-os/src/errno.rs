@@ -81,6 +81,9 @@ pub trait OsInterp {
 
     fn set_global(&mut self, name: &str, value: Value) -> Res<()>;
 
+    /// Sets `$?` and `${^CHILD_ERROR_NATIVE}`.
+    fn set_child_status(&mut self, status: i32) -> Res<()>;
+
     /// What `%ENV` holds under `name`.
     fn environment_variable(&mut self, name: &str) -> Res<Option<Str>>;
 
@@ -145,6 +148,11 @@ impl OsInterp for Interp {
     fn set_global(&mut self, name: &str, value: Value) -> Res<()> {
         let cell = self.glob(name).scalar();
         self.set(&cell, value)
+    }
+
+    fn set_child_status(&mut self, status: i32) -> Res<()> {
+        self.set_global("\x03HILD_ERROR_NATIVE", status.into())?;
+        self.set_global("?", status.into())
     }
 
     fn environment_variable(&mut self, name: &str) -> Res<Option<Str>> {

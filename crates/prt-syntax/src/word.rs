@@ -127,7 +127,11 @@ impl<'a> Parser<'a> {
         let name = self.src.name_starts().then(|| self.bare_name())?;
         let mut ahead = self.src;
         let goes_on = ahead.eat("(") || ahead.take("->");
-        if goes_on || self.keyword(name).is_some() || self.is_version(name) || self.find_sub(name).is_some() {
+        if goes_on
+            || self.keyword(name).is_some()
+            || self.is_version(name)
+            || (name != "_" && self.find_sub(name).is_some())
+        {
             self.src.pos = start;
             return None;
         }

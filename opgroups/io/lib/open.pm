@@ -9,6 +9,14 @@ sub _locale_layer {
     return index(lc $locale, 'utf') >= 0 ? ':encoding(UTF-8)' : '';
 }
 
+# Loading these now is what gets them into a built program.
+sub _load_layers {
+    my ($layers) = @_;
+    builtin::load_module('PerlIO::via') if index($layers, 'via(') >= 0;
+    return if index($layers, 'encoding(') < 0 || grep { index($layers, "($_)") >= 0 } qw(utf-8 utf8 latin1 iso-8859-1 ascii);
+    builtin::load_module('PerlIO::encoding');
+}
+
 sub import {
     my (undef, @args) = @_;
     my ($input, $output, $applies_to_standard) = @^H{ 'open<', 'open>' };
@@ -17,11 +25,14 @@ sub import {
         my ($direction, $layers) = grep($word eq $_, qw(IN OUT IO)) ? ($word, shift @args) : ('IO', $word);
         $layers = _locale_layer() if $layers eq ':locale' || $layers eq 'locale';
         $applies_to_standard ||= $word eq ':locale';
+        $layers = ":encoding($layers)" if index($layers, ':') < 0 && !PerlIO::Layer->find($layers) && length $layers;
+        _load_layers(lc $layers);
         $input  = $layers if $direction ne 'OUT';
         $output = $layers if $direction ne 'IN';
     }
     $^H{'open<'} = $input  if defined $input;
     $^H{'open>'} = $output if defined $output;
+    ${^OPEN} = ($input // '') . "\0" . ($output // '');
     return unless $applies_to_standard;
     binmode STDIN, $input if $input;
     if ($output) { binmode $_, $output for \*STDOUT, \*STDERR }

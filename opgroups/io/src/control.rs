@@ -1,8 +1,9 @@
 //! The ops that act on an open handle without reading or writing: closing, layers, position, size and locks.
 
 use crate::{
-    argv, ffi,
+    ffi,
     handle::memory_content,
+    in_place, layer_stack,
     read::argument_or_last_read,
     state::State,
     target::{Target, delegate_if_tied},
@@ -16,9 +17,7 @@ pub fn close(ip: &mut Interp, args: Args) -> Res<Value> {
     target.handle.records.set(0);
     target.io.as_ref().inspect(|io| io.page().get().as_native().into_iter().for_each(prt_os::Page::restart));
     let closed = target.handle.close(ip)?;
-    if target.is_named(b"ARGVOUT") {
-        argv::finish_in_place(ip, closed)?;
-    }
+    in_place::finish(ip, &target.handle, closed)?;
     Ok(closed.into())
 }
 
@@ -29,9 +28,9 @@ pub fn binmode(ip: &mut Interp, args: Args) -> Res<Value> {
     if !target.check_open(ip, "binmode")? {
         return Ok(Value::UNDEF);
     }
-    let layers = target.handle.stream().layers();
-    let layers = layers.pushing(ip, list.bytes())?;
-    Ok(ip.or_undef(layers.map(|layers| target.handle.stream().set_layers(layers)).map(|()| true)))
+    let checked = layer_stack::check(ip, list.bytes())?;
+    let is_applied = ip.settle(checked).is_some() && layer_stack::apply(ip, &target.handle, list.bytes())?;
+    Ok(is_applied.then_some(true).into())
 }
 
 pub fn fileno(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -47,7 +46,12 @@ pub fn seek(ip: &mut Interp, args: Args) -> Res<Value> {
     if !target.check_open(ip, "seek")? {
         return Ok(Value::FALSE);
     }
-    let memory = target.handle.stream().memory();
+    if let Some(layer) = target.handle.layer() {
+        let unread = target.handle.stream().unread().into();
+        target.handle.stream().drop_input();
+        return layer.call(ip, "_seek", &[unread, offset.into(), whence.into()]);
+    }
+    let memory = target.handle.stream().memory().filter(|_| whence == libc::SEEK_END);
     let size = match memory {
         Some((variable, _)) => memory_content(ip, &variable)?.map_or(0, |content| content.len()),
         None => 0,
@@ -61,6 +65,10 @@ pub fn tell(ip: &mut Interp, args: Args) -> Res<Value> {
     delegate_if_tied!(ip, target, "TELL", args);
     if !args.is_empty() {
         target.check_open(ip, "tell")?;
+    }
+    if let Some(layer) = target.handle.layer() {
+        let unread = target.handle.stream().unread().into();
+        return layer.call(ip, "_tell", &[unread]);
     }
     let position = target.handle.stream().tell();
     Ok(ip.settle(position).unwrap_or(-1).into())

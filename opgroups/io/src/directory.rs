@@ -69,6 +69,9 @@ fn with_directory(
     action: &dyn Fn(&mut Interp, &mut Option<Directory>) -> Value,
 ) -> Res<Value> {
     let target = Target::first(ip, args)?;
+    if target.glob.is_none() && target.io.is_none() {
+        die!(ip, "Bad symbol for dirhandle");
+    }
     let mut directory = target.handle.directory.take();
     if directory.is_none() {
         ip.warn(Warning::Io, format_args!("{user}() attempted on invalid dirhandle{}", target.spaced_name()))?;

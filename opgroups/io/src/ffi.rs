@@ -21,6 +21,7 @@ unsafe extern "C" {
     pub safe fn getegid() -> u32;
     pub safe fn geteuid() -> u32;
     pub safe fn getgid() -> u32;
+    pub safe fn getpid() -> i32;
     pub safe fn getuid() -> u32;
     pub safe fn isatty(fd: i32) -> i32;
     pub safe fn link(old: TextPointer, new: TextPointer) -> i32;

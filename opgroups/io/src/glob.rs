@@ -31,7 +31,18 @@ pub fn glob(ip: &mut Interp, args: Args) -> Res<Value> {
     }
     give_names(ip, args, &|ip| {
         let mut names = Vec::new();
-        for word in split_words(ip.to_str(&pattern)?.bytes()) {
+        let pattern = ip.to_str(&pattern)?;
+        if let Some(at) = memchr::memchr(0, pattern.bytes()) {
+            let (before, after) = (pattern.slice(0..at), pattern.slice(at + 1..pattern.len()));
+            ip.errno = libc::ENOENT;
+            return ip
+                .warn(
+                    libprt::Warning::Syscalls,
+                    format_args!("Invalid \\0 character in pattern for glob: {before}\\0{after}"),
+                )
+                .map(|()| names);
+        }
+        for word in split_words(pattern.bytes()) {
             expand(ip, &word, CSH, &mut names)?;
         }
         Ok(names)

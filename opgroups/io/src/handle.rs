@@ -4,10 +4,12 @@
 
 use crate::{
     directory::Directory,
+    in_place::Edit,
+    layer_stack::{self, PerlLayer},
     state::State,
-    stream::{Buffering, Stream},
+    stream::{Buffering, Device, Stream},
 };
-use alloc::vec::Vec;
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::cell::{Cell, RefCell, RefMut};
 use libprt::{Flags, Interp, Res, Scalar, Str, Warning};
 use prt_os::{Errno, Os, OsInterp};
@@ -25,6 +27,8 @@ pub struct Handle {
     /// `<>` is part of the way through `@ARGV`.
     pub is_within_argv: Cell<bool>,
     pub is_registered: Cell<bool>,
+    /// It writes the replacement of a file that `$^I` is rewriting.
+    pub edit: Cell<Option<Box<Edit>>>,
 }
 
 /// Given the next bytes of input, says how many of them end what is being read, or `None` to take all and go on.
@@ -43,7 +47,13 @@ impl Handle {
 
     #[inline(never)]
     pub fn fd(&self) -> Os<i32> {
-        self.stream().fd()
+        self.layer().map_or_else(|| self.stream().fd(), |layer| layer.below.fd())
+    }
+
+    /// The layer on top, if that is written in Perl.
+    #[inline(never)]
+    pub fn layer(&self) -> Option<Rc<PerlLayer>> {
+        if let Device::Layer(layer) = &self.stream().device { Some(layer.clone()) } else { None }
     }
 
     /// Appends raw input to `text` until `measure` or the input ends. Gives false after a failure, which sets `$!`.
@@ -84,6 +94,11 @@ impl Handle {
 
     #[inline(never)]
     fn fill(&self, ip: &mut Interp) -> Res<Option<bool>> {
+        if let Some(layer) = self.layer() {
+            let more = layer.call(ip, "_fill", &[])?;
+            self.stream().push_back(more.describe().bytes());
+            return Ok(Some(!more.is_undef()));
+        }
         if self.fd() == Ok(libc::STDIN_FILENO) {
             // A prompt must show before the program waits for its answer.
             let stdout = &State::of(ip).standard[1];
@@ -151,12 +166,24 @@ impl Handle {
             };
             (is_due || self.autoflush.get(), stream.error.is_some())
         };
-        Ok((!is_due || self.flush(ip)?) && !has_failed)
+        Ok((!is_due || self.pass_on(ip, self.autoflush.get())?) && !has_failed)
     }
 
     /// Gives false after a failure, which sets `$!`.
-    #[inline(never)]
     pub fn flush(&self, ip: &mut Interp) -> Res<bool> {
+        self.pass_on(ip, true)
+    }
+
+    /// Empties the buffer. With `is_complete`, so do those below a layer.
+    #[inline(never)]
+    fn pass_on(&self, ip: &mut Interp, is_complete: bool) -> Res<bool> {
+        if let Some(layer) = self.layer() {
+            let mut output = Vec::new();
+            self.stream().swap_output(&mut output);
+            let raw = layer.call(ip, "_write", &[output.as_slice().into(), is_complete.into()])?;
+            let is_written = !raw.is_undef() && layer.below.write(ip, &raw.describe(), "print")?;
+            return Ok(is_written && if is_complete { layer.below.flush(ip)? } else { layer.below.end_output(ip)? });
+        }
         let memory = self.stream().memory();
         let flushed = match memory {
             Some((variable, position)) => self.flush_to_memory(ip, &variable, position)?,
@@ -186,6 +213,9 @@ impl Handle {
             overwrite(content, start, &output);
             Ok(start + output.len())
         })?;
+        if end.is_err() {
+            refuse_wide(ip)?;
+        }
         let mut stream = self.stream();
         if stream.unwritten().is_empty() {
             output.clear();
@@ -204,6 +234,7 @@ impl Handle {
         if self.lender.take().is_some() {
             return Ok(true);
         }
+        while layer_stack::pop(ip, self)? {}
         let (closed, child) = {
             let mut stream = self.stream();
             (stream.close(), stream.child.take())
@@ -211,7 +242,7 @@ impl Handle {
         if let Some(child) = child {
             let waited = ip.restarting(|| prt_os::wait_for(child, 0))?;
             let status = ip.settle(waited.map(|(_, status)| status));
-            ip.set_global("?", status.unwrap_or(-1).into())?;
+            ip.set_child_status(status.unwrap_or(-1))?;
             if status.is_some() {
                 ip.errno = 0;
             }
@@ -247,11 +278,7 @@ pub fn memory_content(ip: &mut Interp, variable: &Scalar) -> Res<Os<Str>> {
     let mut content = if value.is_undef() { Str::EMPTY } else { ip.string(&value)? };
     if content.is_utf8() {
         if !content.downgrade() {
-            if ip.is_warning_on(Warning::Utf8) {
-                ip.warn_with(
-                    "Strings with code points over 0xFF may not be mapped into in-memory file handles\n".into(),
-                )?;
-            }
+            refuse_wide(ip)?;
             return Ok(Err(Errno::INVALID));
         }
         if value.as_str().is_some() && !variable.has(Flags::READ_ONLY | Flags::MAGIC) {
@@ -259,4 +286,12 @@ pub fn memory_content(ip: &mut Interp, variable: &Scalar) -> Res<Os<Str>> {
         }
     }
     Ok(Ok(content))
+}
+
+#[cold]
+fn refuse_wide(ip: &mut Interp) -> Res<()> {
+    if !ip.is_warning_on(Warning::Utf8) {
+        return Ok(());
+    }
+    ip.warn_with("Strings with code points over 0xFF may not be mapped into in-memory file handles\n".into())
 }

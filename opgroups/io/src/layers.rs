@@ -3,13 +3,11 @@
 //! Buffers hold the file's own bytes and text is translated as it leaves or enters them, so `tell` is exact and
 //! `binmode` takes effect at once.
 
-use alloc::vec::Vec;
 use core::fmt::Write;
 use libprt::{Interp, Res, Str, Warning};
-use prt_os::{Errno, Os, OsInterp};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Encoding {
+pub enum Encoding {
     StrictUtf8,
     LaxUtf8,
     Latin1,
@@ -17,7 +15,7 @@ enum Encoding {
 }
 
 impl Encoding {
-    fn named(name: &[u8]) -> Option<Self> {
+    pub fn named(name: &[u8]) -> Option<Self> {
         let mut name = name.trim_ascii().to_ascii_lowercase();
         if name == b"utf8" {
             return Some(Self::LaxUtf8);
@@ -55,67 +53,20 @@ pub struct Layers {
     pub crlf: bool,
     /// The program reads and writes characters, not bytes.
     pub utf8: bool,
-    encoding: Option<Encoding>,
+    pub encoding: Option<Encoding>,
 }
 
 impl Layers {
-    /// What `use open` asks for in the running statement.
-    pub fn lexical(ip: &mut Interp, for_input: bool) -> Res<Os<Self>> {
-        match ip.hint(if for_input { "open<" } else { "open>" }) {
-            Some(list) => Self::default().pushing(ip, list.bytes()),
-            None => Ok(Ok(Self::default())),
-        }
-    }
-
-    /// These layers under those in `list`, such as `:raw :utf8`. An unknown one warns.
-    pub fn pushing(mut self, ip: &mut Interp, list: &[u8]) -> Res<Os<Self>> {
-        for layer in list.split(|&byte| byte == b':' || byte.is_ascii_whitespace()) {
-            match layer {
-                b"" | b"perlio" | b"stdio" | b"scalar" => {}
-                b"raw" | b"unix" => self = Self::default(),
-                b"bytes" => self.utf8 = false,
-                b"utf8" => self.utf8 = true,
-                b"crlf" => self.crlf = true,
-                b"pop" if self.encoding.is_some() => (self.encoding, self.utf8) = (None, false),
-                b"pop" => self.crlf = false,
-                _ => {
-                    let Some(name) = layer.strip_prefix(b"encoding(").and_then(|rest| rest.strip_suffix(b")")) else {
-                        let name = Str::new(layer.split(|&byte| byte == b'(').next().unwrap_or(layer), false);
-                        ip.warn(Warning::Layer, format_args!("Unknown PerlIO layer \"{name}\""))?;
-                        return Ok(Err(Errno::NOT_FOUND));
-                    };
-                    (self.encoding, self.utf8) = (Encoding::named(name), true);
-                    if self.encoding.is_none() {
-                        // Perl may well know it, so this is said whether or not warnings are on.
-                        let (name, place) = (Str::new(name, false), ip.place());
-                        let known = "handles support UTF-8, ISO-8859-1 and ASCII";
-                        ip.warn_with(
-                            Str::from(format_args!("Cannot find encoding \"{name}\" ({known}){place}")).into(),
-                        )?;
-                        return Ok(Err(Errno::INVALID));
-                    }
-                }
-            }
-        }
-        Ok(Ok(self))
-    }
-
-    /// What `PerlIO::get_layers` shows above the file itself.
-    pub fn names(self) -> Vec<Str> {
+    /// What `PerlIO::get_layers` shows of them.
+    pub fn names(self) -> impl Iterator<Item = Str> {
         let encoding = self.encoding.map(|encoding| format_args!("encoding({})", encoding.name()).into());
-        [self.crlf.then(|| "crlf".into()), encoding, self.utf8.then(|| "utf8".into())].into_iter().flatten().collect()
+        [self.crlf.then(|| "crlf".into()), encoding, self.utf8.then(|| "utf8".into())].into_iter().flatten()
     }
 
     /// Whether a character may take several bytes of the file.
     #[inline]
     pub fn is_multibyte(self) -> bool {
         self.utf8 && self.encoding.and_then(Encoding::limit).is_none()
-    }
-
-    /// Whether input reaches the program byte for byte.
-    #[inline]
-    pub fn is_transparent(self) -> bool {
-        !self.crlf && self.encoding.is_none()
     }
 
     /// Whether even ASCII or UTF-8 may have to change on its way out.

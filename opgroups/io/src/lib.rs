@@ -12,6 +12,8 @@ mod directory;
 mod ffi;
 mod glob;
 mod handle;
+mod in_place;
+mod layer_stack;
 mod layers;
 mod modules;
 mod open;
@@ -49,6 +51,7 @@ pub static GROUP: OpGroup = OpGroup {
         (Op::EofAll, argv::eof_all),
         (Op::Readline, read::readline),
         (Op::ReadNamedFiles, read::read_named_files),
+        (Op::RecordSeparator, read::check_separator),
         (Op::Getc, read::getc),
         (Op::Read, read::read),
         (Op::Sysread, unbuffered::sysread),

@@ -2,8 +2,8 @@
 
 use crate::{
     ffi::{self, Control},
-    handle::memory_content,
-    layers::Layers,
+    handle::{Handle, memory_content},
+    layer_stack,
     state::State,
     stream::{Access, Buffering, Device, Stream},
     target::{Target, delegate_if_tied},
@@ -115,6 +115,13 @@ pub fn open_by_spec(ip: &mut Interp, target: &Target, spec: &[u8]) -> Res<Value>
         return Ok(1.into());
     }
     let operand = [Value::from(name)];
+    if matches!(mode.source, Source::Duplicate | Source::Alias)
+        && !name.first().is_some_and(u8::is_ascii_digit)
+        && Target::of_value(ip, &operand[0])?.io.is_none()
+    {
+        ip.errno = libc::EINVAL;
+        return Ok(Value::UNDEF);
+    }
     let only_forks = mode.source == Source::Command && name == b"-";
     let opened = open_as(ip, target, mode, b"", if only_forks { &[] } else { &operand })?;
     if opened.is_undef() && mode.access == Access::READ && spec.ends_with(b"\n") {
@@ -134,17 +141,25 @@ pub fn open_with_mode(ip: &mut Interp, target: &Target, spec: &[u8], operands: &
             die!(ip, "More than one argument to open(,':perlio')")
         }
         Some((mode, layers @ ([] | [b':' | b'a'..=b'z', ..]))) => open_as(ip, target, mode, layers, operands),
-        _ => die!(ip, "Unknown open() mode '{}'", Str::new(spec, false)),
+        _ => {
+            parsed.map(|(_, layers)| layer_stack::check(ip, layers)).transpose()?;
+            die!(ip, "Unknown open() mode '{}'", Str::new(spec, false))
+        }
     }
 }
 
 fn open_as(ip: &mut Interp, target: &Target, mode: Mode, layers: &[u8], operands: &[Value]) -> Res<Value> {
     prepare(ip, target)?;
-    let stream = new_stream(ip, mode, layers, operands)?;
+    let mut layers = if layers.is_empty() && matches!(mode.source, Source::File | Source::Command) {
+        layer_stack::lexical(ip, mode.access.reads)
+    } else {
+        Str::new(layers, false)
+    };
+    let stream = new_stream(ip, target, mode, &mut layers, operands)?;
     let Some(stream) = ip.settle(stream) else { return Ok(Value::UNDEF) };
-    match stream.child {
+    match stream.child.filter(|_| mode.source == Source::Command) {
         Some(0) => Ok(0.into()),
-        child => Ok(attach(ip, target, stream)?.then(|| child.unwrap_or(1)).into()),
+        child => Ok(attach(ip, target, stream, &layers)?.then(|| child.unwrap_or(1)).into()),
     }
 }
 
@@ -155,11 +170,12 @@ fn prepare(ip: &mut Interp, target: &Target) -> Res<()> {
         die!(ip, "Cannot open {} as a filehandle: it is already open as a dirhandle", target.name());
     }
     handle.lender.set(None);
+    while layer_stack::pop(ip, handle)? {}
     if is_standard(ip, target) {
         handle.flush(ip)?;
     } else {
         // Dropping it reports any output that is lost.
-        let closed = Stream::new(Device::Closed, Access::default(), Layers::default());
+        let closed = Stream::new(Device::Closed, Access::default());
         drop(core::mem::replace(&mut *handle.stream(), closed));
     }
     Ok(())
@@ -175,8 +191,8 @@ fn last_standard_descriptor(ip: &mut Interp) -> i32 {
     value.map_or(libc::STDERR_FILENO, |last| last as i32)
 }
 
-/// Makes `stream` that of the handle. Gives false after setting `$!`.
-pub fn attach(ip: &mut Interp, target: &Target, mut stream: Stream) -> Res<bool> {
+/// Makes `stream` that of the handle, under `layers`. Gives false after setting `$!`.
+pub fn attach(ip: &mut Interp, target: &Target, mut stream: Stream, layers: &Str) -> Res<bool> {
     target.handle.lender.set(None);
     let old = target.handle.stream().descriptor().cloned();
     if let Some(standard) = old.filter(|_| is_standard(ip, target)) {
@@ -197,19 +213,22 @@ pub fn attach(ip: &mut Interp, target: &Target, mut stream: Stream) -> Res<bool>
     stream.name = target.name();
     state.register(&target.handle);
     drop(core::mem::replace(&mut *target.handle.stream(), stream));
-    Ok(true)
+    let is_layered = layer_stack::apply(ip, &target.handle, layers.bytes());
+    if !matches!(is_layered, Ok(true)) {
+        *target.handle.stream() = Stream::default();
+    }
+    is_layered
 }
 
 /// Opens the handle on a descriptor, with the layers that `use open` asks for.
 pub fn attach_descriptor(ip: &mut Interp, target: &Target, fd: Fd, access: Access) -> Res<bool> {
-    let layers = Layers::lexical(ip, access.reads)?.unwrap_or_default();
-    attach(ip, target, Stream::new(Device::Descriptor(Rc::new(fd)), access, layers))
+    let layers = layer_stack::lexical(ip, access.reads);
+    attach(ip, target, Stream::new(Device::Descriptor(Rc::new(fd)), access), &layers)
 }
 
-fn new_stream(ip: &mut Interp, mode: Mode, list: &[u8], operands: &[Value]) -> Res<Os<Stream>> {
-    let layers =
-        if list.is_empty() { Layers::lexical(ip, mode.access.reads)? } else { Layers::default().pushing(ip, list)? };
-    let mut layers = or_fail!(layers);
+/// A copy of a handle adds that handle's layers to `layers`.
+fn new_stream(ip: &mut Interp, target: &Target, mode: Mode, layers: &mut Str, operands: &[Value]) -> Res<Os<Stream>> {
+    or_fail!(layer_stack::check(ip, layers.bytes())?);
     let (operand, mut child) = (operands.first().cloned().unwrap_or_default(), None);
     let device = match mode.source {
         Source::Command => {
@@ -218,9 +237,15 @@ fn new_stream(ip: &mut Interp, mode: Mode, list: &[u8], operands: &[Value]) -> R
             fd.map_or(Device::Closed, |fd| Device::Descriptor(Rc::new(fd)))
         }
         Source::Duplicate | Source::Alias => {
-            let (device, inherited) = or_fail!(duplicate(ip, &operand, mode.source)?);
-            if let Some(inherited) = inherited {
-                layers = or_fail!(inherited.pushing(ip, list)?);
+            let (device, original) = or_fail!(duplicate(ip, &operand, mode.source)?);
+            if let Some(original) = original {
+                for name in layer_stack::names(&original).iter().rev() {
+                    *layers = format_args!(":{name}{layers}").into();
+                }
+                // The pipe lives on under the standard descriptor, so closing the original must not wait for its child.
+                if mode.source == Source::Alias && is_standard(ip, target) {
+                    child = original.stream().child.take();
+                }
             }
             device
         }
@@ -229,7 +254,7 @@ fn new_stream(ip: &mut Interp, mode: Mode, list: &[u8], operands: &[Value]) -> R
             None => Device::Descriptor(Rc::new(or_fail!(open_file(ip, &operand, mode)?))),
         },
     };
-    let mut stream = Stream::new(device, mode.access, layers);
+    let mut stream = Stream::new(device, mode.access);
     stream.child = child;
     Ok(Ok(stream))
 }
@@ -251,11 +276,19 @@ fn open_file(ip: &mut Interp, name: &Value, mode: Mode) -> Res<Os<Fd>> {
 }
 
 fn open_memory(ip: &mut Interp, variable: &Scalar, mode: Mode) -> Res<Os<Device>> {
-    let is_constant = variable.has(Flags::READ_ONLY) && !mode.access.writes;
-    if mode.flags & libc::O_TRUNC != 0 && !ip.fetch(variable)?.is_undef() {
-        ip.store(variable, Str::EMPTY.into())?;
+    let is_constant = variable.has(Flags::READ_ONLY);
+    if is_constant && mode.access.writes {
+        ip.warn(Warning::Layer, format_args!("Modification of a read-only value attempted"))?;
+        return Ok(Err(Errno(libc::EACCES)));
     }
-    let content = or_fail!(memory_content(ip, variable)?);
+    let content = if mode.flags & libc::O_TRUNC == 0 {
+        or_fail!(memory_content(ip, variable)?)
+    } else {
+        if !ip.fetch(variable)?.is_undef() || variable.has(Flags::MAGIC) {
+            ip.store(variable, Str::EMPTY.into())?;
+        }
+        Str::EMPTY
+    };
     let position = if mode.access.appends { content.len() } else { 0 };
     // A constant is converted to bytes once, not at each read.
     Ok(Ok(Device::Memory {
@@ -276,23 +309,24 @@ fn start_command(ip: &mut Interp, operands: &[Value], writes: bool) -> Res<Os<(i
     Ok(started.map(|(child, fd)| (child, (child != 0).then(|| Fd::adopt(fd).ok()).flatten())).ok_or(Errno(ip.errno)))
 }
 
-/// The file that a handle or a descriptor's number is open on, and that handle's layers.
-fn duplicate(ip: &mut Interp, original: &Value, source: Source) -> Res<Os<(Device, Option<Layers>)>> {
+/// The file that a handle or a descriptor's number is open on, and that handle.
+fn duplicate(ip: &mut Interp, original: &Value, source: Source) -> Res<Os<(Device, Option<Rc<Handle>>)>> {
     let text = original.describe();
-    let (number, layers) = if !text.is_empty() && text.bytes().iter().all(u8::is_ascii_digit) {
+    let (number, handle) = if !text.is_empty() && text.bytes().iter().all(u8::is_ascii_digit) {
         (or_fail!(i32::try_from(ip.to_int(original)?).or(Err(Errno::BAD_HANDLE))), None)
     } else {
-        let Target { handle, io, .. } = Target::of_value(ip, original)?;
-        if io.is_none() {
-            return Ok(Err(Errno::INVALID));
+        let target = Target::of_value(ip, original)?;
+        if target.io.is_none() {
+            die!(ip, "Bad filehandle: {}", if target.glob.is_some() { target.name() } else { text });
         }
+        let handle = target.handle;
         handle.flush(ip)?;
-        let mut stream = handle.stream();
-        stream.give_back_input();
-        if let Some((variable, position)) = stream.memory() {
-            return Ok(Ok((Device::Memory { variable, position }, Some(stream.layers()))));
+        handle.stream().give_back_input();
+        let memory = handle.stream().memory();
+        if let Some((variable, position)) = memory {
+            return Ok(Ok((Device::Memory { variable, position }, Some(handle))));
         }
-        (or_fail!(stream.fd()), Some(stream.layers()))
+        (or_fail!(handle.fd()), Some(handle))
     };
     let fd = match State::of(ip).shared_descriptor(number) {
         _ if source == Source::Duplicate => {
@@ -301,7 +335,7 @@ fn duplicate(ip: &mut Interp, original: &Value, source: Source) -> Res<Os<(Devic
         Some(shared) => Ok(shared),
         None => ffi::control(number, Control::GetFlags, 0).and_then(|_| Fd::adopt(number)).map(Rc::new),
     };
-    Ok(fd.map(|fd| (Device::Descriptor(fd), layers)))
+    Ok(fd.map(|fd| (Device::Descriptor(fd), handle)))
 }
 
 pub fn sysopen(ip: &mut Interp, args: Args) -> Res<Value> {

@@ -58,6 +58,7 @@ fn on_each(
     let mut count = 0;
     for file in files {
         let outcome = match Target::unless_name(ip, file)? {
+            Some(target) if user == "chdir" => target.checked_fd(ip, user)?.and_then(|fd| check(by_fd(fd))),
             Some(target) => target.fd().and_then(|fd| check(by_fd(fd))),
             None => ip.path(file, user)?.and_then(|path| check(by_name(path.pointer()))),
         };
@@ -78,7 +79,10 @@ pub fn unlink(ip: &mut Interp, args: Args) -> Res<Value> {
 pub fn chdir(ip: &mut Interp, args: Args) -> Res<Value> {
     let directory = match ip.take_args(args).pop() {
         Some(directory) => directory,
-        None => ip.environment_variable("HOME")?.or(ip.environment_variable("LOGDIR")?).unwrap_or_default().into(),
+        None => match ip.environment_variable("HOME")?.or(ip.environment_variable("LOGDIR")?) {
+            Some(home) => home.into(),
+            None => return Ok(count_of(ip, Err(prt_os::Errno::INVALID))),
+        },
     };
     on_each(ip, &[directory], "chdir", &|path| ffi::chdir(path), &|fd| ffi::fchdir(fd))
 }

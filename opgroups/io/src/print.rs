@@ -10,7 +10,14 @@ use libprt::{Args, Flags, Glob, Interp, Io, Op, OpSite, Res, Scalar, Value, Want
 
 #[inline]
 fn destination(ip: &mut Interp, state: &State, args: Args) -> Res<Target> {
-    if args.flags() & 1 == 0 { Ok(Target::of_glob(state.selected.get())) } else { Target::first(ip, args) }
+    if args.flags() & 1 == 0 {
+        Ok(Target::of_glob(state.selected.get()))
+    } else {
+        if ip.args(args).first().is_some_and(Value::is_undef) {
+            libprt::die!(ip, "Can't use an undefined value as a symbol reference");
+        }
+        Target::first(ip, args)
+    }
 }
 
 pub fn print(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -139,7 +146,7 @@ pub fn printf(ip: &mut Interp, args: Args) -> Res<Value> {
         let item = ip.take_arg(args, index);
         ip.push(item);
     }
-    let text = ip.call_op(Op::Sprintf, &OpSite::default(), base, Want::Scalar)?;
+    let text = ip.call_op(Op::Sprintf, &OpSite { flags: 1, ..OpSite::default() }, base, Want::Scalar)?;
     let written = write_value(ip, &target.handle, &text, "printf")?;
     Ok(if target.handle.end_output(ip)? && written { 1.into() } else { Value::UNDEF })
 }

@@ -9,7 +9,7 @@ use crate::{
     target::{Target, delegate_if_tied, ordinary_io},
 };
 use alloc::{rc::Rc, vec, vec::Vec};
-use libprt::{Args, Flags, Interp, Res, Scalar, Str, Value, Want, die};
+use libprt::{Args, Flags, Interp, Res, Scalar, Str, Value, Want, Warning, die};
 
 /// What ends a record, by `$/`.
 enum Separator {
@@ -38,9 +38,13 @@ impl Separator {
             let text = ip.string(value)?;
             return Ok(if text.is_empty() { Self::BlankLines } else { Self::Text(text) });
         }
-        let Some(cell) = value.as_ref() else {
+        let Some(cell) = value.as_ref().filter(|_| value.type_name() == Some("SCALAR")) else {
             let kind = value.type_name().unwrap_or_default();
-            die!(ip, "Setting $/ to a{} {kind} reference is forbidden", if kind == "ARRAY" { "n" } else { "" });
+            die!(
+                ip,
+                "Setting $/ to a{} {kind} reference is forbidden",
+                if kind == "ARRAY" || kind == "IO" { "n" } else { "" }
+            );
         };
         match ip.int(&Scalar::clone(cell).into_thing())? {
             0 => die!(ip, "Setting $/ to a reference to zero is forbidden"),
@@ -71,7 +75,7 @@ fn buffered_line(ip: &mut Interp, args: Args) -> Option<Str> {
     let mut stream = handle.stream();
     let layers = stream.layers();
     let line = stream.unread().get(..=memchr::memchr(b'\n', stream.unread())?)?;
-    if !layers.is_transparent() && (layers.crlf || !line.is_ascii()) {
+    if layers.crlf || (layers.utf8 && !line.is_ascii()) || (layers.encoding.is_some() && !layers.utf8) {
         return None;
     }
     let (count, line) = (line.len(), Str::new(line, layers.utf8));
@@ -79,6 +83,15 @@ fn buffered_line(ip: &mut Interp, args: Args) -> Option<Str> {
     stream.has_given_record = true;
     handle.records.set(handle.records.get().wrapping_add(1));
     Some(line)
+}
+
+/// Checks a value that is about to become `$/`, and gives it back.
+pub fn check_separator(ip: &mut Interp, args: Args) -> Res<Value> {
+    let value = ip.arg(args, 0);
+    if value.is_reference() {
+        Separator::of_other(ip, &value)?;
+    }
+    Ok(value)
 }
 
 #[inline(never)]
@@ -130,6 +143,9 @@ fn read_records(ip: &mut Interp, mut target: Target, want: Want, names: Names) -
         let is_slurp = matches!(separator, Separator::EndOfFile) && want != Want::List;
         if !record.is_empty() || (is_slurp && is_first && handle.stream().error.is_none()) {
             handle.records.set(handle.records.get().wrapping_add(1));
+            if record.is_utf8() {
+                check_utf8(ip, &record)?;
+            }
             if want != Want::List {
                 return Ok(record.into());
             }
@@ -139,6 +155,19 @@ fn read_records(ip: &mut Interp, mut target: Target, want: Want, names: Names) -
         }
     }
     Ok(Value::PUSHED)
+}
+
+/// `:utf8` lets any bytes through, but with a warning.
+fn check_utf8(ip: &mut Interp, record: &Str) -> Res<()> {
+    let stray = str::from_utf8(record.bytes()).err().map(|error| &record.bytes()[error.valid_up_to()..]);
+    match stray {
+        // Surrogates and code points past Unicode are fine in Perl.
+        None | Some([0xED | 0xF4.., 0x80..0xC0, 0x80..0xC0, ..]) => Ok(()),
+        Some(rest) if ip.is_warning_on(Warning::Utf8) => {
+            ip.warn(Warning::Utf8, format_args!("utf8 \"\\x{:02X}\" does not map to Unicode", rest[0]))
+        }
+        Some(_) => Ok(()),
+    }
 }
 
 /// The next record, which is empty at the end of the file.
@@ -191,7 +220,7 @@ fn gather_record(ip: &mut Interp, handle: &Handle, layers: Layers, separator: &S
 
 /// [`Handle::take`], with line endings translated.
 #[inline]
-fn take_lines(ip: &mut Interp, handle: &Handle, layers: Layers, text: &mut Str, measure: Measure) -> Res<bool> {
+pub fn take_lines(ip: &mut Interp, handle: &Handle, layers: Layers, text: &mut Str, measure: Measure) -> Res<bool> {
     if !layers.crlf {
         return handle.take(ip, text, measure);
     }

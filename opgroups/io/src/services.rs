@@ -1,17 +1,15 @@
 //! Setting the group up, and what it does for the core and for other groups.
 
 use crate::{
-    argv,
     ffi::{self, Control},
-    layers::Layers,
-    modules, open,
+    in_place, layer_stack, modules, open,
     state::State,
     stream::{Access, Buffering, Device, Stream},
     target::Target,
 };
 use alloc::{format, rc::Rc, vec};
 use libprt::{Glob, Interp, IoService, Res, Scalar, Str, Value, Want, bytecode::HintBits};
-use prt_os::{Compact, Errno, Fd, OsInterp};
+use prt_os::{CText, Compact, Errno, Fd, OsInterp};
 
 static SERVICE: IoService = IoService {
     write_error,
@@ -31,7 +29,7 @@ pub fn install(ip: &mut Interp) -> Res<()> {
         // One that the program was started without must not be confused with the first file that it opens.
         let Ok(fd) = ffi::control(number, Control::GetFlags, 0).and_then(|_| Fd::adopt(number)) else { continue };
         let access = if number == libc::STDIN_FILENO { Access::READ } else { Access::WRITE };
-        let mut stream = Stream::new(Device::Descriptor(Rc::new(fd)), access, Layers::default());
+        let mut stream = Stream::new(Device::Descriptor(Rc::new(fd)), access);
         if number == libc::STDERR_FILENO {
             stream.buffering = Buffering::None;
         }
@@ -70,12 +68,19 @@ fn input_position(ip: &mut Interp) -> Option<Str> {
     Some(format_args!(", <{name}> {unit} {count}").into())
 }
 
-fn open_data(ip: &mut Interp, glob: &Glob, text: &[u8]) -> Res<()> {
-    let (target, device) =
-        (Target::vivified(ip, glob), Device::Memory { variable: Scalar::new(text.into()), position: 0 });
-    let mut layers = Layers::default();
-    layers.utf8 = ip.compiling.hints.bits.contains(HintBits::UTF8);
-    open::attach(ip, &target, Stream::new(device, Access::READ, layers)).map(drop)
+/// The handle is on the source file itself, as programs that `seek` or `flock` it expect, if that still ends in `text`.
+fn open_data(ip: &mut Interp, glob: &Glob, text: &[u8], source: &Str) -> Res<()> {
+    let file = ffi::open(&CText::new(source.bytes()), libc::O_NONBLOCK, 0).ok().filter(|fd| {
+        let start = ffi::lseek(fd.number(), -(text.len() as i64), libc::SEEK_END);
+        start > 0 && ffi::read_at(fd.number(), &mut vec![0; text.len()], start) == Ok(text)
+    });
+    let device = file.map_or_else(
+        || Device::Memory { variable: Scalar::new(text.into()), position: 0 },
+        |fd| Device::Descriptor(Rc::new(fd)),
+    );
+    let (target, layers) =
+        (Target::vivified(ip, glob), if ip.compiling.hints.bits.contains(HintBits::UTF8) { "utf8" } else { "" });
+    open::attach(ip, &target, Stream::new(device, Access::READ), &layers.into()).map(drop)
 }
 
 fn flush_all(ip: &mut Interp) {
@@ -89,9 +94,14 @@ fn flush_all(ip: &mut Interp) {
 
 fn finish(ip: &mut Interp) -> bool {
     let is_success = ip.global("?").is_ok_and(|status| status.truth() == Some(false));
-    let edited = argv::finish_in_place(ip, is_success);
-    let edited = ip.conclude(edited).is_none();
-    let state = State::of(ip);
+    let (state, mut edited) = (State::of(ip), true);
+    for handle in state.handles() {
+        let mut outcome = in_place::finish(ip, &handle, is_success);
+        while outcome.is_ok() && handle.layer().is_some() {
+            outcome = layer_stack::pop(ip, &handle).map(drop);
+        }
+        edited &= ip.conclude(outcome).is_none();
+    }
     let [_, stdout, stderr] = state.standard;
     let had_output = !stdout.stream().unwritten().is_empty();
     flush_all(ip);

@@ -9,18 +9,34 @@ pub struct LastStat {
     status: Os<Stat>,
     path: Option<CText>,
     was_lstat: bool,
+    /// The object whose overloading answered the last test, and so answers those that are stacked on it.
+    overloader: Option<Value>,
 }
 
 impl Default for LastStat {
     fn default() -> Self {
-        Self { status: Err(Errno::BAD_HANDLE), path: None, was_lstat: false }
+        Self { status: Err(Errno::BAD_HANDLE), path: None, was_lstat: false, overloader: None }
     }
 }
 
 /// The status of a handle, a named file or `_`. Gives `None` after setting `$!`.
 fn status_of(ip: &mut Interp, file: &Value, of_link: bool, user: &str) -> Res<Option<Stat>> {
     let state = State::of(ip);
-    let last = match Target::unless_name(ip, file)? {
+    let mut target = Target::unless_name(ip, file)?;
+    if let Some(handle) = target.as_ref().filter(|handle| of_link && !handle.is_named(b"_")) {
+        state.last_stat.replace(LastStat::default());
+        ip.warn(
+            Warning::Io,
+            format_args!(
+                "{} on filehandle{}",
+                if user == "-l" { "Use of -l" } else { "lstat()" },
+                handle.spaced_name()
+            ),
+        )?;
+        // To `-l`, a handle is only a strange name.
+        target = target.filter(|_| user != "-l");
+    }
+    let last = match target {
         Some(target) if target.is_named(b"_") => {
             let LastStat { status, was_lstat, .. } = *state.last_stat.borrow();
             if of_link && !was_lstat {
@@ -28,9 +44,7 @@ fn status_of(ip: &mut Interp, file: &Value, of_link: bool, user: &str) -> Res<Op
             }
             return Ok(ip.settle(status.or(Err(Errno::BAD_HANDLE))));
         }
-        Some(target) => {
-            LastStat { status: target.checked_fd(ip, user)?.and_then(ffi::fstat), path: None, was_lstat: false }
-        }
+        Some(target) => LastStat { status: target.checked_fd(ip, user)?.and_then(ffi::fstat), ..LastStat::default() },
         None => {
             let path = ip.path(file, user)?;
             let status = path.as_ref().map_err(|&errno| errno).and_then(if of_link { ffi::lstat } else { ffi::stat });
@@ -38,7 +52,7 @@ fn status_of(ip: &mut Interp, file: &Value, of_link: bool, user: &str) -> Res<Op
                 let call = if of_link { "lstat" } else { "stat" };
                 ip.warn(Warning::Newline, format_args!("Unsuccessful {call} on filename containing newline"))?;
             }
-            LastStat { status, path: path.ok(), was_lstat: of_link }
+            LastStat { status, path: path.ok(), was_lstat: of_link, overloader: None }
         }
     };
     let status = ip.settle(last.status);
@@ -81,11 +95,15 @@ pub fn test<const LETTER: u8>(ip: &mut Interp, args: Args) -> Res<Value> {
 
 #[inline(never)]
 fn run_test(ip: &mut Interp, args: Args, letter: u8) -> Res<Value> {
-    let (file, name) = (ip.operand(args, 0), [b'-', letter]);
+    let (mut file, name, state) = (ip.operand(args, 0), [b'-', letter], State::of(ip));
+    if file.as_glob().is_some_and(|glob| glob.name().bytes() == b"_") {
+        file = state.last_stat.borrow().overloader.clone().unwrap_or(file);
+    }
     let user = str::from_utf8(&name).unwrap_or_default();
     if file.referent().is_some_and(|object| object.class().is_some())
         && let Some(answer) = ip.overloaded(&file, "-X", name[1..].into())?
     {
+        state.last_stat.borrow_mut().overloader = Some(file);
         return Ok(answer);
     }
     if letter == b't' {
@@ -96,7 +114,7 @@ fn run_test(ip: &mut Interp, args: Args, letter: u8) -> Res<Value> {
     Ok(Value::from(match letter {
         b'e' => true,
         b'z' => status.st_size == 0,
-        b's' if status.st_size == 0 => false,
+
         b's' => return Ok(status.st_size.into()),
         b'f' => is_kind(libc::S_IFREG),
         b'd' => is_kind(libc::S_IFDIR),
@@ -122,6 +140,10 @@ fn run_test(ip: &mut Interp, args: Args, letter: u8) -> Res<Value> {
 fn is_terminal(ip: &mut Interp, args: Args) -> Res<Value> {
     let fd = match ip.operand(args, 0) {
         _ if args.is_empty() => Target::named(ip, "STDIN").fd(),
+        object if object.is_reference() && object.as_glob().is_none() && object.as_io().is_none() => {
+            let name = ip.to_str(&object)?;
+            Target::of_value(ip, name.as_value())?.fd()
+        }
         number if number.looks_like_number() => Ok(ip.arg_c_int(args, 0)?),
         handle => Target::of_value(ip, &handle)?.fd(),
     };
@@ -157,7 +179,9 @@ fn age_in_days(ip: &mut Interp, time: i64) -> Res<Value> {
 /// `-T` and `-B`, by the start of the file. An empty one is both.
 fn guess_content(ip: &mut Interp, file: &Value, wants_text: bool) -> Res<Value> {
     let mut buffer = [0; 512];
-    let path = State::of(ip).last_stat.borrow().path.clone();
+    let state = State::of(ip);
+    state.last_stat.borrow_mut().was_lstat = false;
+    let path = state.last_stat.borrow().path.clone();
     let sample = match path {
         Some(path) => ffi::open(&path, libc::O_NONBLOCK, 0).and_then(|fd| ffi::read_at(fd.number(), &mut buffer, 0)),
         None => {

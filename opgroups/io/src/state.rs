@@ -8,7 +8,7 @@ use alloc::{
 };
 use core::cell::{Cell, RefCell};
 use libprt::{Glob, Group, Interp, Io, Native, Res, Scalar, Str, Value, value::Mutable};
-use prt_os::{CText, Compact, Fd};
+use prt_os::{Compact, Fd};
 
 pub struct State {
     /// Where `print` writes by default.
@@ -24,8 +24,7 @@ pub struct State {
     pub standard: &'static [Rc<Handle>; 3],
     pub last_stat: RefCell<LastStat>,
     pub last_read: LastRead,
-    /// The file that `$^I` is rewriting, the new file that is to replace it, and its name in `@ARGV`.
-    pub in_place: Cell<Option<(CText, CText, Str)>>,
+
     /// When the program began, in seconds.
     pub started: i64,
     /// Every handle that has been opened, so that all can be flushed.
@@ -43,7 +42,7 @@ impl State {
             standard: Box::leak(Box::new(["STDIN", "STDOUT", "STDERR"].map(|name| Target::named(ip, name).handle))),
             last_stat: RefCell::default(),
             last_read: LastRead::new(),
-            in_place: Cell::new(None),
+
             started: ffi::time(None),
             opened: RefCell::default(),
         }

@@ -4,7 +4,7 @@
 //! - Nothing here runs Perl code, and a call that a signal interrupts can be repeated without losing a byte.
 //! - A file that can seek never has both unread input and unwritten output.
 
-use crate::{ffi, layers::Layers};
+use crate::{ffi, layer_stack::PerlLayer, layers::Layers};
 use alloc::{format, rc::Rc, vec::Vec};
 use libprt::{Scalar, Str};
 use prt_os::{Errno, Fd, Os, check};
@@ -24,6 +24,7 @@ pub enum Device {
         variable: Scalar,
         position: usize,
     },
+    Layer(Rc<PerlLayer>),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -75,12 +76,12 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(device: Device, access: Access, layers: Layers) -> Self {
+    pub fn new(device: Device, access: Access) -> Self {
         let mut stream = Self::default();
         if matches!(device, Device::Memory { .. }) {
             stream.buffering = Buffering::None;
         }
-        (stream.device, stream.access, stream.layers) = (device, access, layers);
+        (stream.device, stream.access) = (device, access);
         stream
     }
 
@@ -228,7 +229,7 @@ impl Stream {
         &self.output
     }
 
-    /// Lends out the output of an in-memory file, for its handle to write.
+    /// Lends out the output of an in-memory file or a layer, for its handle to write.
     #[inline]
     pub fn swap_output(&mut self, other: &mut Vec<u8>) {
         core::mem::swap(&mut self.output, other);

@@ -67,9 +67,9 @@ impl Target {
             return Ok(Self::new(None, Some(io.clone())));
         }
         if value.is_undef() {
-            die!(ip, "Can't use an undefined value as a symbol reference");
+            ip.warn_undefined()?;
         }
-        Ok(ip.handle_glob(&value)?.map_or_else(|| Self::new(None, None), Self::of_glob))
+        Ok(ip.find_handle_glob(&value)?.map_or_else(|| Self::new(None, None), Self::of_glob))
     }
 
     /// The op's first argument.
@@ -151,6 +151,9 @@ impl Target {
         if self.handle.is_open() {
             ip.warn(Warning::Io, format_args!("Filehandle{} opened only for {opened_for}", self.spaced_name()))?;
             ip.errno = libc::EBADF;
+            if user == "readline" {
+                self.handle.stream().error = Some(Errno::BAD_HANDLE);
+            }
         } else {
             self.report_not_open(ip, user)?;
         }

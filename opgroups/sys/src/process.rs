@@ -29,7 +29,7 @@ pub fn fork(ip: &mut Interp, _: Args) -> Res<Value> {
 fn reap(ip: &mut Interp, child: i32, flags: i32) -> Res<(i32, i32)> {
     let waited = ip.restarting(|| prt_os::wait_for(child, flags))?;
     let (child, status) = ip.settle(waited).unwrap_or((-1, -1));
-    ip.set_global("?", if child > 0 { status } else { -1 }.into())?;
+    ip.set_child_status(if child > 0 { status } else { -1 })?;
     Ok((child, status))
 }
 
@@ -51,7 +51,7 @@ fn command_of(ip: &mut Interp, args: Args) -> Res<Command> {
 
 pub fn system(ip: &mut Interp, args: Args) -> Res<Value> {
     let Some(child) = command_of(ip, args)?.spawn(ip, None)? else {
-        return ip.set_global("?", (-1).into()).map(|()| (-1).into());
+        return ip.set_child_status(-1).map(|()| (-1).into());
     };
     let _waiting = Waiting::begin();
     Ok(reap(ip, child, 0)?.1.into())
@@ -87,7 +87,7 @@ pub fn open_pipe(ip: &mut Interp, words: &[Str], writes: bool) -> Res<Option<(i3
 pub fn backtick(ip: &mut Interp, args: Args) -> Res<Value> {
     let line = ip.arg_str(args, 0)?;
     let Some((child, fd)) = open_pipe(ip, &[line], false)? else {
-        return ip.set_global("?", (-1).into()).map(|()| Value::PUSHED);
+        return ip.set_child_status(-1).map(|()| Value::PUSHED);
     };
     let (pipe, mut output) = (Fd::adopt(fd), Vec::new());
     while matches!(ip.restarting(|| prt_os::read(fd, &mut output, 64 << 10))?, Ok(1..)) {}

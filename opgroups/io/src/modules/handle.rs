@@ -2,9 +2,10 @@
 
 use crate::{
     ffi::{self, Control},
+    layer_stack,
     target::Target,
 };
-use libprt::{Args, Interp, NativeSub, Op, OpSite, Res, Value, Want, die};
+use libprt::{Args, Interp, NativeSub, Op, OpSite, Res, Scalar, Str, Value, Want, die};
 use prt_os::{Compact, Errno, OsInterp, check};
 
 pub const SUBS: &[NativeSub] = &[
@@ -14,6 +15,7 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("IO::Handle::flush", flush),
     NativeSub::new("IO::Handle::_formline", |ip, args| call_format_op(ip, Op::Formline, args)).aliasing(),
     NativeSub::new("IO::Handle::_write_format", |ip, args| call_format_op(ip, Op::Write, args)),
+    NativeSub::new("IO::Handle::_read_some", read_some),
     NativeSub::new("IO::Handle::sync", sync),
     NativeSub::new("IO::Handle::ungetc", ungetc),
 ];
@@ -82,12 +84,32 @@ fn ungetc(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 pub fn get_layers(ip: &mut Interp, args: Args) -> Res<Value> {
-    let handle = Target::first(ip, args)?.handle;
+    let file = ip.operand(args, 0);
+    let handle = if file.is_undef() { return Ok(Value::PUSHED) } else { Target::of_value(ip, &file)?.handle };
     let base: &[&str] = match handle.fd() {
         _ if !handle.is_open() => return Ok(Value::PUSHED),
         Ok(_) => &["unix", "perlio"],
         Err(_) => &["scalar"],
     };
-    let names = handle.stream().layers().names();
-    Ok(ip.push_all(base.iter().map(|&name| name.into()).chain(names.into_iter().map(Value::from))))
+    base.iter().for_each(|&name| ip.push(name.into()));
+    layer_stack::names(&handle).into_iter().for_each(|name| ip.push(name.into()));
+    Ok(Value::PUSHED)
+}
+
+/// `PerlIO::Layer->find(NAME)`
+pub fn find_layer(ip: &mut Interp, args: Args) -> Res<Value> {
+    let name = ip.operand_str(args, 1)?;
+    let layer =
+        layer_stack::is_known(name.bytes()).then(|| Scalar::new(name.into()).into_reference()).unwrap_or_default();
+    let class = ip.class(&"PerlIO::Layer".into());
+    ip.bless(&layer, class);
+    Ok(layer)
+}
+
+/// For a layer written in Perl: what the handle below has ready, after waiting only if that is nothing.
+fn read_some(ip: &mut Interp, args: Args) -> Res<Value> {
+    let (handle, mut text) = (Target::first(ip, args)?.handle, Str::EMPTY);
+    let layers = handle.stream().layers();
+    crate::read::take_lines(ip, &handle, layers, &mut text, &mut |bytes| Some(bytes.len().min(1 << 16)))?;
+    Ok(text.into())
 }

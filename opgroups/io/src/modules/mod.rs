@@ -18,4 +18,7 @@ pub const MODULES: &[NativeModule] = &[
 ];
 
 /// What perl has without loading a module.
-pub const BUILT_IN: &[NativeSub] = &[NativeSub::new("PerlIO::get_layers", handle::get_layers)];
+pub const BUILT_IN: &[NativeSub] = &[
+    NativeSub::new("PerlIO::get_layers", handle::get_layers),
+    NativeSub::new("PerlIO::Layer::find", handle::find_layer),
+];
