@@ -73,6 +73,8 @@ pub struct Interp {
     pub last_match: Option<Rc<LastMatch>>,
     /// `$^W`
     pub warn_everywhere: bool,
+    /// `-W` or `-X`, which outweigh every pragma.
+    pub forced_warnings: Option<bool>,
     /// `$!`
     pub errno: i32,
     /// The pragmas of the scope that is being compiled.
@@ -134,6 +136,7 @@ impl Interp {
             key_hints: [const { Cell::new(0) }; 1024],
             last_match: None,
             warn_everywhere: false,
+            forced_warnings: None,
             errno: 0,
             compiling: Pragmas::default(),
             services: Services::default(),

@@ -27,7 +27,7 @@ pub(crate) fn replay(ip: &mut Interp, stored: &image::Unit) -> Res<Code> {
 }
 
 /// The code of the file that `require` or `do` names, from the image if it is there.
-fn compile(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
+fn compile(ip: &mut Interp, name: &Str, is_required: bool) -> Res<Option<Code>> {
     ip.check_depth()?;
     under_pragmas(ip, Pragmas::default(), |ip| {
         if let Some(stored) = ip.bundled.iter().find(|stored| stored.name == name.bytes()).cloned() {
@@ -36,7 +36,7 @@ fn compile(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
             return replay(ip, &stored).map(Some);
         }
         ip.errno = libc::ENOENT;
-        ip.services.compiler.map_or(Ok(None), |compiler| (compiler.compile_file)(ip, name))
+        ip.services.compiler.map_or(Ok(None), |compiler| (compiler.compile_file)(ip, name, is_required))
     })
 }
 
@@ -59,20 +59,26 @@ pub(crate) fn require(ip: &mut Interp, name: &Str) -> Res<Value> {
     }
     let mut result = None;
     let error = ip.catch(&mut |ip| {
-        let Some(code) = compile(ip, name)? else { return Ok(()) };
+        let Some(code) = compile(ip, name, true)? else { return Ok(()) };
         code.relabel(name.clone(), None);
         let value = call::run_file(ip, &code, FrameKind::File, Want::Scalar)?;
         result = Some(if is_module_true(&code) { Value::TRUE } else { value });
         Ok(())
     })?;
     if let Some(error) = error {
+        if !ip.hash_exists(&loaded, key)? {
+            // It was never found.
+            return Err(ip.unwind_for(crate::error::Pending::Die(error)));
+        }
         ip.hash_set(&loaded, key, Value::UNDEF)?;
         return Err(match error.as_str() {
             Some(message) => ip.die(format_args!("{message}Compilation failed in require")),
             None => ip.throw(error),
         });
     }
-    let Some(result) = result else { return not_found(ip, name) };
+    let Some(result) = result else {
+        die!(ip, "Can't locate {name} in @INC (this program was built without it, and cannot compile source)")
+    };
     if !ip.is_true(&result)? {
         ip.hash_delete(&loaded, key)?;
         die!(ip, "{name} did not return a true value");
@@ -85,26 +91,6 @@ fn is_module_true(code: &Code) -> bool {
     let sites = sub.linked.get().map_or(&[][..], |linked| &linked.chunk.sites);
     let last = unit.context(sites.last().map_or(sub.site, |last| last.1).context);
     last.is_some_and(|context| context.pragmas.hints.features.contains(Features::MODULE_TRUE))
-}
-
-#[cold]
-fn not_found(ip: &mut Interp, name: &Str) -> Res<Value> {
-    let text = name.to_text();
-    if ["/", "./", "../"].iter().any(|prefix| text.starts_with(prefix)) {
-        die!(ip, "Can't locate {name}");
-    }
-    let module = text.strip_suffix(".pm").map(|stem| stem.replace('/', "::"));
-    let advice =
-        module.map_or(Str::EMPTY, |module| format_args!(" (you may need to install the {module} module)").into());
-    if ip.services.compiler.is_none() {
-        die!(ip, "Can't locate {name} in @INC{advice} (this program was built without it, and cannot compile source)");
-    }
-    let (folders, mut checked) = (ip.glob("INC").array(), Str::EMPTY);
-    for folder in ip.array_values(&folders)? {
-        checked.push_bytes(b" ");
-        checked.push_str(&folder.describe());
-    }
-    die!(ip, "Can't locate {name} in @INC{advice} (@INC entries checked:{checked})")
 }
 
 /// Runs what `compile` gives as `eval` would: `$@` is set, and after an error the result is undef or an empty list.
@@ -131,10 +117,13 @@ fn evaluate(
 }
 
 pub(crate) fn do_file(ip: &mut Interp, name: &Str, want: Want) -> Res<Value> {
+    if name.is_empty() {
+        die!(ip, "Missing or undefined argument to do FILE");
+    }
     if ip.services.compiler.is_none() && !ip.bundled.iter().any(|stored| stored.name == name.bytes()) {
         return Err(ip.missing_group(Group::Eval, "do \"file\""));
     }
-    evaluate(ip, FrameKind::File, name, want, &mut |ip| compile(ip, name))
+    evaluate(ip, FrameKind::File, name, want, &mut |ip| compile(ip, name, false))
 }
 
 pub(crate) fn eval_string(ip: &mut Interp, source: Str, mut visible: Vec<(EvalName, Value)>, want: Want) -> Res<Value> {

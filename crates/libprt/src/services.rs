@@ -45,8 +45,9 @@ pub struct SysService {
 }
 
 pub struct CompilerService {
-    /// Finds what `require` or `do` names, enters it in `%INC` and compiles it. Gives its code, or `None` after setting `$!`.
-    pub compile_file: fn(&mut Interp, &Str) -> Res<Option<Code>>,
+    /// Finds what `require` or `do` names, enters it in `%INC` and compiles it. Gives its code, or `None` after setting
+    /// `$!`. With the flag, which is for `require`, a missing file is an error.
+    pub compile_file: fn(&mut Interp, &Str, bool) -> Res<Option<Code>>,
     pub compile_eval: fn(&mut Interp, EvalRequest) -> Res<Code>,
 }
 

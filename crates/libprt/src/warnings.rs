@@ -122,7 +122,7 @@ impl Warnings {
 
     /// Whether any category in `mask` is on, `$^W` considered.
     pub(crate) fn covers(self, ip: &Interp, mask: u128) -> bool {
-        self.on & mask != 0 || (self.is_default && ip.warn_everywhere)
+        ip.forced_warnings.unwrap_or(self.on & mask != 0 || (self.is_default && ip.warn_everywhere))
     }
 }
 

@@ -36,7 +36,8 @@ impl Parser<'_> {
             _ => return Ok(block),
         };
         if self.host.is_none() {
-            self.world.data_section(&handle, (self.src.line_end() + 1).min(self.src.text.len()))?;
+            let data = self.src.text.get(self.src.line_end() + 1..).unwrap_or_default();
+            self.world.data_section(&handle, data, self.src.line())?;
         }
         Ok(block)
     }

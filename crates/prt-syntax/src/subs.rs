@@ -238,6 +238,11 @@ impl Parser<'_> {
         }
         let end = self.site();
         self.world.special_block(phase, sub, end.line)?;
+        if self.host.is_none() {
+            let line_end = self.src.line_end();
+            let next_line = if line_end == self.src.gap.newline { self.src.gap.resume } else { line_end + 1 };
+            self.src.text = self.world.refiltered(self.src.text, next_line)?.unwrap_or(self.src.text);
+        }
         self.refresh_hints();
         Ok(())
     }

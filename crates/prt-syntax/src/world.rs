@@ -76,8 +76,13 @@ pub trait World {
     /// `use opgroup`, or `no opgroup` if `wanted` is false.
     fn request_group(&mut self, group: Group, wanted: bool, line: u32);
 
-    /// The source ends with `__DATA__` or `__END__`. The handle `name` is to read on from `offset`.
-    fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error>;
+    /// The whole source anew, if the last `BEGIN` block has changed how `text` is filtered from `start` on.
+    fn refiltered(&mut self, _text: &[u8], _start: usize) -> Result<Option<&'static [u8]>, Error> {
+        Ok(None)
+    }
+
+    /// The source ends with `__DATA__` or `__END__` on `line`. The handle `name` is to read `data`.
+    fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error>;
 
     /// A compile-time warning, with its place and newline, to be given if its category is on.
     fn warn(&mut self, category: &str, message: &[u8]) -> Result<(), Error>;

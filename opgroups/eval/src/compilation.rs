@@ -40,6 +40,8 @@ pub struct Compilation<'a> {
     /// For each open scope, whether it has saved the pragmas.
     pub scopes: Vec<bool>,
     pub sub_count: u32,
+    /// What the last `BEGIN` block left to rewrite the rest of the source.
+    pub filter: Option<Code>,
 }
 
 /// What is known of one qualified name. The arrays go by sigil.
@@ -71,6 +73,7 @@ impl<'a> Compilation<'a> {
             default_modifiers: None,
             scopes: Vec::new(),
             sub_count: 0,
+            filter: None,
         };
         let outcome = compilation.whole_text();
         let Self { ip, transcript, unwind, .. } = compilation;
@@ -104,7 +107,13 @@ impl<'a> Compilation<'a> {
         if let Some(transcript) = &mut self.transcript {
             transcript.add(step.clone());
         }
-        self.ip.run_step(&self.unit, step).map_err(|unwind| {
+        let unit = self.unit.clone();
+        self.guarded(|ip| ip.run_step(&unit, step))
+    }
+
+    /// Runs Perl code, whose failure ends the compilation.
+    pub fn guarded<T>(&mut self, run: impl FnOnce(&mut Interp) -> Res<T>) -> Result<T, Error> {
+        run(self.ip).map_err(|unwind| {
             self.unwind = Some(unwind);
             Error::Aborted
         })

@@ -1,26 +1,72 @@
-//! Gets source from a sub, an array or an object in `@INC` (perlfunc, "require").
+//! Gets source, or more folders, from a sub, an array or an object in `@INC` (perlfunc, "require").
 
 use crate::source::Found;
 use alloc::{format, vec, vec::Vec};
-use libprt::{Code, Interp, Op, OpSite, Res, Scalar, Str, Value, Want};
+use libprt::{Code, Interp, Op, OpSite, Res, Scalar, Str, Value, Want, die};
 
-/// An object that only stringifies, as a path object does, is a folder.
-pub fn is_hook(ip: &mut Interp, place: &Value) -> Res<bool> {
-    match place.referent().map(|header| header.class()) {
-        Some(Some(class)) if place.as_code().is_none() => {
-            Ok(ip.find_method(class, &"INC".into())?.is_some() || ip.find_method(class, &"(\"\"".into())?.is_none())
-        }
-        other => Ok(other.is_some()),
-    }
+pub enum Answer {
+    /// It is an object that stringifies, as a path object does.
+    IsFolder,
+    Nothing,
+    Source(Found),
+    Folders(Vec<Value>),
 }
 
-pub fn ask(ip: &mut Interp, hook: Value, name: &Str) -> Res<Option<Found>> {
-    let mut answer = call(ip, &hook, name)?.into_iter().peekable();
-    let prefix = answer.next_if(|item| item.type_name() == Some("SCALAR"));
+pub fn ask(ip: &mut Interp, hook: &Value, name: &Str) -> Res<Answer> {
+    let class_of = |value: &Value| value.referent().and_then(|header| header.class());
+    let is_array = hook.as_array().is_some() && class_of(hook).is_none();
+    let callee = match hook.as_array() {
+        Some(array) if is_array => ip.array_get(array, 0)?,
+        _ => hook.clone(),
+    };
+    if let Some(class) = class_of(&callee) {
+        for method in ["INC", "INCDIR"] {
+            if let Some(code) = ip.find_method(class, &method.into())? {
+                let args = [callee.clone(), name.clone().into()].into_iter().chain(is_array.then(|| hook.clone()));
+                let answer = call(ip, &code, args.collect(), &format!("{method} method"))?;
+                return if method == "INC" { read(ip, hook, name, answer) } else { Ok(Answer::Folders(answer)) };
+            }
+        }
+        if callee.as_code().is_none() {
+            if !is_array && ip.string(&callee)? != callee.describe() {
+                return Ok(Answer::IsFolder);
+            }
+            let (class, place) = (class.name(), if is_array { "object in ARRAY" } else { "object" });
+            die!(
+                ip,
+                "Can't locate object method \"INC\", nor \"INCDIR\" nor string overload via package \"{class}\" in {place} hook in @INC"
+            );
+        }
+    }
+    let code = ip.dereference(&callee, libprt::Sigil::Code)?;
+    let Some(code) = code.as_code() else { die!(ip, "Not a CODE reference in @INC") };
+    let answer = call(ip, code, vec![hook.clone(), name.clone().into()], "INC sub")?;
+    read(ip, hook, name, answer)
+}
+
+fn call(ip: &mut Interp, code: &Code, args: Vec<Value>, kind: &str) -> Res<Vec<Value>> {
+    let base = ip.height();
+    let error = ip.catch(&mut |ip| {
+        ip.push_all(args.iter().cloned());
+        ip.call_pushed(code, base, Want::List).map(drop)
+    })?;
+    if let Some(error) = error {
+        let Some(message) = error.as_str() else { return Err(ip.throw(error)) };
+        die!(ip, "{message}{kind} hook died--halting @INC search.\nCompilation failed in require");
+    }
+    let answer = ip.pushed_since(base).to_vec();
+    ip.truncate(base);
+    answer.iter().map(|item| ip.load(item)).collect()
+}
+
+/// The source that a hook has given as a prefix, a handle, a filter and the filter's state, each of them optional.
+fn read(ip: &mut Interp, hook: &Value, name: &Str, answer: Vec<Value>) -> Res<Answer> {
+    let mut answer = answer.into_iter().peekable();
+    let prefix = answer.next_if(|item| matches!(item.type_name(), Some("SCALAR" | "REF" | "REGEXP" | "LVALUE")));
     let handle = answer.next_if(|item| matches!(item.type_name(), Some("GLOB" | "IO")));
     let filter = answer.next_if(|item| item.as_code().is_some());
     if prefix.is_none() && handle.is_none() && filter.is_none() {
-        return Ok(None);
+        return Ok(Answer::Nothing);
     }
     let mut text = prefix.map_or(Ok(Str::EMPTY), |prefix| ip.string(&prefix.into_thing()))?.bytes().to_vec();
     let filter_args: Vec<_> = [0.into()].into_iter().chain(answer.next()).collect();
@@ -30,27 +76,7 @@ pub fn ask(ip: &mut Interp, hook: Value, name: &Str) -> Res<Option<Found>> {
     let entry = ip.hash_get(&loaded, name.as_value())?;
     let made_up = || format!("/loader/{:#x}/{name}", hook.referent().map_or(0, |header| header.address())).into_bytes();
     let path = entry.as_str().map_or_else(made_up, |path| path.bytes().into());
-    Ok(Some(Found { path, origin: if entry.is_undef() { hook } else { entry }, text: text.into() }))
-}
-
-fn call(ip: &mut Interp, hook: &Value, name: &Str) -> Res<Vec<Value>> {
-    let mut args = vec![hook.clone(), name.clone().into()];
-    let is_object = |value: &Value| value.referent().is_some_and(|header| header.class().is_some());
-    let callee = match hook.as_array() {
-        Some(array) if !is_object(hook) => ip.array_get(array, 0)?,
-        _ => hook.clone(),
-    };
-    if is_object(&callee) && callee.as_code().is_none() {
-        args[0] = callee;
-        return ip.call_method("INC", &args, Want::List);
-    }
-    let Some(code) = callee.as_code() else { libprt::die!(ip, "Not a CODE reference in @INC") };
-    let base = ip.height();
-    ip.push_all(args);
-    ip.call_pushed(code, base, Want::List)?;
-    let answer = ip.pushed_since(base).to_vec();
-    ip.truncate(base);
-    answer.iter().map(|item| ip.load(item)).collect()
+    Ok(Answer::Source(Found { path, origin: if entry.is_undef() { hook.clone() } else { entry }, text: text.into() }))
 }
 
 /// Appends the handle's lines to `text`. The filter sees each in `$_`, or with no handle, makes them there.
@@ -61,9 +87,11 @@ fn read_lines(
     args: &[Value],
     text: &mut Vec<u8>,
 ) -> Res<()> {
-    let topic = ip.topic().clone();
+    let (topic, separator) = (ip.topic().clone(), ip.glob("/"));
     ip.scoped(|ip| {
         ip.save_scalar(&topic);
+        ip.save_scalar(&separator);
+        separator.replace_scalar(Scalar::new("\n".into()));
         loop {
             let base = ip.height();
             let line = handle.clone().map_or(Ok(Value::UNDEF), |handle| {
@@ -72,11 +100,14 @@ fn read_lines(
             })?;
             let mut has_more = !line.is_undef();
             topic.replace_scalar(Scalar::new(if has_more { line } else { Str::EMPTY.into() }));
-            if let Some(filter) = filter.filter(|_| has_more || handle.is_none()) {
+            if let Some(filter) = filter {
                 let status = ip.call(filter, args)?;
-                has_more = ip.is_true(&status)?;
+                has_more |= !status.is_undef() && ip.int(&status)? > 0;
             }
-            text.extend_from_slice(ip.get(&topic.scalar())?.describe().bytes());
+            let line = ip.get(&topic.scalar())?;
+            if !line.is_undef() {
+                text.extend_from_slice(ip.string(&line)?.bytes());
+            }
             if !has_more {
                 return Ok(());
             }

@@ -54,12 +54,12 @@ pub fn compile_program(ip: &mut Interp, path: &[u8], text: &[u8]) -> Res<Code> {
     compile_text(ip, path, path, text, SourceKind::Program)
 }
 
-fn compile_file(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
+fn compile_file(ip: &mut Interp, name: &Str, is_required: bool) -> Res<Option<Code>> {
     let loaded = ip.glob("INC").hash();
     if let Some((path, code)) = recording::take_compiled_ahead(ip, name.bytes()) {
         return ip.hash_set(&loaded, name.as_value(), path).map(|()| Some(code));
     }
-    let Some(found) = source::find(ip, name)? else { return Ok(None) };
+    let Some(found) = source::find(ip, name, is_required)? else { return Ok(None) };
     ip.hash_set(&loaded, name.as_value(), found.origin)?;
     ip.errno = 0;
     compile_text(ip, name.bytes(), &found.path, &found.text, SourceKind::File).map(Some)

@@ -85,11 +85,11 @@ pub fn compile_ahead(ip: &mut Interp, name: &[u8]) -> Res<Ahead> {
     }
     let (key, loaded, mut code) = (Str::new(name, false), ip.glob("INC").hash(), None);
     let outer = ip.replace_pragmas(Pragmas::default());
-    let error = ip.catch(&mut |ip| crate::compile_file(ip, &key).map(|compiled| code = compiled));
+    let error = ip.catch(&mut |ip| crate::compile_file(ip, &key, false).map(|compiled| code = compiled));
     ip.replace_pragmas(outer);
     let (error, origin) = (error?, ip.hash_delete(&loaded, key.as_value())?);
     if let Some(error) = error {
-        let source = source::find(ip, &key)?.map(|found| found.text.into_owned()).unwrap_or_default();
+        let source = source::find(ip, &key, false)?.map(|found| found.text.into_owned()).unwrap_or_default();
         return Ok(Ahead::Failed { error: error.describe(), source });
     }
     let Some(code) = code else { return Ok(Ahead::NotFound) };

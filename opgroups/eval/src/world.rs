@@ -3,7 +3,7 @@
 use crate::compilation::Compilation;
 use alloc::string::String;
 use libprt::{
-    Group, Sigil,
+    Code, Group, Scalar, Sigil,
     bytecode::{Fact, HintBits, Hints, Phase, Step},
 };
 use prt_syntax::{
@@ -44,6 +44,13 @@ impl Compilation<'_> {
         let code = self.ip.find_glob(name)?.code()?;
         let prototype = code.prototype().map(|prototype| prototype.to_text().into_owned());
         Some(SubInfo { prototype, is_constant: code.is_constant() })
+    }
+
+    /// Exchanges the sub in `${^SOURCE_FILTER}`, by which Filter::Util::Call offers to rewrite the rest of the file.
+    fn swap_filter(&mut self, new: Option<Code>) -> Option<Code> {
+        let glob = self.ip.find_glob("\x13OURCE_FILTER")?;
+        let old = self.ip.get(&glob.replace_scalar(Scalar::new(new.map(Code::into_reference).into()))).ok()?;
+        old.as_code().cloned()
     }
 
     /// Binds the glob of a sub that this unit declares. Replay repeats that, so nothing need be assumed about it.
@@ -155,7 +162,9 @@ impl World for Compilation<'_> {
         if self.scopes.last_mut().is_some_and(|has_saved| !core::mem::replace(has_saved, true)) {
             self.step(Step::SaveHints)?;
         }
+        let outer_filter = self.swap_filter(None);
         self.step(Step::Block { phase, sub, end_line, hints: Hints { bits: HintBits::all(), ..Hints::default() } })?;
+        self.filter = self.swap_filter(outer_filter);
         self.forget();
         if let Some(transcript) = &mut self.transcript {
             transcript.expect_hints(self.ip.compiling.hints, end_line);
@@ -171,10 +180,20 @@ impl World for Compilation<'_> {
         }
     }
 
-    fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error> {
-        let (code, data) = self.source.text.split_at_checked(offset).unwrap_or_default();
+    fn refiltered(&mut self, text: &[u8], start: usize) -> Result<Option<&'static [u8]>, Error> {
+        let (Some(filter), Some((read, unread))) = (self.filter.take(), text.split_at_checked(start.min(text.len())))
+        else {
+            return Ok(None);
+        };
+        let filtered = self.guarded(|ip| ip.call(&filter, &[unread.into()]))?.describe();
+        self.forget();
+        // The parser's tree and cursors borrow from every version of the text.
+        Ok(Some([read, filtered.bytes()].concat().leak()))
+    }
+
+    fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error> {
         if let Some(transcript) = &mut self.transcript {
-            transcript.need(Group::Io, "__DATA__", self.source.file, memchr::memchr_iter(b'\n', code).count() as u32);
+            transcript.need(Group::Io, "__DATA__", self.source.file, line);
         }
         let glob = self.bind(name, Sigil::Glob).0;
         self.step(Step::Data { glob, text: data.into() }).map(drop)

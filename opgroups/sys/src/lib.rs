@@ -9,9 +9,11 @@ mod accounts;
 mod clock;
 mod command;
 mod identity;
+mod ipc;
 mod modules;
 mod process;
 mod signals;
+mod title;
 
 use libprt::{Glob, Group, Interp, Op, OpGroup, Res, SysService};
 use prt_os::OsInterp;
@@ -39,6 +41,17 @@ pub static GROUP: OpGroup = OpGroup {
         (Op::Getpriority, identity::getpriority),
         (Op::Setpriority, identity::setpriority),
         (Op::Chroot, identity::chroot),
+        (Op::Msgctl, ipc::msgctl),
+        (Op::Msgget, ipc::msgget),
+        (Op::Msgrcv, ipc::msgrcv),
+        (Op::Msgsnd, ipc::msgsnd),
+        (Op::Semctl, ipc::semctl),
+        (Op::Semget, ipc::semget),
+        (Op::Semop, ipc::semop),
+        (Op::Shmctl, ipc::shmctl),
+        (Op::Shmget, ipc::shmget),
+        (Op::Shmread, ipc::shmread),
+        (Op::Shmwrite, ipc::shmwrite),
         (Op::Getlogin, accounts::getlogin),
         (Op::Getpwnam, accounts::getpwnam),
         (Op::Getpwuid, accounts::getpwuid),
@@ -60,6 +73,7 @@ static SERVICE: SysService = SysService { deliver_signals: signals::deliver, ope
 
 fn install(ip: &mut Interp) -> Res<()> {
     ip.services.sys = Some(&SERVICE);
+    title::set_up(ip)?;
     ip.set_global("\x14", clock::now(libc::CLOCK_REALTIME).map(|now| now.tv_sec).ok().into())
 }
 

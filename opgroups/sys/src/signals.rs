@@ -182,8 +182,12 @@ impl ContainerMagic for Handlers {
                 Action::swap(signal, Some(Action::new(action, if is_fault { libc::SA_RESETHAND } else { 0 })));
             }
             (None, name) if matches!(name.bytes(), b"__WARN__" | b"__DIE__") => {}
-            (None, name) if name.bytes().starts_with(b"_") => die!(ip, "No such hook: \"{name}\""),
-            (None, name) => ip.warn(Warning::Signal, format_args!("No such signal: SIG{name}"))?,
+            (None, name) if name.bytes().starts_with(b"_") => {
+                die!(ip, "No such hook: {}", name.to_text().replace('\0', "\\0"))
+            }
+            (None, name) => {
+                ip.warn(Warning::Signal, format_args!("No such signal: SIG{}", name.to_text().replace('\0', "\\0")))?
+            }
         }
         ip.hash_set(&self.0, &key, handler)
     }

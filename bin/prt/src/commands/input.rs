@@ -59,7 +59,7 @@ impl Options {
         if let Some(group) = self.with.iter().find(|group| self.without.contains(group)) {
             bail!("the op group '{}' is given to both --with and --without", group.name());
         }
-        let script = Script::new(source.into(), &mut Switches::default())?;
+        let script = Script::new(path, source.into(), &mut Switches::default())?;
         let folders: Vec<_> = self.folders.iter().map(|folder| folder.as_os_str().as_bytes().into()).collect();
         let program =
             Program { path, text: &script.text, modules: &self.modules, with: &self.with, without: &self.without };

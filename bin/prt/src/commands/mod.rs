@@ -59,7 +59,7 @@ enum Command {
 
 /// Whether a command line that starts with `word` is for [`main`], rather than for running Perl.
 pub fn is_subcommand(word: &[u8]) -> bool {
-    matches!(word, b"compile" | b"build" | b"groups" | b"runtime" | b"dump" | b"-h" | b"--help" | b"--version")
+    matches!(word, b"compile" | b"build" | b"groups" | b"runtime" | b"dump" | b"--help" | b"--version")
 }
 
 /// Gives the exit status.

@@ -25,6 +25,28 @@ const VERSION: &str = concat!(
     ".\n\nRun \"prt --help\" for its switches and subcommands.\n\n"
 );
 
+const USAGE: &str = "
+Usage: prt [perl's switches] [--] [programfile] [arguments]
+  -e CODE, -E CODE   run this code; -E turns on the latest features
+  -n, -p             loop over the input's lines; -p prints each
+  -a, -FPATTERN      split each line into @F
+  -l[OCTAL]          chomp each line, and end each print with a newline
+  -0[DIGITS], -g     set the input record separator; -g reads whole files
+  -i[SUFFIX]         edit the input files in place
+  -IDIR              look for modules there
+  -MMODULE, -mMODULE use the module; -m imports nothing
+  -C[FLAGS]          treat the standard handles, files or arguments as UTF-8
+  -c                 only compile
+  -s                 turn the program's own -name=value arguments into variables
+  -S                 look for the program on PATH
+  -x[DIR]            skip to the #!perl line, and change to the folder
+  -w, -W, -X         turn warnings on by default, on everywhere, or off everywhere
+  -v, -V[:NAME]      show the version, or the configuration
+
+Run \"prt --help\" for the subcommands that compile and build programs.
+
+";
+
 /// Gives the exit status.
 pub fn main(process: &Process) -> u8 {
     run(process).unwrap_or_else(|refusal| {
@@ -39,25 +61,44 @@ fn run(process: &Process) -> Result<u8, Refusal> {
     if switches.shows_version {
         return Ok(io::stdout().write_all(VERSION.as_bytes()).map_or(1, |()| 0));
     }
-    switches.read_environment(process.variable("PERL5OPT").unwrap_or_default())?;
+    if switches.shows_help {
+        return Ok(io::stdout().write_all(USAGE.as_bytes()).map_or(1, |()| 0));
+    }
+    switches.read_environment(process.variable("PERL5OPT").unwrap_or_default(), process.variable("PERL_UNICODE"))?;
+    if let Some(names) = switches.shows_configuration.take() {
+        switches.code = Some(switches::configuration_program(&names).into());
+    }
+    let found;
     let (path, text) = match switches.code.take() {
+        Some(_) if switches.skips_to_first_line.is_some() => return Err("No Perl script found in input".into()),
         Some(code) => (&b"-e"[..], code),
         None => {
             let path = args.split_off_first().copied().unwrap_or(b"-");
-            (path, read(path)?)
+            found = if switches.searches_path { on_path(process, path)? } else { path.into() };
+            (found.as_slice(), read(&found)?)
         }
     };
     if text.starts_with(image::MAGIC) {
         return run_image(process, &switches, path, args, &text);
     }
-    let script = Script::new(text, &mut switches)?;
+    let script = Script::new(path, text, &mut switches)?;
+    if let Some(folder) = switches.skips_to_first_line.as_deref().filter(|folder| !folder.is_empty()) {
+        std::env::set_current_dir(OsStr::from_bytes(folder))
+            .map_err(|error| Refusal::from_os(format!("Can't chdir to {}", String::from_utf8_lossy(folder)), &error))?;
+    }
+    if switches.edits_in_place && args.is_empty() && switches.forced_warnings != Some(false) {
+        process::write_error(b"-i used with no filenames on the command line, reading from STDIN.\n");
+    }
     if let Some([program, words @ ..]) = script.other_interpreter.as_deref() {
         let words = words.iter().map(Vec::as_slice).chain([path]).chain(args.iter().copied());
         let error = Command::new(OsStr::from_bytes(program)).args(words.map(OsStr::from_bytes)).exec();
         return Err(Refusal::from_os(format!("Can't exec {}", String::from_utf8_lossy(program)), &error));
     }
     let (mut ip, started) = interpreter(process, path, args, &switches.folders);
-    let code = started.and_then(|()| prt_eval::compile_program(&mut ip, path, &script.text));
+    ip.forced_warnings = switches.forced_warnings;
+    let code = started
+        .and_then(|()| seed_from_environment(&mut ip, process))
+        .and_then(|()| prt_eval::compile_program(&mut ip, path, &script.text));
     drop(script);
     Ok(conclude(ip, code, &switches, path))
 }
@@ -76,6 +117,27 @@ fn without_groups(process: &Process, path: &[u8], args: &[&[u8]]) -> Box<Interp>
 
 fn add_folders(ip: &mut Interp, folders: &[Vec<u8>]) -> Res<()> {
     prt_eval::set_search_path(ip, &folders.iter().map(Vec::as_slice).collect::<Vec<_>>())
+}
+
+/// `PERL_RAND_SEED` makes `rand` give the same numbers in each run.
+fn seed_from_environment(ip: &mut Interp, process: &Process) -> Res<()> {
+    let seed = process.variable("PERL_RAND_SEED").and_then(|digits| str::from_utf8(digits).ok()?.parse::<u64>().ok());
+    let Some(seed) = seed.filter(|&seed| seed != 0) else { return Ok(()) };
+    let base = ip.height();
+    ip.push(seed.into());
+    ip.call_op(libprt::Op::Srand, &libprt::OpSite::default(), base, libprt::Want::Void).map(drop)
+}
+
+/// `-S`
+fn on_path(process: &Process, name: &[u8]) -> Result<Vec<u8>, Refusal> {
+    if name.contains(&b'/') {
+        return Ok(name.into());
+    }
+    let folders = process.variable("PATH").unwrap_or_default().split(|&byte| byte == b':');
+    let mut paths = folders.map(|folder| [if folder.is_empty() { b"." } else { folder }, b"/", name].concat());
+    paths
+        .find(|path| std::path::Path::new(OsStr::from_bytes(path)).is_file())
+        .ok_or_else(|| format!("Can't find {} on PATH.", String::from_utf8_lossy(name)).into())
 }
 
 fn read(path: &[u8]) -> Result<Vec<u8>, Refusal> {

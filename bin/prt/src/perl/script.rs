@@ -11,8 +11,8 @@ pub struct Script {
 
 impl Script {
     /// Adds the switches of the `#!` line to `switches`.
-    pub fn new(mut text: Vec<u8>, switches: &mut Switches) -> Result<Self, Refusal> {
-        if switches.skips_to_first_line {
+    pub fn new(path: &[u8], mut text: Vec<u8>, switches: &mut Switches) -> Result<Self, Refusal> {
+        if switches.skips_to_first_line.is_some() {
             let start =
                 line_starts(&text).find(|&start| interpreter_line(&text[start..]).and_then(after_perl).is_some());
             text.drain(..start.ok_or("No Perl script found in input")?);
@@ -21,7 +21,7 @@ impl Script {
         let mut other_interpreter = None;
         if let Some(line) = interpreter_line(source) {
             match after_perl(line) {
-                Some(rest) => switches.read_first_line(rest)?,
+                Some(rest) => switches.read_first_line(rest).map_err(|refusal| refusal.on_first_line(path))?,
                 None if switches.only_checks => {}
                 None => {
                     other_interpreter = Some(

@@ -17,6 +17,12 @@ impl Refusal {
         let errno = error.raw_os_error().unwrap_or(255);
         Self { message: format!("{what}: {}", prt_os::Errno(errno)), status: errno as u8 }
     }
+
+    /// Blames the `#!` line of the script at `path`.
+    pub fn on_first_line(self, path: &[u8]) -> Self {
+        let message = self.message.strip_suffix('.').unwrap_or(&self.message);
+        Self { message: format!("{message} at {} line 1.", String::from_utf8_lossy(path)), ..self }
+    }
 }
 
 impl<T: Into<String>> From<T> for Refusal {
@@ -47,8 +53,19 @@ pub struct Switches {
     pub folders: Vec<Vec<u8>>,
     pub only_checks: bool,
     pub shows_version: bool,
-    /// `-x`
-    pub skips_to_first_line: bool,
+    /// `-V`, with the names after it.
+    pub shows_configuration: Option<Vec<u8>>,
+    pub shows_help: bool,
+    /// `-x`, with the folder to change to.
+    pub skips_to_first_line: Option<Vec<u8>>,
+    /// `-S`
+    pub searches_path: bool,
+    /// `-i`
+    pub edits_in_place: bool,
+    /// `-W` or `-X`
+    pub forced_warnings: Option<bool>,
+    /// `-C`
+    unicode: Option<u32>,
     /// Statements for a `BEGIN` block, in the order of their switches.
     settings: String,
     /// `use` and `no` statements.
@@ -92,7 +109,11 @@ impl Switches {
         Ok(args)
     }
 
-    pub fn read_environment(&mut self, options: &[u8]) -> Result<(), Refusal> {
+    /// Reads `PERL5OPT` and `PERL_UNICODE`.
+    pub fn read_environment(&mut self, options: &[u8], unicode: Option<&[u8]>) -> Result<(), Refusal> {
+        if let Some(letters) = unicode.filter(|_| self.unicode.is_none()) {
+            self.unicode = Some(unicode_bits(letters)?);
+        }
         let mut words = options.split(u8::is_ascii_whitespace).map(|word| word.strip_prefix(b"-").unwrap_or(word));
         words.try_for_each(|word| self.read_cluster(word, &mut &[][..], Origin::Environment))
     }
@@ -115,10 +136,16 @@ impl Switches {
                     return Err(format!("Illegal switch in PERL5OPT: -{name}").into());
                 }
                 (b'M' | b'm', Origin::FirstLine) => {
-                    return Err(format!("Too late for \"-{name}\" option on the #! line").into());
+                    return Err(format!("Too late for \"-{name}{}\" option.", String::from_utf8_lossy(rest)).into());
                 }
-                (b'e' | b'E' | b'x' | b'v', Origin::FirstLine) => {
-                    return Err(format!("Can't emulate -{name} on #! line").into());
+                (b'C', Origin::FirstLine) => {
+                    let letters = word(&mut rest);
+                    if unicode_bits(letters)? != self.unicode.unwrap_or(0) {
+                        return Err(format!("Too late for \"-C{}\" option.", String::from_utf8_lossy(letters)).into());
+                    }
+                }
+                (b'e' | b'E' | b'f' | b'x' | b'S' | b'V', Origin::FirstLine) => {
+                    return Err(format!("Can't emulate -{name} on #! line.").into());
                 }
                 // Editors put `-*- perl -*-` there.
                 (b'*' | b'-', Origin::FirstLine) => break,
@@ -136,7 +163,7 @@ impl Switches {
                 (b'I', _) => {
                     self.folders.push(argument(&mut rest, args).ok_or("No directory specified for -I")?.into())
                 }
-                (b'M' | b'm', _) => self.import(name, std::mem::take(&mut rest))?,
+                (b'M' | b'm', _) => self.import(name, argument(&mut rest, args).unwrap_or_default())?,
                 _ => self.read_simple(name, &mut rest)?,
             }
         }
@@ -148,12 +175,30 @@ impl Switches {
         match name {
             'c' => self.only_checks = true,
             'v' => self.shows_version = true,
-            'x' if rest.is_empty() => self.skips_to_first_line = true,
+            'h' | '?' => self.shows_help = true,
+            'V' => {
+                self.shows_configuration = Some(rest.strip_prefix(b":").map_or(vec![], |names| {
+                    *rest = b"";
+                    names.into()
+                }))
+            }
+            'x' => self.skips_to_first_line = Some(std::mem::take(rest).into()),
+            'S' => self.searches_path = true,
+            'W' => {
+                self.forced_warnings = Some(true);
+                self.settings += "$^W = 1;";
+            }
+            'X' => self.forced_warnings = Some(false),
+            // All that it allows is allowed anyway.
+            'U' => {}
             // There is no sitecustomize.pl to skip.
             'f' => {}
             'w' => self.settings += "$^W = 1;",
             's' => self.settings += &TAKE_OPTIONS.replace('\n', ""),
-            'i' => self.settings += &format!("$^I = {};", quoted(word(rest))),
+            'i' => {
+                self.edits_in_place = true;
+                self.settings += &format!("$^I = {};", quoted(word(rest)));
+            }
             'g' => self.settings += "undef $/;",
             '0' => self.settings += &format!("$/ = {};", record_separator(rest)),
             'l' => {
@@ -172,10 +217,10 @@ impl Switches {
                 (self.loops, self.split) =
                     (true, Some(if is_quoted { pattern.into() } else { quoted(pattern).into() }));
             }
-            'C' => self.settings += &unicode_settings(word(rest))?,
-            'd' | 'D' | 'S' | 'u' | 'U' | 'V' | 'W' | 'x' | 'X' => {
+            'C' => self.unicode = Some(unicode_bits(word(rest))?),
+            'd' | 'D' | 'u' => {
                 return Err(format!(
-                    "prt does not support the switch -{name}{} yet",
+                    "prt has neither a debugger nor core dumps, so it does not support the switch -{name}{}",
                     String::from_utf8_lossy(word(rest))
                 )
                 .into());
@@ -193,11 +238,18 @@ impl Switches {
 
     /// `-M` and `-m`
     fn import(&mut self, name: char, request: &[u8]) -> Result<(), Refusal> {
+        if request.is_empty() {
+            return Err(format!("Missing argument to -{name}.").into());
+        }
         let (verb, request) = request.strip_prefix(b"-").map_or((&b"use "[..], request), |request| (b"no ", request));
         let len = request.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"_:".contains(&byte)).count();
         let (module, rest) = request.split_at(len);
         let list = match (rest, name) {
-            _ if module.is_empty() => return Err(format!("Missing argument to -{name}.").into()),
+            _ if module.is_empty() => return Err(format!("Module name required with -{name} option.").into()),
+            _ if module.chunk_by(|a, b| a == b).any(|run| run[0] == b':' && run.len() % 2 == 1) => {
+                let module = String::from_utf8_lossy(module);
+                return Err(format!("Invalid module name {module} with -{name} option: contains single ':'.").into());
+            }
             ([b'=', items @ ..], _) => {
                 let mut items: Vec<_> = items.split(|&byte| byte == b',').collect();
                 // As `split` would, which perl uses here.
@@ -218,8 +270,8 @@ impl Switches {
 
     /// The code that goes before the program's.
     pub fn prologue(&self) -> Vec<u8> {
-        let mut code =
-            if self.settings.is_empty() { Vec::new() } else { format!("BEGIN {{ {} }}", self.settings).into() };
+        let settings = self.unicode.map(unicode_settings).unwrap_or_default() + &self.settings;
+        let mut code = if settings.is_empty() { Vec::new() } else { format!("BEGIN {{ {settings} }}").into() };
         code.extend(&self.imports);
         if self.has_features {
             code.extend(b"use feature ':5.44'; use builtin ':5.44';");
@@ -276,22 +328,25 @@ fn record_separator(rest: &mut &[u8]) -> String {
     }
 }
 
-/// The statements for `-C` with `options`: letters, their sum, or nothing for `SDL`.
-fn unicode_settings(options: &[u8]) -> Result<String, Refusal> {
+/// What follows `-C`: letters, their sum, or nothing for `SDL`.
+fn unicode_bits(options: &[u8]) -> Result<u32, Refusal> {
+    if matches!(options, [b'0', _, ..]) {
+        return Err(format!("Invalid number '{}' for -C option.", String::from_utf8_lossy(options)).into());
+    }
     let mut letters = if options.is_empty() { b"SDL" } else { options };
     let mut bits = number(&mut letters, 10, 3).unwrap_or(0);
     for &letter in letters {
         let known = UNICODE_OPTIONS.iter().find(|option| option.0 == letter);
         bits |= known.ok_or_else(|| format!("Unknown Unicode option letter '{}'.", char::from(letter)))?.1;
     }
+    Ok(bits)
+}
+
+fn unicode_settings(bits: u32) -> String {
     let statements: String =
         UNICODE_OPTIONS.iter().filter(|option| bits & option.1 != 0).map(|option| option.2).collect();
-    let condition = if bits & IN_UTF8_LOCALE == 0 {
-        "1"
-    } else {
-        "($ENV{LC_ALL} || $ENV{LC_CTYPE} || $ENV{LANG} || '') =~ /utf-?8/i"
-    };
-    Ok(format!("if ({condition}) {{ {statements} }}"))
+    let condition = if bits & IN_UTF8_LOCALE == 0 { "1" } else { "${^UTF8LOCALE}" };
+    format!("${{^UNICODE}} = {bits}; if ({condition}) {{ {statements} }}")
 }
 
 /// A Perl literal of exactly these bytes.
@@ -299,4 +354,13 @@ fn quoted(bytes: &[u8]) -> String {
     let escaped =
         |&byte: &u8| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("\\x{byte:02x}") };
     format!("\"{}\"", bytes.iter().map(escaped).collect::<String>())
+}
+
+/// The program that `-V` runs, for all of the configuration or for those `names`.
+pub fn configuration_program(names: &[u8]) -> String {
+    if !names.is_empty() {
+        return format!("use Config; Config::config_vars(split ' ', {})", quoted(names));
+    }
+    r#"use Config; print Config::myconfig(), "  Compile-time options:\n",
+        map("    $_\n", Config::bincompat_options(), Config::non_bincompat_options()), "  \@INC:\n", map "    $_\n", @INC"#.into()
 }

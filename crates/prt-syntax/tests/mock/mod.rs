@@ -154,8 +154,8 @@ impl World for Mock {
         self.note(&format!("group {} {wanted} at {line}", group.name()));
     }
 
-    fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error> {
-        self.note(&format!("data {name} from {offset}"));
+    fn data_section(&mut self, name: &str, data: &[u8], _: u32) -> Result<(), Error> {
+        self.note(&format!("data {name} of {} bytes", data.len()));
         Ok(())
     }
 

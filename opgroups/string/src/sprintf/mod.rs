@@ -21,13 +21,18 @@ pub fn sprintf(ip: &mut Interp, args: Args) -> Res<Value> {
             let out = Str::with_capacity(likely_len(format.last_len.get()), source.is_utf8());
             return Printer { ip, args: args.skip(1), next: 0, format, out }.print();
         }
-        args.cache().set(parsed(ip, &source)?);
+        args.cache().set(parsed(ip, &source, user(args))?);
     }
+}
+
+/// `printf` calls this op with a flag.
+fn user(args: Args) -> &'static str {
+    if args.flags() == 1 { "printf" } else { "sprintf" }
 }
 
 /// The [`Format`] of `source`, which is parsed unless that was done lately.
 #[inline(never)]
-fn parsed(ip: &mut Interp, source: &Str) -> Res<Value> {
+fn parsed(ip: &mut Interp, source: &Str, user: &str) -> Res<Value> {
     const KEPT: usize = 16;
     let state = State::of(ip);
     let is_wanted =
@@ -36,7 +41,7 @@ fn parsed(ip: &mut Interp, source: &Str) -> Res<Value> {
         return Ok(known.clone());
     }
     let Some(format) = Format::parse(source.clone()).map(Native::wrap) else {
-        die!(ip, "Integer overflow in format string for sprintf")
+        die!(ip, "Integer overflow in format string for {user}")
     };
     let mut formats = state.formats.borrow_mut();
     formats.truncate(KEPT - 1);
@@ -69,7 +74,7 @@ impl Printer<'_> {
             self.out.push_chars(&bytes[format.tail..], is_utf8);
         }
         if self.next < self.args.len() && format.uses_args_in_order {
-            self.ip.warn(Warning::Redundant, format_args!("Redundant argument in sprintf"))?;
+            self.ip.warn(Warning::Redundant, format_args!("Redundant argument in {}", user(self.args)))?;
         }
         format.last_len.set(self.out.len());
         Ok(self.out.into())
@@ -82,7 +87,10 @@ impl Printer<'_> {
         self.next += usize::from(source == Source::Next);
         match self.ip.args(self.args).get(index) {
             Some(value) => Ok(value.clone()),
-            None => self.ip.warn(Warning::Missing, format_args!("Missing argument in sprintf")).map(|()| Value::FALSE),
+            None => self
+                .ip
+                .warn(Warning::Missing, format_args!("Missing argument in {}", user(self.args)))
+                .map(|()| Value::FALSE),
         }
     }
 
@@ -150,7 +158,17 @@ impl Printer<'_> {
                 field.string(&"%".into(), &mut self.out);
                 return Ok(());
             }
-            b'n' => die!(self.ip, "Use of \"%n\" in printf format not supported"),
+            b'n' if directive.value == Source::Next && self.next >= self.args.len() => {
+                die!(self.ip, "Missing argument for %n in sprintf")
+            }
+            b'n' => {
+                let variable = self.argument(directive.value)?;
+                // The compiler passes variables only where it sees `%n` in a literal, so a format from outside cannot assign.
+                let Some(cell) = variable.as_cell() else {
+                    die!(self.ip, "Use of \"%n\" in a format that is not a literal is not supported")
+                };
+                return self.ip.set(cell, self.out.char_len().into());
+            }
             _ => {}
         }
         let value = self.argument(directive.value)?;
@@ -237,6 +255,6 @@ impl Printer<'_> {
         }
         shown.push_bytes(b"\"");
         let shown = if directive.end == directive.literal.end + 1 { "end of string".into() } else { shown };
-        self.ip.warn(Warning::Printf, format_args!("Invalid conversion in sprintf: {shown}"))
+        self.ip.warn(Warning::Printf, format_args!("Invalid conversion in {}: {shown}", user(self.args)))
     }
 }

@@ -6,6 +6,7 @@ mod posix;
 use libprt::NativeModule;
 
 pub const MODULES: &[NativeModule] = &[
+    NativeModule { name: "IPC::SysV", subs: crate::ipc::SUBS, boot: crate::ipc::boot },
     NativeModule { name: "POSIX", subs: &[], boot: posix::boot },
     NativeModule { name: "Sys::Hostname", subs: posix::HOSTNAME, boot: |_| Ok(()) },
     NativeModule { name: "Time::HiRes", subs: hires::SUBS, boot: hires::boot },
