@@ -112,7 +112,13 @@ impl Function<'_> {
     }
 
     fn assign(&mut self, target: &Expr, value: &Expr, is_used: bool) -> Loc {
-        let value = self.scalar(value);
+        let value = if self.may_misset_separator(target, value) {
+            let out = self.temp();
+            self.builtin(Op::RecordSeparator, core::slice::from_ref(value), Cx::Scalar(out));
+            out
+        } else {
+            self.scalar(value)
+        };
         self.store_in(target, if is_used { value.held() } else { value });
         value
     }
@@ -133,6 +139,13 @@ impl Function<'_> {
             }
         }
         self.next_temp = kept;
+    }
+
+    /// Whether this assigns what may be a reference to `$/`, which refuses most. Magic there would slow down every read.
+    fn may_misset_separator(&self, target: &Expr, value: &Expr) -> bool {
+        let variable = if let Expr::Local(inner) = target { bare(inner) } else { target };
+        matches!(variable, Expr::Global(Sigil::Scalar, glob) if self.sink.glob_name(*glob) == "main::/")
+            && !matches!(value, Expr::Const(_))
     }
 
     fn repeat_array(&mut self, array: &Expr, count: &Expr) -> Loc {
