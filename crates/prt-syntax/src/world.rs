@@ -49,6 +49,11 @@ pub trait World {
         self.sub_info(name)
     }
 
+    /// The name of the glob's sub, if it is defined and a call of it cannot be assigned to.
+    fn non_lvalue_sub(&mut self, _glob: GlobId) -> Option<String> {
+        None
+    }
+
     /// The modifiers that `use re '/flags'` gives every pattern here.
     fn default_modifiers(&self) -> &[u8] {
         b""
@@ -62,7 +67,7 @@ pub trait World {
     fn is_package(&mut self, name: &str) -> bool;
 
     /// `sub NAME;`
-    fn declare_sub(&mut self, name: &str, prototype: Option<&str>) -> Result<(), Error>;
+    fn declare_sub(&mut self, name: &str, prototype: Option<&str>, site: crate::tree::Site) -> Result<(), Error>;
 
     /// `sub NAME { ... }`
     fn define_sub(&mut self, sub: Sub) -> Result<(), Error>;
@@ -81,8 +86,13 @@ pub trait World {
         Ok(false)
     }
 
-    /// The source ends with `__DATA__` or `__END__`. The handle `name` is to read on from `offset`.
-    fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error>;
+    /// The whole source anew, if the last `BEGIN` block has changed how `text` is filtered from `start` on.
+    fn refiltered(&mut self, _text: &[u8], _start: usize) -> Result<Option<&'static [u8]>, Error> {
+        Ok(None)
+    }
+
+    /// The source ends with `__DATA__` or `__END__` on `line`. The handle `name` is to read `data`.
+    fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error>;
 
     /// A compile-time warning, with its place and newline, to be given if its category is on.
     fn warn(&mut self, category: &str, message: &[u8]) -> Result<(), Error>;

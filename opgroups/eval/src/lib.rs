@@ -19,7 +19,7 @@ mod sink;
 mod source;
 mod world;
 
-pub use recording::{Ahead, Record, Transcript, compile_ahead, start_recording, take_records};
+pub use recording::{Ahead, Record, compile_ahead, start_recording, take_records};
 pub use search_path::set_search_path;
 pub use source::own_modules;
 
@@ -58,12 +58,12 @@ fn compile_source(ip: &mut Interp, path: &[u8], text: &[u8], is_program: bool) -
     compile_text(ip, path, path, text, if is_program { SourceKind::Program } else { SourceKind::File })
 }
 
-fn compile_file(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
+fn compile_file(ip: &mut Interp, name: &Str, is_required: bool) -> Res<Option<Code>> {
     let loaded = ip.glob("INC").hash();
     if let Some((path, code)) = recording::take_compiled_ahead(ip, name.bytes()) {
         return ip.hash_set(&loaded, name.as_value(), path).map(|()| Some(code));
     }
-    let Some(found) = source::find(ip, name)? else { return Ok(None) };
+    let Some(found) = source::find(ip, name, is_required)? else { return Ok(None) };
     ip.hash_set(&loaded, name.as_value(), found.origin)?;
     ip.errno = 0;
     compile_text(ip, name.bytes(), &found.path, &found.text, SourceKind::File).map(Some)

@@ -84,12 +84,12 @@ pub fn compile_ahead(ip: &mut Interp, name: &[u8]) -> Res<Ahead> {
     recording.borrow_mut().is_ahead = true;
     let (key, loaded, mut code) = (Str::new(name, false), ip.glob("INC").hash(), None);
     let outer = ip.replace_pragmas(Pragmas::default());
-    let error = ip.catch(&mut |ip| crate::compile_file(ip, &key).map(|compiled| code = compiled));
+    let error = ip.catch(&mut |ip| crate::compile_file(ip, &key, false).map(|compiled| code = compiled));
     ip.replace_pragmas(outer);
     let (error, origin) = (error?, ip.hash_delete(&loaded, key.as_value())?);
     if let Some(error) = error {
         let mut found = None;
-        ip.catch(&mut |ip| source::find(ip, &key).map(|source| found = source))?;
+        ip.catch(&mut |ip| source::find(ip, &key, false).map(|source| found = source))?;
         let Some(found) = found else { return Ok(Ahead::NotFound) };
         let record = Box::new(Record::of_source(name, found.path, found.text.into_owned()));
         return Ok(Ahead::Failed { error: error.describe(), record });

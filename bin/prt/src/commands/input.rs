@@ -67,7 +67,7 @@ impl Options {
             bail!("the op group '{}' is given to both --with and --without", group.name());
         }
         let mut switches = Switches::default();
-        let script = Script::new(source.into(), &mut switches)?;
+        let script = Script::new(path, source.into(), &mut switches)?;
         if let Some([other, ..]) = script.other_interpreter.as_deref() {
             let [name, other] = [path, other].map(String::from_utf8_lossy);
             bail!("{name} is not Perl: its #! line names {other}");

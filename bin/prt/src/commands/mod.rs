@@ -73,7 +73,7 @@ enum Command {
 /// Whether a command line that starts with `word` is for [`main`], rather than for running Perl.
 pub fn is_subcommand(word: &[u8]) -> bool {
     matches!(word, b"compile" | b"build" | b"groups" | b"runtime" | b"dump")
-        || matches!(word, b"-h" | b"--help" | b"--version" | b"--completions" | b"--write-support")
+        || matches!(word, b"--help" | b"--version" | b"--completions" | b"--write-support")
 }
 
 /// Gives the exit status.

@@ -127,7 +127,7 @@ impl World for Mock {
         self.packages.contains(name)
     }
 
-    fn declare_sub(&mut self, name: &str, prototype: Option<&str>) -> Result<(), Error> {
+    fn declare_sub(&mut self, name: &str, prototype: Option<&str>, _: prt_syntax::tree::Site) -> Result<(), Error> {
         self.subs.insert(name.into(), SubInfo { prototype: prototype.map(Into::into), is_constant: false });
         Ok(())
     }
@@ -154,8 +154,8 @@ impl World for Mock {
         self.note(&format!("group {} {wanted} at {line}", group.name()));
     }
 
-    fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error> {
-        self.note(&format!("data {name} from {offset}"));
+    fn data_section(&mut self, name: &str, data: &[u8], _: u32) -> Result<(), Error> {
+        self.note(&format!("data {name} of {} bytes", data.len()));
         Ok(())
     }
 
