@@ -246,7 +246,9 @@ pub(crate) fn destructor(ip: &mut Interp, class: &'static Class) -> Res<Option<C
     if let Some(code) = find_method(ip, class, &"DESTROY".into())? {
         return Ok(Some(code).filter(Code::is_defined));
     }
-    let autoload = crate::methods::autoloader(ip, class, &"DESTROY".into())?;
+    // Were an `AUTOLOAD` asked to destroy patterns, one that makes a pattern would never end.
+    let is_pattern = class.name.bytes() == b"Regexp";
+    let autoload = if is_pattern { None } else { crate::methods::autoloader(ip, class, &"DESTROY".into())? };
     if autoload.is_none() {
         class.lacks_destructor_at.set(ip.mailbox.generation());
     }

@@ -100,10 +100,10 @@ pub(crate) fn string(ip: &mut Interp, value: &Value) -> Res<Str> {
         return Ok(number.into());
     }
     let value = load(ip, value)?;
+    let value = overload::convert(ip, value, overload::Conversion::String)?;
     if value.is_undef() {
         ip.warn_undefined()?;
     }
-    let value = overload::convert(ip, value, overload::Conversion::String)?;
     Ok(Str::try_from(value).unwrap_or_else(|other| other.describe()))
 }
 

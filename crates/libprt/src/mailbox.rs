@@ -74,8 +74,8 @@ pub(crate) fn destroy(ip: &mut Interp, object: Value) -> Res<()> {
     header.set_flag(Flags::DESTROYED, true);
     let error = ip.catch(&mut |ip| {
         let Some(destructor) = class::destructor(ip, class)? else { return Ok(()) };
-        let base = ip.height();
-        ip.push(crate::Scalar::read_only(object.clone().into_reference()).into_thing());
+        let (base, argument) = (ip.height(), crate::Scalar::read_only(object.clone().into_reference()));
+        ip.push(argument.clone().into_thing());
         call::call_pushed(ip, &destructor, base, Want::Void).map(drop)
     })?;
     if header.count() > owners {

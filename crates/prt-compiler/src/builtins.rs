@@ -200,8 +200,10 @@ impl Function<'_> {
                         depth,
                         tries: this.nesting.tries,
                     });
+                    let (loops, was_in_sort) =
+                        (core::mem::take(&mut this.open_loops), core::mem::replace(&mut this.is_in_sort, true));
                     this.block(block, ScopeKind::Block, Cx::Scalar(out));
-                    this.return_target = outer;
+                    (this.return_target, this.open_loops, this.is_in_sort) = (outer, loops, was_in_sort);
                     this.place_label(end);
                 }),
                 _ => emit!(this, Push[0, 1], this.undef()),

@@ -71,6 +71,8 @@ pub struct Function<'a> {
     pub return_target: Option<ReturnTarget>,
     /// The `given` blocks and loops that a `when` here could belong to, and the `when` blocks that are open.
     pub switches: crate::switch::Switches,
+    /// A `sort` block is open, which no jump may leave.
+    pub is_in_sort: bool,
     /// The keyword of the `defer` or `finally` block that is open, which no jump may leave.
     pub deferred: Option<&'static str>,
     /// How many lists, marks and `try`s are open at this point of the code.
@@ -126,6 +128,7 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
         return_target: None,
         switches: Default::default(),
         deferred: None,
+        is_in_sort: false,
         nesting: Nesting::default(),
         needs_sweep: false,
         error: None,

@@ -69,6 +69,13 @@ impl Function<'_> {
         if !self.destinations().iter().any(|destination| written == Some(destination.name.as_bytes())) {
             self.refuse_leaving_deferred("goto");
         }
+        if self.is_in_sort {
+            return self.die(if is_sub {
+                "Can't goto subroutine outside a subroutine"
+            } else {
+                "Can't \"goto\" out of a pseudo block"
+            });
+        }
         emit!(self, TailCall, value);
     }
 

@@ -169,6 +169,16 @@ impl Function<'_> {
                 self.thing(target, flag::LVALUE)
             }
 
+            Expr::Binary(prt_bytecode::BinaryOp::Repeat, items, count) => {
+                let mut times = aliases;
+                self.marked(|this| {
+                    this.push_target(items, is_local, postponed);
+                    times = this.scalar(count);
+                });
+                emit!(self, Repeat, times);
+                self.next_temp = mark;
+                return;
+            }
             Expr::Call { .. } | Expr::MethodCall { .. } => {
                 self.call(target, Cx::List(mode), flag::LVALUE | flag::ASSIGNED);
                 self.next_temp = mark;

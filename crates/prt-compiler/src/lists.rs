@@ -333,7 +333,12 @@ impl Function<'_> {
         let mode = Mode::Places { aliases: self.boolean(true), missing: Missing::Create };
         for item in items {
             let mark = self.next_temp;
-            if matches!(item, Expr::List(_)) {
+            if let Expr::Local(inner) = item
+                && matches!(**inner, Expr::List(_))
+            {
+                self.localize_all(inner);
+                self.push_references(inner);
+            } else if matches!(item, Expr::List(_)) {
                 self.push_references(item);
             } else if sigil_of(item)
                 .is_some_and(|sigil| items.len() > 1 || !matches!(sigil, Sigil::Array | Sigil::Hash))

@@ -384,7 +384,9 @@ impl Function<'_> {
             found.is_none(),
             found.filter(|open| open.nesting == self.nesting).map(|open| (open.depth, open.targets[jump as usize])),
         );
-        if is_far {
+        if is_far && self.is_in_sort {
+            return self.die(&alloc::format!("Can't \"{word}\" outside a loop block"));
+        } else if is_far {
             self.refuse_leaving_deferred(word);
         }
         match found {

@@ -122,7 +122,11 @@ impl Function<'_> {
                 self.get_element(element, vivify, out);
                 out
             }
-            Expr::Deref(Sigil::Scalar, _) | Expr::Call { .. } | Expr::MethodCall { .. } | Expr::Conditional(..)
+            Expr::Deref(Sigil::Scalar, _)
+            | Expr::Call { .. }
+            | Expr::MethodCall { .. }
+            | Expr::Conditional(..)
+            | Expr::List(_)
                 if vivify != Vivify::No =>
             {
                 self.lvalue(expr, Missing::Create)
@@ -156,6 +160,10 @@ impl Function<'_> {
             Expr::LastIndex(array) => self
                 .compute(None, Opcode::LastIndex, flag::LVALUE, 0, |this| vec![this.container(array, true).0.into()]),
             Expr::Unary(UnaryOp::Scalar, inner) => self.lvalue(inner, missing),
+            Expr::List(items) if let Some((last, others)) = items.split_last() => {
+                others.iter().for_each(|item| self.expr(item, Cx::Void));
+                self.lvalue(last, missing)
+            }
             Expr::Conditional(condition, then, otherwise) if effects::is_single(expr) => {
                 let (out, other, end) = (self.temp(), self.label(), self.label());
                 self.branch(condition, false, other);

@@ -113,11 +113,19 @@ impl Parser<'_> {
         Ok(unary(UnaryOp::Not, one_or_list(operand)))
     }
 
+    /// Whether `NAME(` comes next, as in the `do NAME(LIST)` that Perl no longer has.
+    fn old_style_call_follows(&self) -> bool {
+        let mut ahead = self.src;
+        let name = ahead.name();
+        self.keyword(name).is_none() && ahead.followed_by("(")
+    }
+
     /// `do FILE` and `require`.
     #[inline(never)]
     fn load(&mut self, keyword: Keyword, word: &str, start: usize) -> Parsed<Expr> {
         let (op, file) = match keyword {
             Keyword::Require => (Op::Require, self.required_file()?),
+            _ if self.src.name_starts() && self.old_style_call_follows() => return Err(self.syntax_error()),
             _ => (Op::DoFile, self.operand(word)?.ok_or_else(|| self.syntax_error())?),
         };
         let is_core = self.src.text[start..].starts_with(b"CORE::");

@@ -106,6 +106,11 @@ impl Parser<'_> {
                 return Ok(());
             }
             let operand = mem::replace(term, UNDEF);
+            match crate::nodes::sigil_of(&operand).filter(|_| bracket.is_some()) {
+                Some(Sigil::Array) => return Err(self.fatal("Can't use an array as a reference")),
+                Some(Sigil::Hash) => return Err(self.fatal("Can't use a hash as a reference")),
+                _ => {}
+            }
             *term = match bracket {
                 Some(b'[') => self.subscript(Sigil::Scalar, deref(Sigil::Array, operand)),
                 Some(_) => self.subscript(Sigil::Scalar, deref(Sigil::Hash, operand)),

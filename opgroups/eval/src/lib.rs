@@ -72,7 +72,9 @@ fn compile_file(ip: &mut Interp, name: &Str, is_required: bool) -> Res<Option<Co
 fn compile_text(ip: &mut Interp, name: &[u8], path: &[u8], text: &[u8], kind: SourceKind) -> Res<Code> {
     let transcoded = source::from_utf16(text);
     let (text, is_utf8) = transcoded.as_ref().map_or((text, false), |text| (text.as_bytes(), true));
-    let source = Source { text, is_utf8, file: path, package: "main", kind, outer: &[] };
+    // A file starts in the package of the code that loads it.
+    let package = ip.context().package.name().to_text();
+    let source = Source { text, is_utf8, file: path, package: &package, kind, outer: &[] };
     Compilation::run(ip, name, &source, Vec::new())
 }
 

@@ -97,9 +97,7 @@ pub(super) fn integer_range(ip: &mut Interp, from: &Value, to: &Value) -> Res<Op
         return Ok(None);
     }
     let (from, to) = (ip.number(from)?, ip.number(to)?);
-    let is_outside = |bound: Number| {
-        !matches!(bound, Number::Int(_)) && !(i64::MIN as f64..i64::MAX as f64).contains(&bound.to_float())
-    };
+    let is_outside = |bound: Number| !matches!(bound, Number::Int(_)) && bound.to_float().abs() >= i64::MAX as f64;
     if is_outside(from) || is_outside(to) {
         die!(ip, "Range iterator outside integer range");
     }

@@ -100,6 +100,8 @@ pub(super) fn jump_far(ip: &mut Interp, jump: Option<LoopJump>, label: &Value) -
         }
         cursor = frame.caller_cursor;
         let place = match frame.request.kind {
+            // Rust called this sub, as `sort`, a tie or a hook does, and no jump may pass that.
+            FrameKind::Sub if frame.request.delivery.contains(crate::frame::Delivery::TO_RUST) => break,
             FrameKind::Sub | FrameKind::SubSharingArgs => "subroutine",
             FrameKind::Eval => "eval",
             FrameKind::File | FrameKind::Program => break,
