@@ -33,6 +33,10 @@ pub static LINKED: &[&OpGroup] = &[
     &prt_list::GROUP,
     #[cfg(feature = "eval")]
     &prt_eval::GROUP,
+    #[cfg(feature = "inspect")]
+    &prt_inspect::GROUP,
+    #[cfg(feature = "data")]
+    &prt_data::GROUP,
 ];
 
 /// Runs the program, and gives its exit status.

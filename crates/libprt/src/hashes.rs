@@ -19,18 +19,35 @@ fn for_change(ip: &mut Interp, hash: &Hash) -> Option<Rc<dyn ContainerMagic>> {
 
 /// The entry under `key` of a hash without magic, added if need be.
 pub(crate) fn entry<'h>(ip: &mut Interp, hash: &'h Hash, key: &Value) -> Res<&'h mut Value> {
-    let key = key_of(ip, key)?;
-    if hash.has(Flags::READ_ONLY) && hash.table().get(&key).is_none() {
-        die!(ip, "Attempt to access disallowed key '{}' in a restricted hash", key.as_value().describe());
-    }
+    let key = allowed_key(ip, hash, key, "access")?;
     Ok(hash.table().entry(&key))
+}
+
+/// The key, unless the hash is restricted to others.
+fn allowed_key(ip: &mut Interp, hash: &Hash, key: &Value, action: &str) -> Res<Key> {
+    let key = key_of(ip, key)?;
+    if hash.has(Flags::READ_ONLY) && hash.stored(&key).or_else(|| hash.placeholders().stored(&key)).is_none() {
+        let place = if action == "delete" { "from" } else { "in" };
+        die!(ip, "Attempt to {action} disallowed key '{}' {place} a restricted hash", key.as_value().describe());
+    }
+    Ok(key)
+}
+
+/// Lets a key that is about to leave a restricted hash come back later.
+#[cold]
+fn leave_placeholder(ip: &mut Interp, hash: &Hash, key: &Key) -> Res<()> {
+    if hash.stored(key).is_some_and(|value| value.as_cell().is_some_and(|cell| cell.has(Flags::READ_ONLY))) {
+        die!(ip, "Attempt to delete readonly key '{}' from a restricted hash", key.as_value().describe());
+    }
+    hash.placeholders().insert(key, Value::UNDEF);
+    Ok(())
 }
 
 pub(crate) fn get(ip: &mut Interp, hash: &Hash, key: &Value) -> Res<Value> {
     if let Some(magic) = hash.magic() {
         return magic.fetch(ip, key);
     }
-    let stored = hash.stored(&key_of(ip, key)?);
+    let stored = hash.stored(&allowed_key(ip, hash, key, "access")?);
     ip.load(&stored.unwrap_or_default())
 }
 
@@ -78,7 +95,10 @@ pub(crate) fn delete(ip: &mut Interp, hash: &Hash, key: &Value) -> Res<Value> {
     if let Some(magic) = for_change(ip, hash) {
         return magic.delete(ip, key);
     }
-    let key = key_of(ip, key)?;
+    let key = allowed_key(ip, hash, key, "delete")?;
+    if hash.has(Flags::READ_ONLY) {
+        leave_placeholder(ip, hash, &key)?;
+    }
     ip.load(&hash.table().remove(&key).unwrap_or_default())
 }
 
@@ -144,7 +164,11 @@ pub(crate) fn assign(ip: &mut Interp, hash: &Hash, range: core::ops::Range<usize
     }
     match for_change(ip, hash) {
         Some(magic) => magic.clear(ip, 0)?,
-        None if hash.has(Flags::READ_ONLY) => die!(ip, "Attempt to clear a restricted hash"),
+        None if hash.has(Flags::READ_ONLY) => {
+            for key in keys(ip, hash)? {
+                delete(ip, hash, &key)?;
+            }
+        }
         None => hash.table().reset(range.len().div_ceil(2)),
     }
     let mut done = 0;

@@ -39,6 +39,8 @@ groups! { // Images store these ids: append, never renumber.
     Regex  REGEX  = 5, "regex",  "matching, substitution and split";
     List   LIST   = 6, "list",   "sort, splice and List::Util";
     Eval   EVAL   = 7, "eval",   "the compiler: string eval, and loading source at run time";
+    Inspect INSPECT = 8, "inspect", "B, which shows values and subs from the inside";
+    Data   DATA   = 9, "data",   "Data::Dumper, Storable and Clone";
 }
 
 impl Group {

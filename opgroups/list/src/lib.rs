@@ -1,9 +1,11 @@
-//! The `list` op group: `sort`, `splice`, and the native halves of List::Util, Scalar::Util and Sub::Util.
+//! The `list` op group: `sort`, `splice`, and the native halves of List::Util and its kin.
 #![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
 
+mod field_hash;
+mod hash_util;
 mod list_util;
 mod operand_pair;
 mod scalar_util;
@@ -17,6 +19,8 @@ pub static GROUP: OpGroup = OpGroup {
     group: Group::List,
     ops: &[(Op::Sort, sort::sort), (Op::Splice, splice::splice)],
     modules: &[
+        NativeModule { name: "Hash::Util", subs: hash_util::SUBS, boot: |_| Ok(()) },
+        NativeModule { name: "Hash::Util::FieldHash", subs: field_hash::SUBS, boot: |_| Ok(()) },
         NativeModule { name: "List::Util", subs: list_util::SUBS, boot: |_| Ok(()) },
         NativeModule { name: "Scalar::Util", subs: scalar_util::SUBS, boot: |_| Ok(()) },
         NativeModule { name: "Sub::Util", subs: sub_util::SUBS, boot: |_| Ok(()) },

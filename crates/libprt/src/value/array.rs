@@ -156,6 +156,24 @@ impl Array {
         self.body().elements.edit()
     }
 
+    /// What is stored at `index`, which may be a cell or absent. Magic is ignored, as by the next two.
+    #[inline]
+    pub fn stored(&self, index: usize) -> Option<Value> {
+        self.elements().as_slice().get(index).cloned()
+    }
+
+    #[inline]
+    pub fn push_stored(&self, value: Value) {
+        self.elements().push(value);
+    }
+
+    #[inline]
+    pub fn replace_stored(&self, index: usize, value: Value) {
+        if let Some(element) = self.elements().as_mut_slice().get_mut(index) {
+            *element = value;
+        }
+    }
+
     pub fn magic(&self) -> Option<Rc<dyn ContainerMagic>> {
         self.body().magic.view().as_deref().cloned()
     }

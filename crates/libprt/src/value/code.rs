@@ -94,6 +94,13 @@ impl Code {
         matches!(self.implementation(), Implementation::Constant(_) | Implementation::ConstantList(_))
     }
 
+    /// Where a sub that is written in Perl starts, and the line there.
+    #[inline]
+    pub fn origin(&self) -> Option<(Rc<crate::Context>, u32)> {
+        let Implementation::Perl { sub, unit, .. } = self.implementation() else { return None };
+        Some((unit.context(sub.site.context)?, sub.site.line))
+    }
+
     pub fn is_lvalue(&self) -> bool {
         matches!(self.implementation(), Implementation::Perl { sub, .. } if sub.flags.contains(SubFlags::LVALUE))
     }

@@ -264,11 +264,15 @@ pub type Hash = Shared<Body>;
 
 pub struct Body {
     table: Mutable<Table>,
-    magic: Mutable<Option<Box<Magic>>>,
+    extra: Mutable<Option<Box<Extra>>>,
 }
 
-struct Magic {
-    vtable: Rc<dyn ContainerMagic>,
+/// What few hashes need.
+#[derive(Default)]
+struct Extra {
+    vtable: Option<Rc<dyn ContainerMagic>>,
+    /// The keys that were deleted while it was restricted. Some may have been stored again.
+    placeholders: Option<Hash>,
     /// The key that `each` gave last.
     previous_key: Option<Value>,
 }
@@ -284,7 +288,7 @@ impl Kind for Body {
 impl Hash {
     #[inline]
     pub fn new() -> Self {
-        Self::allocate(Body { table: Mutable::default(), magic: Mutable::default() })
+        Self::allocate(Body { table: Mutable::default(), extra: Mutable::default() })
     }
 
     #[inline(always)]
@@ -303,6 +307,20 @@ impl Hash {
         *self.table().entry(key) = value;
     }
 
+    /// Each key and what is stored under it, which may be a cell. Magic is ignored.
+    #[inline]
+    pub fn stored_entries(&self) -> Vec<(Value, Value)> {
+        let mut entries = Vec::with_capacity(self.table().len());
+        entries.extend(self.table().iter().map(|entry| (entry.key.clone(), entry.value.clone())));
+        entries
+    }
+
+    /// How many entries it has room for.
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.table().entries.capacity()
+    }
+
     /// A hash with the same values, and with no magic or aliases.
     pub(crate) fn snapshot(&self) -> Self {
         let copy = Self::new();
@@ -313,19 +331,25 @@ impl Hash {
     }
 
     pub fn magic(&self) -> Option<Rc<dyn ContainerMagic>> {
-        self.body().magic.view().as_ref().map(|magic| magic.vtable.clone())
+        self.body().extra.view().as_ref()?.vtable.clone()
     }
 
     /// Hands the hash over to `magic`, dropping its entries so that every fast path misses.
     pub fn set_magic(&self, magic: Option<Rc<dyn ContainerMagic>>) {
         self.set_flag(Flags::MAGIC, magic.is_some());
         self.body().table.set(Table::default());
-        self.body().magic.set(magic.map(|vtable| Box::new(Magic { vtable, previous_key: None })));
+        self.body().extra.set(magic.map(|vtable| Box::new(Extra { vtable: Some(vtable), ..Extra::default() })));
+    }
+
+    /// Has as its keys those that a restricted hash allows besides the ones that it holds.
+    #[inline(never)]
+    pub fn placeholders(&self) -> Self {
+        self.body().extra.edit().get_or_insert_default().placeholders.get_or_insert_default().clone()
     }
 
     /// Notes how far `each` has gone in a magical hash, and returns the last note.
     pub(crate) fn replace_previous_key(&self, key: Option<Value>) -> Option<Value> {
-        mem::replace(&mut self.body().magic.edit().as_mut()?.previous_key, key)
+        mem::replace(&mut self.body().extra.edit().as_mut()?.previous_key, key)
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod errno;
 mod fcntl;
 mod file_glob;
+mod file_spec;
 mod handle;
 mod paths;
 mod poll;
@@ -14,6 +15,7 @@ pub const MODULES: &[NativeModule] = &[
     NativeModule { name: "Errno", subs: &[], boot: errno::boot },
     NativeModule { name: "Fcntl", subs: &[], boot: fcntl::boot },
     NativeModule { name: "File::Glob", subs: file_glob::SUBS, boot: file_glob::boot },
+    NativeModule { name: "File::Spec::Unix", subs: file_spec::SUBS, boot: |_| Ok(()) },
     NativeModule { name: "IO", subs: handle::SUBS, boot: poll::boot },
 ];
 

@@ -9,6 +9,7 @@ use crate::{Args, Code, Flags, Interp, NativeSub, Res, Str, Value, value::Implem
 pub const SUBS: &[NativeSub] = &[
     NativeSub::new("Internals::SvREADONLY", read_only).prototype("\\[$%@];$"),
     NativeSub::new("Internals::SvREFCNT", reference_count).prototype("\\[$%@];$"),
+    NativeSub::new("Internals::hv_clear_placeholders", clear_placeholders).prototype("\\%"),
     NativeSub::new("Internals::constant_sub", constant_sub),
     NativeSub::new("Internals::split_on", split_on),
     NativeSub::new("Internals::code_point", |ip, args| Ok(text(ip, args, 0)?.chars().next().into())),
@@ -27,6 +28,12 @@ fn read_only(ip: &mut Interp, args: Args) -> Res<Value> {
     let header = variable.referent();
     header.filter(|_| args.len() > 1).inspect(|header| header.set_flag(Flags::READ_ONLY, on));
     Ok(header.is_some_and(|header| header.has(Flags::READ_ONLY)).into())
+}
+
+fn clear_placeholders(ip: &mut Interp, args: Args) -> Res<Value> {
+    check_usage(ip, args, 1, "Internals::hv_clear_placeholders(hv)")?;
+    argument(ip, args, 0).as_hash().inspect(|hash| hash.placeholders().table().reset(0));
+    Ok(Value::PUSHED)
 }
 
 fn reference_count(ip: &mut Interp, args: Args) -> Res<Value> {
