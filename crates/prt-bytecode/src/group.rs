@@ -39,8 +39,12 @@ groups! { // Images store these ids: append, never renumber.
     Regex  REGEX  = 5, "regex",  "matching, substitution and split";
     List   LIST   = 6, "list",   "sort, splice and List::Util";
     Eval   EVAL   = 7, "eval",   "the compiler: string eval, and loading source at run time";
-    Inspect INSPECT = 8, "inspect", "B, which shows values and subs from the inside";
-    Data   DATA   = 9, "data",   "Data::Dumper, Storable and Clone";
+    Format FORMAT = 8, "format", "write, formline and their variables";
+    Lang   LANG   = 9, "lang",   "classes, smartmatch and aliasing by reference";
+    Encode ENCODE = 10, "encode", "Encode and its character sets";
+    Codec  CODEC  = 11, "codec",  "Base64, digests and compression";
+    Inspect INSPECT = 12, "inspect", "B, which shows values and subs from the inside";
+    Data   DATA   = 13, "data",   "Data::Dumper, Storable and Clone";
 }
 
 impl Group {

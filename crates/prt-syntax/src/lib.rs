@@ -6,17 +6,22 @@
 
 extern crate alloc;
 
+mod attribute;
 mod builtin;
+mod class;
 mod control;
 mod cursor;
 mod declaration;
 mod diagnostics;
 mod escape;
 mod expression;
+mod format;
 mod heredoc;
 mod interpolate;
 mod keyword;
+mod lexical_sub;
 mod list_op;
+mod literal_overload;
 mod lvalue;
 mod modules;
 mod names;
@@ -33,6 +38,7 @@ mod special_form;
 mod statement;
 mod subs;
 mod subscript;
+mod switch;
 mod term;
 mod text;
 pub mod tree;

@@ -17,8 +17,8 @@ my @signals = (
 
 my $extensions = join ' ', qw(
     attributes B Clone Compress/Raw/Bzip2 Compress/Raw/Zlib Cwd Data/Dumper Digest/MD5 Digest/SHA Encode Errno Fcntl File/Glob
-    Filter/Util/Call Hash/Util Hash/Util/FieldHash I18N/Langinfo IO List/Util MIME/Base64 mro PerlIO/encoding PerlIO/scalar
-    PerlIO/via POSIX re Socket Storable Sys/Hostname Time/HiRes Time/Piece Unicode/Normalize
+    Filter/Util/Call Hash/Util Hash/Util/FieldHash I18N/Langinfo IO IPC/SysV List/Util MIME/Base64 mro PerlIO/encoding PerlIO/scalar
+    PerlIO/via POSIX re SDBM_File Socket Storable Sys/Hostname Time/HiRes Time/Piece Unicode/Normalize
 );
 
 my @functions = qw(
@@ -36,7 +36,7 @@ my @functions = qw(
     sigprocmask sin6_scope_id sockaddr_in6 sockatmark socket sockpair statblks strcoll strerror strftime strtod strtol strtoul
     strxfrm symlink syscall sysconf system tcgetpgrp tcsetpgrp telldir tgamma time times trunc truncate tzname ualarm umask uname
     unlinkat unsetenv usleep wait4 waitpid double_has_inf double_has_nan double_has_negative_zero double_has_subnormals
-    double_style_ieee nv_zero_is_allbits_zero
+    double_style_ieee semctl_semun semctl_semid_ds nv_zero_is_allbits_zero
 );
 
 our %Config = (

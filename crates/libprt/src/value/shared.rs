@@ -22,6 +22,12 @@ bitflags::bitflags! {
         const EXPOSED = 1 << 4;
         /// `DESTROY` has run.
         const DESTROYED = 1 << 5;
+        /// A sub that is a format.
+        const FORMAT = 1 << 15;
+        /// A sub has the attribute `lvalue`.
+        const LVALUE = 1 << 14;
+        /// A sub has the attribute `method`.
+        const METHOD = 1 << 13;
         /// Any of these takes a write off the fast path.
         const GUARDED = Self::READ_ONLY.bits() | Self::MAGIC.bits() | Self::POSITIONED.bits() | Self::WATCHED.bits();
     }
@@ -227,6 +233,8 @@ pub(super) unsafe fn release(tag: u8, address: u64) {
         // SAFETY: the caller's promise.
         return unsafe { string::release(address) };
     }
+    // The count is the reaper's until it knows that no `DESTROY` is due.
+    ManuallyDrop::new(Value::immediate(tag, address)).count().set(1);
     let mut reaper = Reaper::default();
     // SAFETY: the caller's promise.
     unsafe { reaper.reap(tag, address, Remains::Everything) };

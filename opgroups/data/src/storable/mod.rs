@@ -108,3 +108,8 @@ fn setting(ip: &mut Interp, name: &str) -> Res<bool> {
     let variable = ip.glob(name).scalar().into_thing();
     ip.is_true(&variable)
 }
+
+/// What a hook is told.
+fn cloning_flag(is_cloning: bool) -> Value {
+    Value::from(if is_cloning { 4 } else { 0 })
+}

@@ -1,6 +1,6 @@
 //! Reads a Storable image. No count in it is trusted: memory grows only as bytes arrive.
 
-use super::{MAJOR, MAY_BLESS, MAY_TIE, MINOR, NATIVE_LAYOUT, hook, item, key, setting};
+use super::{MAJOR, MAY_BLESS, MAY_TIE, MINOR, NATIVE_LAYOUT, cloning_flag, hook, item, key, setting};
 use crate::contents;
 use alloc::vec::Vec;
 use libprt::{Array, Class, Code, Flags, Hash, Interp, Key, Scalar, Str, Unwind, Value, Want, value::Dual};
@@ -347,7 +347,7 @@ impl Reader {
         let count = self.count(ip, flags & hook::LONG_CLASS != 0)?;
         let class = self.class(ip, count, flags & hook::KNOWN_CLASS != 0)?;
         let text = self.text(ip, flags & hook::LONG_TEXT != 0, false)?;
-        let mut args = alloc::vec![thing.clone().into_reference(), self.is_cloning.into(), text.into()];
+        let mut args = alloc::vec![thing.clone().into_reference(), cloning_flag(self.is_cloning), text.into()];
         for _ in 0..if flags & hook::HAS_LIST != 0 { self.count(ip, flags & hook::LONG_LIST != 0)? } else { 0 } {
             args.push(self.earlier(ip)?.into_reference());
         }

@@ -1,6 +1,6 @@
 //! Writes a Storable image.
 
-use super::{MAJOR, NATIVE_LAYOUT, WRITTEN_MINOR, hook, item, key, setting};
+use super::{MAJOR, NATIVE_LAYOUT, WRITTEN_MINOR, cloning_flag, hook, item, key, setting};
 use crate::contents;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
@@ -236,7 +236,8 @@ impl Writer {
     /// Writes the object as its class's `STORABLE_freeze` has it, unless that declines.
     fn hooked(&mut self, ip: &mut Interp, thing: &Value, class: &'static Class, freeze: &Code) -> Res<bool> {
         let (name, known) = (class.name(), position_of(&self.classes, class));
-        let results = contents::call_for_list(ip, freeze, &[thing.clone().into_reference(), self.is_cloning.into()])?;
+        let results =
+            contents::call_for_list(ip, freeze, &[thing.clone().into_reference(), cloning_flag(self.is_cloning)])?;
         let Some((text, extras)) = results.split_first() else {
             if known.is_some() {
                 die!(

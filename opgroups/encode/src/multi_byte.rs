@@ -1,0 +1,89 @@
+//! The Chinese, Japanese and Korean character sets, as parts of the wider ones that the web uses.
+
+use crate::faults::{self, Fault};
+use encoding_rs::{DecoderResult, EUC_JP, EncoderResult, Encoding, SHIFT_JIS};
+use libprt::Str;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subset {
+    Whole,
+    /// Both bytes are from 0xA1 up.
+    Euc,
+    /// Without the Hong Kong supplement.
+    Big5,
+    /// JIS X 0208 as the standard has it, without the vendors' rows.
+    Jis,
+}
+
+/// The characters that Windows, and so the web, has in place of those of JIS X 0208.
+const JIS_VARIANTS: [(char, char); 6] = [('～', '〜'), ('∥', '‖'), ('－', '−'), ('￠', '¢'), ('￡', '£'), ('￢', '¬')];
+
+#[derive(Clone, Copy)]
+pub struct MultiByte {
+    pub encoding: &'static Encoding,
+    pub subset: Subset,
+}
+
+impl MultiByte {
+    /// How many bytes the character that starts with `lead` has.
+    fn len(self, lead: u8) -> usize {
+        match lead {
+            0x80 | 0xFF => 1,
+            0xA0..=0xDF | 0xFD.. if self.encoding == SHIFT_JIS => 1,
+            0x8F if self.encoding == EUC_JP => 3,
+            _ => 2,
+        }
+    }
+
+    fn includes(self, bytes: &[u8]) -> bool {
+        match self.subset {
+            Subset::Whole => true,
+            Subset::Euc => bytes.iter().all(|&byte| byte >= 0xA1),
+            Subset::Big5 => matches!(bytes, [0xA1..=0xF9, _]),
+            Subset::Jis if self.encoding == SHIFT_JIS => !matches!(bytes, [0x80 | 0x87 | 0xED.., ..]),
+            Subset::Jis => !matches!(bytes, [0xAD | 0xF9.., _]),
+        }
+    }
+
+    fn character(self, bytes: &[u8]) -> Option<char> {
+        let mut units = [0; 4];
+        let (outcome, _, len) = self
+            .encoding
+            .new_decoder_without_bom_handling()
+            .decode_to_utf16_without_replacement(bytes, &mut units, true);
+        let character = char::decode_utf16(units[..len].iter().copied()).next()?.ok()?;
+        let variant =
+            JIS_VARIANTS.iter().find(|pair| pair.0 == character && self.subset == Subset::Jis && bytes.len() == 2);
+        (outcome == DecoderResult::InputEmpty && self.includes(bytes))
+            .then_some(variant.map_or(character, |pair| pair.1))
+    }
+
+    pub fn decode(self, bytes: &[u8], out: &mut Str) -> (usize, Option<Fault>) {
+        let mut at = 0;
+        loop {
+            at += faults::copy_ascii(&bytes[at..], out);
+            let Some(len) = bytes.get(at).map(|&lead| self.len(lead)) else { return (at, None) };
+            match bytes.get(at..at + len).map(|sequence| self.character(sequence)) {
+                None => return (at, Some(Fault::Partial)),
+                Some(None) => return (at, Some(Fault::Malformed(1))),
+                Some(Some(character)) => out.push_char(character.into()),
+            }
+            at += len;
+        }
+    }
+
+    pub fn encode(self, text: &[u8], out: &mut Str) -> (usize, Option<Fault>) {
+        faults::encode_each(text, out, |code, out| {
+            let Some(character) = u32::try_from(code).ok().and_then(char::from_u32) else { return false };
+            let variant = JIS_VARIANTS.iter().find(|pair| pair.1 == character && self.subset == Subset::Jis);
+            let (mut utf8, mut bytes) = ([0; 4], [0; 8]);
+            let utf8 = variant.map_or(character, |pair| pair.0).encode_utf8(&mut utf8);
+            let (outcome, _, len) =
+                self.encoding.new_encoder().encode_from_utf8_without_replacement(utf8, &mut bytes, true);
+            // The web's encoders settle for some characters that only look alike.
+            let is_exact = outcome == EncoderResult::InputEmpty && self.character(&bytes[..len]) == Some(character);
+            out.push_bytes(if is_exact { &bytes[..len] } else { &[] });
+            is_exact
+        })
+    }
+}
