@@ -37,6 +37,14 @@ pub static LINKED: &[&OpGroup] = &[
     &prt_format::GROUP,
     #[cfg(feature = "eval")]
     &prt_eval::GROUP,
+    #[cfg(feature = "inspect")]
+    &prt_inspect::GROUP,
+    #[cfg(feature = "data")]
+    &prt_data::GROUP,
+    #[cfg(feature = "encode")]
+    &prt_encode::GROUP,
+    #[cfg(feature = "codec")]
+    &prt_codec::GROUP,
 ];
 
 /// Runs the program, and gives its exit status.
