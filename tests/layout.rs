@@ -22,6 +22,7 @@ const BARE: &[(&str, &[&str])] = &[
     ("opgroups/regex", &["libprt", "prt-regex"]),
     ("opgroups/string", &["libprt"]),
     ("opgroups/sys", &["libprt", "prt-os"]),
+    ("opgroups/unicode", &["libprt"]),
     ("bin/prt-runtime", &["libprt", "prt-host"]),
 ];
 

@@ -33,6 +33,8 @@ pub static LINKED: &[&OpGroup] = &[
     &prt_list::GROUP,
     #[cfg(feature = "format")]
     &prt_format::GROUP,
+    #[cfg(feature = "unicode")]
+    &prt_unicode::GROUP,
     #[cfg(feature = "eval")]
     &prt_eval::GROUP,
 ];

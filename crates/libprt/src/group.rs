@@ -10,6 +10,7 @@
 //! | `match` | the target, then the pattern's parts | `PatternFlags` |
 //! | `subst` | the target, the replacement, then the pattern's parts | `PatternFlags` |
 //! | `qr` | the pattern's parts | `PatternFlags` |
+//! | `regcode` | the source of a code block, and its sub | |
 //! | `split` | the subject, the limit (0 if omitted), then the pattern's parts | `PatternFlags` |
 //! | `trans` | the target, then both lists, as inclusive ranges of little-endian `u64` | `TransFlags` |
 //! | `sort` | the block, the sub or undef, then the items, which may be cells | `SortFlags` |

@@ -50,7 +50,11 @@ pub use magic::{ContainerMagic, ScalarMagic};
 pub use mailbox::Mailbox;
 pub use prt_bytecode as bytecode;
 pub use prt_bytecode::{Group, Op, Sigil, Want};
-pub use services::{CompilerService, EvalRequest, IoService, Services, SysService};
+pub use scope::Locals;
+pub use services::{
+    CompilerService, EvalRequest, IoService, PatternReport, RegexService, Services, SysService, UnicodeProperty,
+    UnicodeService,
+};
 pub use unit::{Context, Pragmas, Unit};
 pub use value::{Array, Code, Flags, Glob, Hash, Io, Key, Native, Number, Scalar, Str, Value};
 pub use warnings::Warning;

@@ -7,7 +7,7 @@ use crate::{
     Array, Flags, Glob, Hash, Interp, LastMatch, Res, Scalar, ScalarMagic, Sigil, Value, arrays, hashes, tie,
     value::Slots, vm::Run,
 };
-use alloc::{boxed::Box, rc::Rc};
+use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::mem;
 use prt_bytecode::Missing;
 
@@ -79,6 +79,39 @@ impl Interp {
             }
         }
         self.poll_if_needed()
+    }
+}
+
+/// What `local` has saved in a pattern's code block, where it lasts until the match backtracks or ends.
+#[derive(Default)]
+pub struct Locals(Vec<Save>);
+
+impl Interp {
+    /// Keeps the running sub's `local`s from being undone when it returns.
+    pub fn detach_locals(&mut self) -> Locals {
+        let floor = self.frames.last().map_or(0, |frame| frame.saves as usize).min(self.saves.len());
+        let is_local = |save: &mut Save| {
+            matches!(
+                save,
+                Save::Scalar(..)
+                    | Save::Array(..)
+                    | Save::Hash(..)
+                    | Save::Slots(..)
+                    | Save::Magic(_)
+                    | Save::Element(_)
+            )
+        };
+        Locals(self.saves.extract_if(floor.., is_local).collect())
+    }
+
+    /// Makes `locals` the current scope's, and gives the mark from which [`Self::undo_locals`] spares them.
+    pub fn attach_locals(&mut self, locals: Locals) -> usize {
+        self.saves.extend(locals.0);
+        self.saves.len()
+    }
+
+    pub fn undo_locals(&mut self, mark: usize) -> Res<()> {
+        self.restore_to(mark)
     }
 }
 

@@ -1,8 +1,8 @@
 //! What one group does for the core or for another group. Groups never depend on each other's crates.
 
-use crate::{Code, Context, Glob, Interp, Res, Str, Value};
+use crate::{Code, Context, Glob, Hash, Interp, Res, Str, Value};
 use alloc::{rc::Rc, vec::Vec};
-use prt_bytecode::EvalName;
+use prt_bytecode::{EvalName, PatternFlags};
 
 /// Each is `None` until its group is added.
 #[derive(Clone, Copy, Default)]
@@ -10,6 +10,8 @@ pub struct Services {
     pub io: Option<&'static IoService>,
     pub sys: Option<&'static SysService>,
     pub compiler: Option<&'static CompilerService>,
+    pub regex: Option<&'static RegexService>,
+    pub unicode: Option<&'static UnicodeService>,
 }
 
 pub struct IoService {
@@ -58,4 +60,36 @@ pub struct EvalRequest {
     pub context: Rc<Context>,
     /// Each lexical comes with its variable, or with undef if that is gone.
     pub visible: Vec<(EvalName, Value)>,
+}
+
+pub struct RegexService {
+    /// Reads a literal pattern as its file is compiled.
+    pub check: fn(&mut Interp, Str, PatternFlags) -> Res<PatternReport>,
+}
+
+/// What [`RegexService::check`] found. The messages lack their place.
+#[derive(Default)]
+pub struct PatternReport {
+    pub error: Option<Str>,
+    /// Each with the name of its category.
+    pub warnings: Vec<(&'static str, Str)>,
+    pub needs_unicode: bool,
+}
+
+pub struct UnicodeService {
+    /// The code points of `\p{name}`, with or without `/i`.
+    pub property: fn(&str, bool) -> UnicodeProperty,
+    /// The text of `\N{name}`, under the `%^H` that `use charnames` has set.
+    pub character: fn(&mut Interp, &Str, Option<&Hash>) -> Res<Option<Str>>,
+    /// Whether `\b{kind}` matches at a byte offset, where the kind is `gcb`, `wb`, `sb` or `lb`.
+    pub is_boundary: fn(&mut Interp, &str, &Str, usize) -> bool,
+    pub is_script_run: fn(&Str) -> bool,
+}
+
+pub enum UnicodeProperty {
+    /// Inclusive, and in any order.
+    Ranges(Vec<(u32, u32)>),
+    Unknown,
+    /// Perl has it, but its data is not here.
+    Unsupported,
 }

@@ -25,7 +25,7 @@ pub(crate) fn find_glob(ip: &mut Interp, name: &str) -> Option<Glob> {
 /// The glob of a full name. In `Foo::Bar::`, the glob `Bar::` of `Foo` is meant.
 pub(crate) fn lookup(ip: &mut Interp, name: &str, create: bool) -> Option<Glob> {
     let name = if name == "main:::" { ":" } else { name };
-let stem = name.strip_suffix("::").unwrap_or(name).as_bytes();
+    let stem = name.strip_suffix("::").unwrap_or(name).as_bytes();
     let (package, leaf) = match stem.windows(2).rposition(|pair| pair == b"::") {
         Some(at) => (class::named(ip, &name[..at].into()), &name[at + 2..]),
         None => (ip.main, if name == "::" { "main::" } else { name }),

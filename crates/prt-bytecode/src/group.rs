@@ -40,6 +40,7 @@ groups! { // Images store these ids: append, never renumber.
     List   LIST   = 6, "list",   "sort, splice and List::Util";
     Eval   EVAL   = 7, "eval",   "the compiler: string eval, and loading source at run time";
     Format FORMAT = 8, "format", "write, formline and their variables";
+    Unicode UNICODE = 9, "unicode", "properties, character names, boundaries and normalization";
 }
 
 impl Group {

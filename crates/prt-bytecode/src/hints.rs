@@ -17,6 +17,7 @@ bitflags::bitflags! {
         const STRICT_SUBS = 0x200;
         const STRICT_VARS = 0x400;
         const HINT_HASH = 0x2_0000;
+        const RE_EVAL = 0x20_0000;
         const UTF8 = 0x80_0000;
         const NO_OVERLOADING = 0x100_0000;
         const _ = !0;

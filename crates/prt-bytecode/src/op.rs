@@ -380,6 +380,9 @@ ops! { // Images store an op's position here: once a format is released, only ap
         Split "split" "$$@" List;
         Study "study" "_" Value;
         Reset "reset" ";$" Effect;
+        PatternCode "regcode" as "" "$$" Value;
+        PatternJoin "regjoin" as "" "$@" Value;
+        KeepLocals "keeplocals" as "" "$" Effect;
     }
     List {
         Sort "sort" "$@" List;
@@ -425,6 +428,10 @@ bitflags::bitflags! {
         const CONSTANT = 1 << 16;
         /// The replacement of `s///` is a block to run for each match, not a fixed string.
         const REPLACE_BY_BLOCK = 1 << 17;
+        /// `use re 'strict'`
+        const STRICT = 1 << 18;
+        /// `use re 'eval'`: before the pattern's parts comes a sub that evaluates a string in the op's scope.
+        const EVALUATES = 1 << 19;
     }
 
     /// The modifiers of `tr///`.

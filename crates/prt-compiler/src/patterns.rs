@@ -7,12 +7,30 @@ use crate::{
     function::{Function, emit},
 };
 use alloc::vec::Vec;
-use prt_bytecode::{Constant, Missing, Op, Opcode, PatternFlags, Text};
+use prt_bytecode::{Constant, Group, Missing, Op, Opcode, PatternFlags, Text};
 use prt_syntax::tree::{Expr, Pattern, PatternPart};
 
 fn flags_of(pattern: &Pattern) -> PatternFlags {
     let is_constant = pattern.parts.iter().all(|part| matches!(part, PatternPart::Literal(_)));
-    pattern.flags | if is_constant { PatternFlags::CONSTANT } else { PatternFlags::empty() }
+    match pattern.evaluator {
+        Some(_) => pattern.flags | PatternFlags::EVALUATES,
+        None if is_constant => pattern.flags | PatternFlags::CONSTANT,
+        None => pattern.flags,
+    }
+}
+
+/// Whether the pattern can turn out to name a property or a character. The parser has seen to those that are literal.
+fn may_name_unicode(pattern: &Pattern) -> bool {
+    pattern.parts.iter().any(|part| match part {
+        PatternPart::Interpolated(expr) => !matches!(expr, Expr::Builtin(Op::Quotemeta, _)),
+        PatternPart::Code(..) => true,
+        PatternPart::Literal(text) => {
+            pattern.parts.len() > 1
+                && text.bytes.windows(3).any(|three| {
+                    matches!(three, [b'\\', b'p' | b'P', _] | [b'\\', b'b' | b'B', b'{'] | [b'(', b'*', b'a' | b's'])
+                })
+        }
+    })
 }
 
 impl Function<'_> {
@@ -27,24 +45,51 @@ impl Function<'_> {
         push: impl FnOnce(&mut Self) -> Vec<Loc>,
     ) {
         let mark = self.next_temp;
-        let count = self.list_of(leading as usize + pattern.parts.len(), &[], |this, _| {
-            let mut values = push(this);
-            values.extend(pattern.parts.iter().map(|part| match part {
-                PatternPart::Literal(text) => this.constant(&Constant::Str(text.clone())),
-                PatternPart::Interpolated(expr) => this.scalar(expr),
-                PatternPart::Code(..) => this.unsupported("A code block in a pattern"),
-            }));
-            for three in values.chunks(3) {
-                this.emit(
-                    Opcode::Push,
-                    0,
-                    three.len() as u16,
-                    &three.iter().map(|&value| value.into()).collect::<Vec<_>>(),
-                );
-            }
-        });
+        if may_name_unicode(pattern) {
+            self.need(Group::Unicode, "a pattern built at run time");
+        }
+        let count =
+            self.list_of(leading as usize + pattern.evaluator.iter().len() + pattern.parts.len(), &[], |this, _| {
+                let mut values = push(this);
+                if let Some(evaluator) = &pattern.evaluator {
+                    let out = this.temp();
+                    this.closure(evaluator, out);
+                    values.push(out);
+                }
+                values.extend(pattern.parts.iter().map(|part| this.pattern_part(part)));
+                for three in values.chunks(3) {
+                    this.emit(
+                        Opcode::Push,
+                        0,
+                        three.len() as u16,
+                        &three.iter().map(|&value| value.into()).collect::<Vec<_>>(),
+                    );
+                }
+            });
         self.next_temp = mark;
         self.call_op(op, (flags_of(pattern) | flags).bits(), count, cx);
+    }
+
+    fn pattern_part(&mut self, part: &PatternPart) -> Loc {
+        match part {
+            PatternPart::Literal(text) => self.constant(&Constant::Str(text.clone())),
+            // The elements of an array may be patterns with code, which a plain `join` would lose.
+            PatternPart::Interpolated(Expr::Builtin(Op::Join, args)) => {
+                let out = self.temp();
+                self.builtin(Op::PatternJoin, args, Cx::Scalar(out));
+                out
+            }
+            PatternPart::Interpolated(expr) => self.scalar(expr),
+            PatternPart::Code(text, sub) => {
+                let out = self.temp();
+                let count = self.list_of(2, &[], |this, _| {
+                    this.closure(sub, out);
+                    emit!(this, Push[0, 2], this.constant(&Constant::Str(text.clone())), out);
+                });
+                self.call_op(Op::PatternCode, 0, count, Cx::Scalar(out));
+                out
+            }
+        }
     }
 
     /// Pushes the target itself if `as_variable`; otherwise gives its value, yet to be pushed.

@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use crate::class::{Charset, Class};
 use crate::unicode::Folding;
+use crate::{Segment, Warning};
 
 /// The upper bound of `*`, and the width of what has none.
 pub const UNBOUNDED: usize = usize::MAX;
@@ -25,6 +26,9 @@ pub struct Pattern {
     pub has_recursion: bool,
     pub has_verbs: bool,
     pub has_then: bool,
+    pub has_script_runs: bool,
+    pub needs_unicode_data: bool,
+    pub warnings: Vec<Warning>,
 }
 
 impl Pattern {
@@ -56,7 +60,7 @@ impl Pattern {
 
     /// Whether the rest of a match can be told from the place in the pattern and in the subject, and loop state.
     pub fn is_context_free(&self) -> bool {
-        !(self.has_effects() || self.has_backrefs || self.has_recursion)
+        !(self.has_effects() || self.has_backrefs || self.has_recursion || self.has_script_runs)
     }
 }
 
@@ -74,12 +78,18 @@ pub enum Node {
         negated: bool,
         charset: Charset,
     },
+    /// `\b{...}`
+    SegmentEdge {
+        segment: Segment,
+        negated: bool,
+    },
     Keep,
     Concat(Vec<Node>),
     Alternation(Vec<Node>),
     Capture(Site, Box<Node>),
     Repeat(Box<Node>, Quantifier),
     Atomic(Box<Node>),
+    ScriptRun(Box<Node>),
     Look(Look, Box<Node>),
     Backref(GroupRef, Option<Charset>),
     /// Calls the first site of the group from this index on.
@@ -173,9 +183,11 @@ impl Node {
     pub fn children(&self) -> &[Node] {
         match self {
             Self::Concat(nodes) | Self::Alternation(nodes) => nodes,
-            Self::Capture(_, node) | Self::Repeat(node, _) | Self::Atomic(node) | Self::Look(_, node) => {
-                core::slice::from_ref(node)
-            }
+            Self::Capture(_, node)
+            | Self::Repeat(node, _)
+            | Self::Atomic(node)
+            | Self::ScriptRun(node)
+            | Self::Look(_, node) => core::slice::from_ref(node),
             Self::Conditional(_, branches) => &branches[..],
             _ => &[],
         }

@@ -55,6 +55,26 @@ impl Named {
     }
 }
 
+/// How `(?[ ])` joins a class to what stands before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SetOperator {
+    Union,
+    Intersection,
+    Difference,
+    SymmetricDifference,
+}
+
+impl SetOperator {
+    pub fn apply(self, left: bool, right: bool) -> bool {
+        match self {
+            Self::Union => left | right,
+            Self::Intersection => left & right,
+            Self::Difference => left & !right,
+            Self::SymmetricDifference => left ^ right,
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Class {
     pub ranges: Vec<(u32, u32)>,
@@ -69,12 +89,16 @@ impl Class {
         Self { ranges: [(code, code)].into(), fold, ..Self::default() }
     }
 
+    pub fn named(named: Named) -> Self {
+        Self { named: [named].into(), ..Self::default() }
+    }
+
     fn lists(&self, code: u32) -> bool {
         self.ranges.iter().any(|&(low, high)| (low..=high).contains(&code))
     }
 
     /// Whether a character is a member, in a UTF-8 subject.
-    fn contains(&self, code: u32) -> bool {
+    pub fn contains(&self, code: u32) -> bool {
         let found = self.lists(code)
             || self.named.iter().any(|named| named.contains(code, true))
             || self.fold.is_some_and(|charset| charset.folding(true).any_other_case(code, &|code| self.lists(code)));

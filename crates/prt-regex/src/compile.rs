@@ -187,6 +187,13 @@ impl Compiler<'_> {
                 Inst::Boundary { word: Box::new(self.target.table(&Class { named, ..Class::default() })), negated }
             }
             Node::Keep => Inst::SavePos(MATCH_START),
+            &Node::SegmentEdge { segment, negated } => Inst::SegmentEdge { segment, negated },
+            Node::ScriptRun(body) => {
+                let start = self.registers(1);
+                self.emit(Inst::SavePos(start));
+                self.node(body);
+                Inst::ScriptRun(start)
+            }
             Node::Backref(reference, fold) => {
                 let folding = fold.map(|charset| charset.folding(self.target.unicode));
                 Inst::Backref(self.pattern.groups(reference).into(), folding)
@@ -421,7 +428,7 @@ impl Compiler<'_> {
 
     fn verb(&mut self, verb: Verb, mark: Option<usize>) {
         if let Some(name) = mark.filter(|_| verb != Verb::Skip) {
-            self.emit(Inst::Set(program::MARK, name));
+            self.emit(Inst::Mark(name));
         }
         self.emit(match (verb, self.branch) {
             (Verb::Then, None) => Inst::Verb(Verb::Prune, None),

@@ -1,4 +1,4 @@
-//! Why a pattern did not compile, and why a search did not finish.
+//! What is wrong or doubtful in a pattern, and why a search did not finish.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -8,11 +8,13 @@ use core::fmt;
 pub struct Error {
     message: Vec<u8>,
     utf8: bool,
+    /// Perl accepts the pattern, but this engine cannot.
+    pub is_unsupported: bool,
 }
 
 impl Error {
     pub(crate) fn new(parts: &[&[u8]], utf8: bool) -> Self {
-        Self { message: parts.concat(), utf8 }
+        Self { message: parts.concat(), utf8, is_unsupported: false }
     }
 
     /// The message, in the pattern's encoding and without the ` at FILE line N.` that `die` adds.
@@ -29,6 +31,23 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
+/// Something doubtful in a pattern that compiled.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub category: Category,
+    /// As [`Error::message`].
+    pub message: Vec<u8>,
+}
+
+/// The category of `use warnings` that a [`Warning`] is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Category {
+    Regexp,
+    Digit,
+    Syntax,
+    VariableLookbehind,
+}
+
 /// A search that ended with neither a match nor a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interrupted {
@@ -37,8 +56,8 @@ pub enum Interrupted {
     InfiniteRecursion,
     /// `(??{ })` patterns nested past the limit.
     TooDeep,
-    /// The pattern has code, and the host runs none.
-    CodeUnsupported,
+    /// The pattern needs a service that the host lacks.
+    Unsupported,
 }
 
 impl Interrupted {
@@ -46,8 +65,8 @@ impl Interrupted {
         match self {
             Self::Host => "Pattern match interrupted",
             Self::InfiniteRecursion => "Infinite recursion in regex",
-            Self::TooDeep => "EVAL nesting exceeded limit in regex",
-            Self::CodeUnsupported => "Code blocks in a regex are not supported here",
+            Self::TooDeep => "EVAL without pos change exceeded limit in regex",
+            Self::Unsupported => "Code blocks, script runs and \\b{} in a regex are not supported here",
         }
     }
 }

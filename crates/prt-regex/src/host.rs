@@ -1,6 +1,7 @@
 //! What the engine asks of the world: a [`Resolver`] while it compiles, a [`Host`] while it matches.
 
 use alloc::{rc::Rc, vec::Vec};
+use core::ops::Range;
 
 use crate::{Input, Interrupted, Regex};
 
@@ -11,12 +12,12 @@ pub trait Resolver {
         None
     }
 
-    /// The code points of `\N{name}`.
+    /// The code points of `\N{name}` or `\p{name=name}`.
     fn character(&self, _name: &str) -> Option<Vec<u32>> {
         None
     }
 
-    /// The offset of the `}` that ends the code block at the start of `text`.
+    /// The offset of the `}` that ends the code block at the start of `text`, which is the rest of the pattern.
     /// Only a Perl parser can know; the default counts unescaped braces.
     fn code_length(&self, text: &[u8]) -> Option<usize> {
         let (mut depth, mut at) = (0_usize, 0);
@@ -40,16 +41,20 @@ impl Resolver for NoResolver {}
 
 /// The state of a match that has reached a code block.
 pub struct CodeCall<'a> {
-    /// The pattern that holds the block: an inner one, under `(??{ })`.
-    pub regex: &'a Regex,
+    /// The pattern that holds the block: 0, or the [`Postponed::id`] of an inner one.
+    pub pattern: usize,
     /// An index into [`Regex::code_blocks`].
     pub block: usize,
+    /// It decides a `(?(?{ })yes|no)`.
+    pub is_condition: bool,
     pub input: &'a Input<'a>,
     /// The groups so far, laid out as in [`crate::Captures`]. The whole match ends at `pos()`.
     pub offsets: &'a [usize],
     pub last_closed: usize,
     /// The [token](CodeResult::token) of the last block that has not been backtracked over: `$^R`.
     pub last_result: Option<usize>,
+    /// The name of the last `(*MARK)` on this path.
+    pub mark: Option<&'a str>,
 }
 
 /// The value of a `(?{ })` block.
@@ -58,6 +63,22 @@ pub struct CodeResult {
     pub truth: bool,
     /// The host's own handle on the value.
     pub token: usize,
+}
+
+/// The value of a `(??{ })` block.
+pub struct Postponed {
+    pub regex: Rc<Regex>,
+    /// What the host calls it, in the [`CodeCall`]s of its own blocks.
+    pub id: usize,
+}
+
+/// What `\b{...}` separates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Segment {
+    Grapheme,
+    Word,
+    Sentence,
+    Line,
 }
 
 /// The interpreter, as a running match sees it.
@@ -69,12 +90,22 @@ pub trait Host {
 
     /// Runs a `(?{ })` block.
     fn run_code(&mut self, _call: &CodeCall) -> Result<CodeResult, Interrupted> {
-        Err(Interrupted::CodeUnsupported)
+        Err(Interrupted::Unsupported)
     }
 
     /// Runs a `(??{ })` block, and yields its value as a pattern.
-    fn run_postponed(&mut self, _call: &CodeCall) -> Result<Rc<Regex>, Interrupted> {
-        Err(Interrupted::CodeUnsupported)
+    fn run_postponed(&mut self, _call: &CodeCall) -> Result<Postponed, Interrupted> {
+        Err(Interrupted::Unsupported)
+    }
+
+    /// Whether a segment of the subject begins or ends at `pos`.
+    fn is_boundary(&mut self, _segment: Segment, _pos: usize) -> Result<bool, Interrupted> {
+        Err(Interrupted::Unsupported)
+    }
+
+    /// Whether this part of the subject is all of one script.
+    fn is_script_run(&mut self, _span: Range<usize>) -> Result<bool, Interrupted> {
+        Err(Interrupted::Unsupported)
     }
 }
 

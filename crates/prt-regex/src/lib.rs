@@ -30,10 +30,11 @@ use alloc::{boxed::Box, string::String, vec::Vec};
 use core::{cell::OnceCell, ops::Range};
 
 use ast::{Assertion, Node, Pattern};
-pub use error::{Error, Interrupted};
-pub use host::{CodeCall, CodeResult, Host, NoHost, NoResolver, Resolver};
+pub use error::{Category, Error, Interrupted, Warning};
+pub use host::{CodeCall, CodeResult, Host, NoHost, NoResolver, Postponed, Resolver, Segment};
 pub use matcher::Scratch;
 use program::Program;
+pub use unicode::{built_in_property, has_built_in_property};
 
 /// The offset of a group that took no part in the match.
 pub const UNSET: usize = usize::MAX;
@@ -62,6 +63,8 @@ bitflags::bitflags! {
         const ASCII_MORE = 1 << 8;
         /// `/l`, always with the rules of the C locale.
         const LOCALE = 1 << 9;
+        /// `use re 'strict'`
+        const STRICT = 1 << 10;
     }
 }
 
@@ -177,6 +180,20 @@ impl Regex {
     /// `$REGMARK` after a successful search with `scratch`, for a pattern with [verbs](Self::has_verbs).
     pub fn mark(&self, scratch: &Scratch) -> Option<&str> {
         self.pattern.marks.get(scratch.mark()).map(String::as_str)
+    }
+
+    /// `$REGERROR` after a failed search: the last name that a verb gave, on any path.
+    pub fn last_mark(&self, scratch: &Scratch) -> Option<&str> {
+        self.pattern.marks.get(scratch.last_mark?).map(String::as_str)
+    }
+
+    pub fn warnings(&self) -> &[Warning] {
+        &self.pattern.warnings
+    }
+
+    /// Whether matching asks the host about boundaries or scripts.
+    pub fn needs_unicode_data(&self) -> bool {
+        self.pattern.needs_unicode_data
     }
 
     pub fn has_verbs(&self) -> bool {

@@ -4,6 +4,7 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
+use crate::Segment;
 use crate::ast::{Assertion, Verb};
 use crate::byte_set::{ByteSet, next_byte};
 use crate::class::ClassTable;
@@ -71,6 +72,12 @@ pub enum Inst {
         word: Box<ClassTable>,
         negated: bool,
     },
+    SegmentEdge {
+        segment: Segment,
+        negated: bool,
+    },
+    /// Fails unless all since the position in the register is of one script.
+    ScriptRun(Register),
     /// A lookaround of one character.
     Peek {
         class: Box<ClassTable>,
@@ -142,6 +149,8 @@ pub enum Inst {
         otherwise: Option<Pc>,
     },
     Postponed(usize),
+    /// Names the path, for `$REGMARK`.
+    Mark(usize),
     /// Acts when it is backtracked into. The operand is a mark's name, or the `Enter` register of `(*THEN)`'s branch.
     Verb(Verb, Option<usize>),
 }

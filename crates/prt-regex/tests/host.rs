@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use prt_regex::{Captures, CodeCall, CodeResult, Flags, Host, Input, Interrupted, Options, Regex, Resolver, Scratch};
+use prt_regex::{
+    Captures, CodeCall, CodeResult, Flags, Host, Input, Interrupted, Options, Postponed, Regex, Resolver, Scratch,
+};
 
 fn regex(pattern: &str) -> Regex {
     Regex::new(pattern.as_bytes(), false, Flags::empty()).unwrap()
@@ -27,8 +29,8 @@ impl Host for Probe {
         Ok(CodeResult { truth: call.offsets[1] == 2, token: 0 })
     }
 
-    fn run_postponed(&mut self, _: &CodeCall) -> Result<Rc<Regex>, Interrupted> {
-        Ok(self.inner.clone().unwrap())
+    fn run_postponed(&mut self, _: &CodeCall) -> Result<Postponed, Interrupted> {
+        Ok(Postponed { regex: self.inner.clone().unwrap(), id: 1 })
     }
 }
 

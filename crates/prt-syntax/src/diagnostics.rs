@@ -117,6 +117,13 @@ impl Parser<'_> {
         self.queue(message)
     }
 
+    /// Complains about part of a "string" or a "pattern".
+    #[cold]
+    pub fn complain_within(&mut self, message: &str, place: &str) -> Parsed<()> {
+        let message = self.located(message, self.src.pos, format!(", within {place}\n").as_bytes());
+        self.queue(message)
+    }
+
     /// Complains about what was just read, quoting its end.
     #[cold]
     pub fn complain_near(&mut self, message: &str) -> Parsed<()> {

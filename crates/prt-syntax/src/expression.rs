@@ -231,7 +231,7 @@ impl Parser<'_> {
                 **target = subject;
             }
             _ => {
-                let pattern = self.expression_pattern(right, PatternFlags::empty());
+                let pattern = self.expression_pattern(right, PatternFlags::empty())?;
                 right = Expr::Match { target: Box::new(subject), pattern };
             }
         }

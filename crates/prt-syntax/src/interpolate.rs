@@ -5,10 +5,10 @@ use crate::nodes::sigil_of;
 use crate::parser::{Parsed, Parser};
 use crate::subscript::Place;
 use crate::text::{TextExt, source_text};
-use crate::tree::{Expr, PatternPart};
-use alloc::{vec, vec::Vec};
+use crate::tree::{Expr, PatternPart, StatementKind};
+use alloc::{format, vec, vec::Vec};
 use core::mem;
-use prt_bytecode::{Constant, Op, Sigil, Text};
+use prt_bytecode::{Constant, Op, Sigil, Text, utf8};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quoting {
@@ -126,7 +126,11 @@ impl Parser<'_> {
             let start = self.src.pos;
             match self.src.peek() {
                 b'\\' if interpolates && self.backslash(quoting, &mut parts)? => continue,
-                b'\\' => self.skip_pattern_escape()?,
+                b'\\' if interpolates && self.character_name_starts() => {
+                    self.push_numbered_name(&mut parts.literal)?;
+                    continue;
+                }
+                b'\\' => self.skip_pattern_escape(),
                 b'$' | b'@' if interpolates && self.variable_starts(place)? => {
                     parts.push(PatternPart::Interpolated(self.interpolated_variable(place)?));
                     continue;
@@ -151,18 +155,29 @@ impl Parser<'_> {
     }
 
     /// Steps over an escape that the regex engine reads.
-    fn skip_pattern_escape(&mut self) -> Parsed<()> {
-        let length = match self.src.rest() {
-            [_, b'N', b'{', name @ ..]
-                if name.first().is_some_and(u8::is_ascii_alphabetic) && !name.starts_with(b"U+") =>
-            {
-                return Err(self.unsupported("\\N{name}"));
-            }
+    fn skip_pattern_escape(&mut self) {
+        self.src.pos += match self.src.rest() {
             [_, b'c', b'@' | b'[' | b']', ..] => 3,
             [_, 0..=127, ..] => 2,
             _ => 1,
         };
-        self.src.pos += length;
+    }
+
+    /// Whether `\N{name}` is here, and not a number or a quantified `\N`.
+    fn character_name_starts(&self) -> bool {
+        let Some(rest) = self.src.rest().strip_prefix(b"\\N{") else { return false };
+        let name = rest.split(|&byte| byte == b'}').next().unwrap_or(rest).trim_ascii();
+        let is_quantifier =
+            name.iter().any(u8::is_ascii_digit) && name.iter().all(|byte| b"0123456789, \t".contains(byte));
+        !is_quantifier && !name.starts_with(b"U+")
+    }
+
+    /// Names are lexical, so a pattern holds the numbers that they have here.
+    #[cold]
+    fn push_numbered_name(&mut self, literal: &mut Text) -> Parsed<()> {
+        let text = self.named_characters("pattern")?;
+        let numbers: Vec<_> = utf8::chars(&text.bytes, text.utf8).map(|code| format!("{code:02X}")).collect();
+        literal.push_source(format!("\\N{{U+{}}}", numbers.join(".")).as_bytes(), false);
         Ok(())
     }
 
@@ -190,11 +205,7 @@ impl Parser<'_> {
             self.src.pos += 2;
             parts.push(PatternPart::Interpolated(Expr::Capture((letter - b'0').into())));
         } else {
-            let escaped = self.escape()?;
-            if escaped.is_unicode {
-                parts.literal.upgrade();
-            }
-            parts.literal.push_char(escaped.code);
+            self.push_escape(&mut parts.literal)?;
         }
         Ok(true)
     }
@@ -234,7 +245,13 @@ impl Parser<'_> {
     fn pattern_code(&mut self) -> Parsed<PatternPart> {
         let start = self.src.pos;
         self.src.take_while(|byte| byte != b'{');
-        let code = self.block_sub()?;
+        let mut code = self.block_sub()?;
+        // What the block has made `local` outlasts it.
+        if memchr::memmem::find(&self.src.text[start..self.src.pos], b"local").is_some()
+            && let Some(StatementKind::Expr(value)) = code.body.statements.last_mut().map(|last| &mut last.kind)
+        {
+            *value = Expr::Builtin(Op::KeepLocals, vec![mem::replace(value, crate::nodes::UNDEF)]);
+        }
         if !self.src.take(")") {
             return Err(self.fatal("Sequence (?{...}) not terminated with ')'"));
         }

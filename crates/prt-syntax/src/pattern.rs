@@ -5,7 +5,7 @@ use crate::parser::{Parsed, Parser};
 use crate::quote::{Quoted, closer};
 use crate::tree::{Expr, Pattern, PatternPart};
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
-use prt_bytecode::{Constant, Features, PatternFlags, TransFlags};
+use prt_bytecode::{Constant, Features, HintBits, PatternFlags, Text, TransFlags};
 
 const CHARSETS: &[u8] = b"adlu";
 
@@ -32,14 +32,15 @@ impl<'a> Parser<'a> {
     fn default_flags(&self, has_charset: bool) -> PatternFlags {
         let letters = self.world.default_modifiers();
         let wanted = letters.iter().filter(|letter| !has_charset || !CHARSETS.contains(letter));
-        let flags =
-            wanted.fold(PatternFlags::empty(), |flags, &letter| flags | modifier(letter, flags).unwrap_or(flags));
+        let flags = wanted.fold(PatternFlags::empty(), |flags, &letter| {
+            flags | if letter == b'!' { PatternFlags::STRICT } else { modifier(letter, flags).unwrap_or(flags) }
+        });
         let has_charset = has_charset || letters.iter().any(|letter| CHARSETS.contains(letter));
         if self.feature(Features::UNICODE_STRINGS) && !has_charset { flags | PatternFlags::UNICODE } else { flags }
     }
 
     /// The pattern that the value of `expr` is.
-    pub fn expression_pattern(&self, expr: Expr, flags: PatternFlags) -> Pattern {
+    pub fn expression_pattern(&mut self, expr: Expr, flags: PatternFlags) -> Parsed<Pattern> {
         let part = match expr {
             Expr::Const(Constant::Str(text)) => PatternPart::Literal(text),
             _ if crate::nodes::is_list_target(&expr) => {
@@ -47,7 +48,22 @@ impl<'a> Parser<'a> {
             }
             _ => PatternPart::Interpolated(expr),
         };
-        Pattern { parts: vec![part], flags: flags | self.default_flags(false) }
+        let line = self.src.line();
+        self.checked_pattern(vec![part], flags | self.default_flags(false), line)
+    }
+
+    fn checked_pattern(&mut self, parts: Vec<PatternPart>, flags: PatternFlags, line: u32) -> Parsed<Pattern> {
+        let has_opener = |text: &Text| text.bytes.windows(2).any(|pair| matches!(pair, b"?{" | b"*{"));
+        let may_gain_code = parts.iter().any(|part| !matches!(part, PatternPart::Literal(text) if !has_opener(text)));
+        let evaluator = (may_gain_code && self.hint(HintBits::RE_EVAL))
+            .then(|| self.inside(b"{ CORE::eval $_[0] }", line, |parser| parser.block_sub()))
+            .transpose()?;
+        if let ([PatternPart::Literal(source)], None) = (&parts[..], &evaluator)
+            && self.state.complaints.is_empty()
+        {
+            self.world.check_pattern(source, flags, self.src.file, line)?;
+        }
+        Ok(Pattern { parts, evaluator, flags })
     }
 
     /// The modifiers here, and how many of them are `e`. Those in `extra` are allowed beside the ones of `qr`.
@@ -89,7 +105,7 @@ impl<'a> Parser<'a> {
         if parts.is_empty() {
             parts.push(PatternPart::Literal("".into()));
         }
-        Ok(Pattern { parts, flags })
+        self.checked_pattern(parts, flags, line)
     }
 
     #[inline(never)]
@@ -177,7 +193,18 @@ impl<'a> Parser<'a> {
     }
 
     fn listed_character(&mut self) -> Parsed<u64> {
-        Ok(if self.src.peek() == b'\\' { self.escape()? } else { self.source_character() }.code)
+        if self.src.looking_at("\\N") {
+            let (start, text) = (self.src.pos, self.named_characters("string")?);
+            let mut codes = prt_bytecode::utf8::chars(&text.bytes, text.utf8);
+            return match (codes.next(), codes.next()) {
+                (Some(code), None) => Ok(code),
+                _ => {
+                    let escape = self.src.since(start);
+                    Err(self.fatal(&format!("{escape} must not be a named sequence in transliteration operator")))
+                }
+            };
+        }
+        if self.src.peek() == b'\\' { self.escape() } else { Ok(self.source_character()) }
     }
 }
 

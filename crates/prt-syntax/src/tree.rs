@@ -357,6 +357,8 @@ pub enum Order {
 #[derive(Debug)]
 pub struct Pattern {
     pub parts: Vec<PatternPart>,
+    /// Under `use re 'eval'`, a sub that evaluates its argument in the pattern's scope.
+    pub evaluator: Option<Box<Sub>>,
     pub flags: PatternFlags,
 }
 

@@ -5,7 +5,7 @@
 
 use crate::tree::{ContextId, GlobId, Sub};
 use alloc::{string::String, vec::Vec};
-use prt_bytecode::{Group, Hints, Phase, Sigil};
+use prt_bytecode::{Group, Hints, PatternFlags, Phase, Sigil, Text};
 
 /// Why parsing stopped.
 #[derive(Debug, PartialEq, Eq)]
@@ -49,9 +49,19 @@ pub trait World {
         self.sub_info(name)
     }
 
-    /// The modifiers that `use re '/flags'` gives every pattern here.
+    /// The modifiers that `use re '/flags'` gives every pattern here, with `!` for `use re 'strict'`.
     fn default_modifiers(&self) -> &[u8] {
         b""
+    }
+
+    /// Reads a pattern that has no interpolation, and reports its faults as at this file and line.
+    fn check_pattern(&mut self, _source: &Text, _flags: PatternFlags, _file: &[u8], _line: u32) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// What `\N{name}` stands for here.
+    fn named_characters(&mut self, _name: &Text) -> Result<Option<Text>, Error> {
+        Ok(None)
     }
 
     /// Whether another package assigned to this slot of the glob, as `use vars` and imports do. That satisfies

@@ -7,7 +7,7 @@ use strict;
 our $VERSION   = '0.48';
 our @EXPORT_OK = qw(is_regexp regexp_pattern regname regnames regnames_count);
 
-my %hint_of = (taint => 0x0010_0000, eval => 0x0020_0000, strict => 0);
+my %hint_of = (taint => 0x0010_0000, eval => 0x0020_0000);
 
 my %is_charset  = map { $_ => 1 } qw(a d l u);
 my %is_modifier = (%is_charset, map { $_ => 1 } qw(i m n p s x));
@@ -17,6 +17,16 @@ sub import {
     for my $name (@names) {
         if (exists $hint_of{$name}) {
             $^H |= $hint_of{$name};
+        }
+        elsif ($name eq 'strict') {
+            require warnings;
+            warnings::warnif('experimental::re_strict', q{"use re 'strict'" is experimental});
+            warnings->import('regexp');
+            _keep_modifiers(sub { $_ ne '!' }, '!');
+        }
+        elsif ($name eq 'debug' || $name eq 'debugcolor') {
+            require Carp;
+            Carp::carp(qq{use re "$name" has no effect under prt});
         }
         elsif (my @letters = _modifiers($name)) {
             my $replaces_charset = grep { $is_charset{$_} } @letters;
@@ -37,7 +47,7 @@ sub import {
 sub unimport {
     my (undef, @names) = @_;
     for my $name (@names) {
-        my %is_dropped = map { $_ => 1 } _modifiers($name);
+        my %is_dropped = map { $_ => 1 } $name eq 'strict' ? '!' : _modifiers($name);
         _keep_modifiers(sub { !$is_dropped{$_} }) if %is_dropped;
         $^H &= ~($hint_of{$name} // 0);
     }

@@ -104,7 +104,13 @@ impl<'a> Compilation<'a> {
         if let Some(transcript) = &mut self.transcript {
             transcript.add(step.clone());
         }
-        self.ip.run_step(&self.unit, step).map_err(|unwind| {
+        let unit = self.unit.clone();
+        self.attempt(|ip| ip.run_step(&unit, step))
+    }
+
+    /// Runs `body`, and ends the compilation if it dies or exits.
+    pub fn attempt<T>(&mut self, body: impl FnOnce(&mut Interp) -> Res<T>) -> Result<T, Error> {
+        body(self.ip).map_err(|unwind| {
             self.unwind = Some(unwind);
             Error::Aborted
         })

@@ -3,8 +3,8 @@
 use crate::compilation::Compilation;
 use alloc::string::String;
 use libprt::{
-    Group, Sigil,
-    bytecode::{Fact, HintBits, Hints, Phase, Step},
+    Group, Sigil, Str,
+    bytecode::{Fact, HintBits, Hints, PatternFlags, Phase, Step, Text},
 };
 use prt_syntax::{
     Error, SubInfo, World,
@@ -102,6 +102,31 @@ impl World for Compilation<'_> {
 
     fn default_modifiers(&self) -> &[u8] {
         self.default_modifiers.as_ref().map_or(b"", |letters| letters.bytes())
+    }
+
+    fn check_pattern(&mut self, source: &Text, flags: PatternFlags, file: &[u8], line: u32) -> Result<(), Error> {
+        let Some(regex) = self.ip.services.regex else { return Ok(()) };
+        let report = self.attempt(|ip| (regex.check)(ip, Str::new(&source.bytes, source.utf8), flags))?;
+        let located = |mut message: Str| {
+            message.push_str(&format_args!(" at {} line {line}.\n", Str::new(file, false)).into());
+            message
+        };
+        if let Some(error) = report.error {
+            return self.attempt(|ip| Err(ip.throw(located(error).into())));
+        }
+        if let Some(transcript) = self.transcript.as_mut().filter(|_| report.needs_unicode) {
+            transcript.need(Group::Unicode, "a Unicode property or boundary", file, line);
+        }
+        report.warnings.into_iter().try_for_each(|(category, message)| self.warn(category, located(message).bytes()))
+    }
+
+    fn named_characters(&mut self, name: &Text) -> Result<Option<Text>, Error> {
+        let found = self.attempt(|ip| {
+            let Some(unicode) = ip.services.unicode else { return Err(ip.missing_group(Group::Unicode, "\\N{name}")) };
+            let hints = ip.find_glob("\x08").map(|glob| glob.hash());
+            (unicode.character)(ip, &Str::new(&name.bytes, name.utf8), hints.as_ref())
+        })?;
+        Ok(found.map(|text| Text { bytes: text.bytes().into(), utf8: text.is_utf8() }))
     }
 
     fn is_imported(&mut self, name: &str, sigil: Sigil) -> bool {

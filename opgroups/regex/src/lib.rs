@@ -1,23 +1,27 @@
 //! The `regex` op group: `m//`, `s///`, `qr//` and `split` (perlop), and the variables that describe a match (perlvar).
 //!
-//! The matching itself is `prt-regex`'s. This crate finds an op's compiled pattern (`site`, `program`), runs it over a
+//! The matching itself is `prt-regex`'s. This crate finds an op's compiled pattern (`site`, `source`, `program`), runs it over a
 //! Perl string (`search`), and keeps the interpreter's last match current.
 #![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
 
+mod host;
 mod introspect;
 mod matching;
 mod program;
+mod properties;
 mod reset;
+mod resolver;
 mod search;
 mod site;
+mod source;
 mod split;
 mod subst;
 mod variables;
 
-use libprt::{Group, Op, OpGroup};
+use libprt::{Group, Op, OpGroup, RegexService};
 
 pub static GROUP: OpGroup = OpGroup {
     group: Group::Regex,
@@ -28,10 +32,14 @@ pub static GROUP: OpGroup = OpGroup {
         (Op::Split, split::split),
         (Op::Study, matching::study),
         (Op::Reset, reset::reset),
+        (Op::PatternCode, source::code_part),
+        (Op::PatternJoin, source::array_part),
+        (Op::KeepLocals, host::keep_locals),
     ],
     modules: &[],
     install: |ip| {
         ip.define_natives(introspect::SUBS);
+        ip.services.regex = Some(&RegexService { check: program::check });
         Ok(())
     },
     special: variables::attach,

@@ -20,7 +20,7 @@ pub fn match_op(ip: &mut Interp, args: Args) -> Res<Value> {
         let (target, substitute) = (ip.take_arg(args, 0), stand_in(ip, args.skip(1), program));
         let (subject, is_global) = (site.subject(ip, &target)?, site.has(PatternFlags::GLOBAL));
         let start = start_in(&subject, target.as_cell(), is_global);
-        site.search(substitute.as_ref().unwrap_or(program), &subject, |search| {
+        site.search(substitute.as_ref().unwrap_or(program), &subject, target.as_cell(), |search| {
             let end = if is_global && args.want == Want::List {
                 push_all_matches(ip, search, start)?
             } else {

@@ -1,9 +1,19 @@
 //! A compiled pattern with its source, and the cache of those that were built at run time.
 
-use alloc::rc::Rc;
-use core::cell::RefCell;
-use libprt::{Hash, Interp, Key, Native, Res, Str, Value, bytecode::PatternFlags, die};
-use prt_regex::{Flags, Regex};
+use crate::{
+    resolver::{Findings, Moment, Scope},
+    site::Shared,
+    source::{Block, Source},
+};
+use alloc::{rc::Rc, vec::Vec};
+use core::{
+    cell::{OnceCell, RefCell},
+    ops::Range,
+};
+use libprt::{
+    Class, Code, Hash, Interp, Key, Native, PatternReport, Res, Str, Value, Warning, bytecode::PatternFlags, die,
+};
+use prt_regex::{Category, Error, Flags, Options, Regex};
 
 /// Each modifier that changes what a pattern means, the engine's flag for it, and its letter in a stringified pattern.
 const MODIFIERS: [(PatternFlags, Flags, u8); 10] = [
@@ -22,9 +32,17 @@ const MODIFIERS: [(PatternFlags, Flags, u8); 10] = [
 const CHARACTER_SETS: Flags = Flags::UNICODE.union(Flags::LOCALE).union(Flags::ASCII).union(Flags::ASCII_MORE);
 
 pub struct Compiled {
-    pub regex: Regex,
+    pub regex: Rc<Regex>,
     pub source: Str,
-    flags: Flags,
+    pub flags: Flags,
+    /// The sub of each of the regex's code blocks.
+    pub closures: Vec<Code>,
+    /// Compiles the code in what a `(??{ })` gives, under `use re 'eval'`.
+    pub evaluator: Option<Code>,
+    /// If a property was not defined in time: the package to look in, and the pattern once it has been found.
+    incomplete: Option<(&'static Class, OnceCell<Program>)>,
+    /// Matching asks nothing of the interpreter.
+    pub is_self_contained: bool,
 }
 
 /// A compiled pattern, both as Rust sees it and as a `qr//` or the last match holds it.
@@ -34,21 +52,114 @@ pub struct Program {
     pub value: Value,
 }
 
-impl Program {
-    pub fn compile(ip: &mut Interp, source: Str, modifiers: PatternFlags) -> Res<Self> {
-        let mut flags = engine_flags(modifiers);
-        let regex = match Regex::new(source.bytes(), source.is_utf8(), flags) {
-            Ok(regex) => regex,
-            Err(error) => die!(ip, "{error}"),
-        };
-        if !regex.code_blocks().is_empty() {
-            die!(ip, "Code blocks in patterns are not supported yet, in regex m/{source}/");
+/// All that a pattern is compiled from.
+pub struct Request {
+    pub source: Source,
+    pub flags: Flags,
+    pub evaluator: Option<Code>,
+}
+
+impl Request {
+    /// Gives the pattern, or what is wrong with it.
+    fn compile(
+        self,
+        ip: &mut Interp,
+        moment: Moment,
+        package: Option<&'static Class>,
+    ) -> Res<(Result<Program, Error>, Findings)> {
+        let scope = Scope::new(ip, &self.source, self.evaluator.as_ref(), moment, package);
+        let (text, options) = (&self.source.text, Options { resolver: &scope, ..Options::default() });
+        let regex = Regex::with_options(text.bytes(), text.is_utf8(), self.flags, options);
+        let (findings, blocks) = scope.finish()?;
+        let incomplete = findings.is_incomplete.then(|| (ip.context().package, OnceCell::new()));
+        let request = Self { source: Source { blocks, ..self.source }, ..self };
+        Ok((regex.map(|regex| request.bind(regex.into(), incomplete)), findings))
+    }
+
+    fn compile_or_die(
+        self,
+        ip: &mut Interp,
+        moment: Moment,
+        package: Option<&'static Class>,
+    ) -> Res<(Program, Findings)> {
+        let is_utf8 = self.source.text.is_utf8();
+        match self.compile(ip, moment, package)? {
+            (Ok(program), findings) => Ok((program, findings)),
+            (Err(error), _) => die!(ip, "{}", Str::new(error.message(), is_utf8)),
         }
-        if (source.is_utf8() || regex.forces_unicode()) && !flags.intersects(CHARACTER_SETS) {
+    }
+
+    /// Joins `regex`, which was made from this source, with the source's subs.
+    fn bind(self, regex: Rc<Regex>, incomplete: Option<(&'static Class, OnceCell<Program>)>) -> Program {
+        let Self { source: Source { text: source, blocks }, mut flags, evaluator } = self;
+        let closure = |span: &Range<usize>| {
+            Some(blocks.iter().find(|block| block.span.start == source.char_index(span.start))?.code.clone())
+        };
+        let closures: Vec<_> = regex.code_blocks().iter().map_while(closure).collect();
+        if regex.forces_unicode() && !flags.intersects(CHARACTER_SETS) {
             flags |= Flags::UNICODE;
         }
-        let compiled = Rc::new(Compiled { regex, source, flags });
-        Ok(Self { value: Native::wrap(compiled.clone()), compiled })
+        let is_self_contained =
+            regex.code_blocks().is_empty() && !regex.has_verbs() && !regex.needs_unicode_data() && incomplete.is_none();
+        let evaluator = evaluator.filter(|_| !closures.is_empty());
+        let compiled = Rc::new(Compiled { regex, source, flags, closures, evaluator, incomplete, is_self_contained });
+        Program { value: Native::wrap(compiled.clone()), compiled }
+    }
+}
+
+/// [`libprt::RegexService::check`]. The pattern goes into the cache, where its op will look.
+pub fn check(ip: &mut Interp, text: Str, modifiers: PatternFlags) -> Res<PatternReport> {
+    let (shared, is_utf8) = (Shared::of(ip), text.is_utf8());
+    let request =
+        Request { source: Source { text, blocks: Vec::new() }, flags: engine_flags(modifiers), evaluator: None };
+    let key = Cache::key(&request);
+    let (program, findings) = request.compile(ip, Moment::Checking, None)?;
+    Ok(match program {
+        Ok(program) => {
+            if !findings.depends_on_scope {
+                shared.cache.insert(&key, &program);
+            }
+            let regex = &program.compiled.regex;
+            let warnings = regex
+                .warnings()
+                .iter()
+                .map(|warning| (category(warning).1, Str::new(&warning.message, is_utf8)))
+                .collect();
+            PatternReport { error: None, warnings, needs_unicode: findings.needs_unicode || regex.needs_unicode_data() }
+        }
+        // The rest of the program may well run without this pattern.
+        Err(error) if error.is_unsupported => PatternReport::default(),
+        Err(error) => PatternReport { error: Some(Str::new(error.message(), is_utf8)), ..PatternReport::default() },
+    })
+}
+
+fn category(warning: &prt_regex::Warning) -> (Warning, &'static str) {
+    match warning.category {
+        Category::Regexp => (Warning::Regexp, "regexp"),
+        Category::Digit => (Warning::Digit, "digit"),
+        Category::Syntax => (Warning::Syntax, "syntax"),
+        Category::VariableLookbehind => (Warning::Vlb, "experimental::vlb"),
+    }
+}
+
+impl Program {
+    /// The pattern with every property defined.
+    pub fn completed(&self, ip: &mut Interp) -> Res<Self> {
+        let compiled = &self.compiled;
+        let Some((package, complete)) = &compiled.incomplete else { return Ok(self.clone()) };
+        if let Some(program) = complete.get() {
+            return Ok(program.clone());
+        }
+        let source = Source { text: compiled.source.clone(), blocks: compiled.blocks().collect() };
+        let request = Request { source, flags: compiled.flags, evaluator: compiled.evaluator.clone() };
+        let (program, _) = request.compile_or_die(ip, Moment::Matching, Some(package))?;
+        Ok(complete.get_or_init(|| program).clone())
+    }
+
+    pub fn give_warnings(&self, ip: &mut Interp) -> Res<()> {
+        self.compiled.regex.warnings().iter().try_for_each(|warning| {
+            ip.warn(category(warning).0, format_args!("{}", Str::new(&warning.message, self.compiled.source.is_utf8())))
+        })
     }
 
     #[inline]
@@ -57,12 +168,13 @@ impl Program {
     }
 }
 
-fn engine_flags(mut modifiers: PatternFlags) -> Flags {
+pub fn engine_flags(mut modifiers: PatternFlags) -> Flags {
     // `/u` may only be implied, so a character set that is written wins.
     if modifiers.intersects(PatternFlags::ASCII | PatternFlags::LOCALE) {
         modifiers -= PatternFlags::UNICODE;
     }
-    MODIFIERS.iter().filter(|(modifier, ..)| modifiers.contains(*modifier)).map(|&(_, flag, _)| flag).collect()
+    let flags = MODIFIERS.iter().filter(|(modifier, ..)| modifiers.contains(*modifier)).map(|&(_, flag, _)| flag);
+    flags.chain(modifiers.contains(PatternFlags::STRICT).then_some(Flags::STRICT)).collect()
 }
 
 impl Compiled {
@@ -87,12 +199,27 @@ impl Compiled {
         letters
     }
 
-    /// As in `(?^i:source)`.
-    pub fn stringified(&self) -> Str {
-        let leaves_no_default = self.flags.union(CHARACTER_SETS).is_all() && self.flags.intersects(CHARACTER_SETS);
+    /// Its code blocks, by their place in the source.
+    pub fn blocks(&self) -> impl Iterator<Item = Block> {
+        self.regex.code_blocks().iter().zip(&self.closures).map(|(span, code)| Block {
+            span: self.source.char_index(span.start)..self.source.char_index(span.end),
+            code: code.clone(),
+        })
+    }
+
+    /// As in `(?^i:`.
+    pub fn opener(&self) -> Str {
+        let leaves_no_default =
+            self.flags.union(CHARACTER_SETS | Flags::STRICT).is_all() && self.flags.intersects(CHARACTER_SETS);
         let mut text = Str::from(if leaves_no_default { "(?" } else { "(?^" });
         text.push_str(&self.modifiers());
         text.push_bytes(b":");
+        text
+    }
+
+    /// As in `(?^i:source)`.
+    pub fn stringified(&self) -> Str {
+        let mut text = self.opener();
         text.push_str(&self.source);
         text.push_bytes(if self.regex.ends_in_comment() { b"\n)" } else { b")" });
         text
@@ -115,23 +242,48 @@ impl Cache {
     const PATTERN_WEIGHT: usize = 256;
     const MAX_WEIGHT: usize = 1024 * Self::PATTERN_WEIGHT;
 
-    pub fn get(&self, ip: &mut Interp, source: Str, modifiers: PatternFlags) -> Res<Program> {
-        let mut key =
-            Str::new(&(engine_flags(modifiers).bits() << 1 | u16::from(source.is_utf8())).to_le_bytes(), false);
-        key.push_bytes(source.bytes());
-        let key = Key::from(key);
-        let find = |generation: &Hash| Program::from_value(&generation.stored(&key)?);
-        if let Some(program) = find(&self.0.borrow().young) {
-            return Ok(program);
+    pub fn get(&self, ip: &mut Interp, request: Request) -> Res<Program> {
+        let key = Self::key(&request);
+        match self.find(&key) {
+            Some(program) if program.compiled.regex.code_blocks().is_empty() => return Ok(program),
+            Some(program) if program.compiled.regex.code_blocks().len() == request.source.blocks.len() => {
+                return Ok(request.bind(program.compiled.regex.clone(), None));
+            }
+            _ => {}
         }
-        let (survivor, weight) = (find(&self.0.borrow().old), Self::PATTERN_WEIGHT + source.len());
-        let program = survivor.map_or_else(|| Program::compile(ip, source, modifiers), Ok)?;
+        let (program, findings) = request.compile_or_die(ip, Moment::Running, None)?;
+        if !findings.depends_on_scope {
+            self.insert(&key, &program);
+        }
+        Ok(program)
+    }
+
+    fn key(Request { source, flags, .. }: &Request) -> Key {
+        let mut key = Str::new(&(flags.bits() << 1 | u16::from(source.text.is_utf8())).to_le_bytes(), false);
+        key.push_bytes(source.text.bytes());
+        key.into()
+    }
+
+    fn find(&self, key: &Key) -> Option<Program> {
+        let find = |generation: &Hash| Program::from_value(&generation.stored(key)?);
+        let young = find(&self.0.borrow().young);
+        young.or_else(|| {
+            let survivor = find(&self.0.borrow().old);
+            survivor.inspect(|program| self.insert(key, program))
+        })
+    }
+
+    fn insert(&self, key: &Key, program: &Program) {
+        let Compiled { regex, source, flags, closures, .. } = &*program.compiled;
+        // The cache must not keep alive what a code block has captured.
+        let bare =
+            || Request { source: Source { text: source.clone(), blocks: Vec::new() }, flags: *flags, evaluator: None };
+        let value = if closures.is_empty() { program.value.clone() } else { bare().bind(regex.clone(), None).value };
         let mut generations = self.0.borrow_mut();
         if generations.weight > Self::MAX_WEIGHT {
             *generations = Generations { old: generations.young.clone(), ..Generations::default() };
         }
-        generations.young.insert(&key, program.value.clone());
-        generations.weight += weight;
-        Ok(program)
+        generations.young.insert(key, value);
+        generations.weight += Self::PATTERN_WEIGHT + source.len();
     }
 }

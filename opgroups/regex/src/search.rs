@@ -1,9 +1,9 @@
 //! Runs a compiled pattern over a Perl string, and records a success as the interpreter's last match.
 
-use crate::{program::Program, site::Site};
+use crate::{host, program::Program, site::Site};
 use alloc::{boxed::Box, rc::Rc};
 use core::ops::Range;
-use libprt::{Args, Interp, LastMatch, Res, Str, Unwind, Value, die};
+use libprt::{Args, Interp, LastMatch, Res, Scalar, Str, Unwind, Value, die};
 use prt_regex::{Captures, Host, Input, Interrupted, Scratch};
 
 /// The memory that searches reuse.
@@ -19,6 +19,8 @@ pub struct Workspace {
 pub struct Search<'a> {
     pub program: &'a Program,
     pub subject: &'a Str,
+    /// The one that holds the subject, if it is known.
+    pub variable: Option<&'a Scalar>,
     work: &'a mut Workspace,
 }
 
@@ -42,9 +44,15 @@ impl Start {
 
 impl Site {
     #[inline(always)]
-    pub fn search<T>(&self, program: &Program, subject: &Str, body: impl FnOnce(&mut Search) -> T) -> T {
+    pub fn search<T>(
+        &self,
+        program: &Program,
+        subject: &Str,
+        variable: Option<&Scalar>,
+        body: impl FnOnce(&mut Search) -> T,
+    ) -> T {
         let mut work = self.shared.workspace.take().unwrap_or_else(new_workspace);
-        let result = body(&mut Search { program, subject, work: &mut work });
+        let result = body(&mut Search { program, subject, variable, work: &mut work });
         self.shared.workspace.set(Some(work));
         result
     }
@@ -75,7 +83,12 @@ impl Search<'_> {
             gpos: start.anchor,
             not_empty_at_start: start.must_advance,
         };
-        let (Workspace { scratch, captures, .. }, mut signals) = (&mut *self.work, Signals { ip, error: None });
+        let Workspace { scratch, captures, .. } = &mut *self.work;
+        if !self.program.compiled.is_self_contained {
+            let found = host::search(ip, self.program, (self.subject, self.variable), &input, scratch, captures)?;
+            return Ok(captures.get(0).filter(|_| found));
+        }
+        let mut signals = Signals { ip, error: None };
         match self.program.compiled.regex.search(scratch, &input, captures, &mut signals) {
             Ok(true) => Ok(captures.get(0)),
             Ok(false) => Ok(None),

@@ -1,15 +1,16 @@
 //! What one pattern op remembers between its runs, and how it finds its pattern.
 
 use crate::{
-    program::{Cache, Program},
+    program::{Cache, Program, Request, engine_flags},
+    properties::Expansion,
     search::Workspace,
+    source::{Source, apply_qr_overload, is_plain_regexp},
 };
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::cell::{Cell, OnceCell, RefCell};
 use libprt::{
-    Args, Class, Group, Interp, Native, Res, Str, Value,
+    Args, Class, Group, Interp, Locals, Native, Res, Str, Value,
     bytecode::{HintBits, PatternFlags},
-    die,
     value::Mutable,
 };
 
@@ -24,6 +25,9 @@ pub struct Shared {
     pub workspace: Cell<Option<Box<Workspace>>>,
     /// Each `m??` that has matched, with its package.
     pub spent: RefCell<Vec<(&'static Class, SpentFlag)>>,
+    pub properties: RefCell<Vec<Expansion>>,
+    /// What the code block that is now returning has made `local`.
+    pub locals: Cell<Locals>,
 }
 
 impl Shared {
@@ -113,27 +117,37 @@ impl Site {
         Ok(program)
     }
 
-    fn assemble(&self, ip: &mut Interp, parts: Args) -> Res<Program> {
+    fn assemble(&self, ip: &mut Interp, mut parts: Args) -> Res<Program> {
+        let mut evaluator = None;
+        if self.has(PatternFlags::EVALUATES) {
+            (evaluator, parts) = (ip.arg(parts, 0).as_code().cloned(), parts.skip(1));
+        }
         let recent = self.recent.get();
+        if let [only] = ip.args(parts)
+            && let Some(pattern) = only.as_pattern().filter(|pattern| is_plain_regexp(pattern.class()))
+            && let Some(program) = Program::from_value(pattern.program())
+        {
+            return Ok(program);
+        }
         if let Some(recent) = recent.as_ref().filter(|recent| spells(ip.args(parts), &recent.compiled.source)) {
             return Ok(recent.clone());
         }
-        let mut source = Str::EMPTY;
-        for index in 0..parts.len() {
-            let part = pattern_part(ip, ip.arg(parts, index))?;
-            if parts.len() == 1
-                && let Some(program) = part.as_pattern().and_then(|pattern| Program::from_value(pattern.program()))
-            {
+        let mut values = ip.args(parts).to_vec();
+        if let [only] = &mut values[..] {
+            *only = apply_qr_overload(ip, only.take())?;
+            if let Some(program) = only.as_pattern().and_then(|pattern| Program::from_value(pattern.program())) {
                 return Ok(program);
             }
-            source.push_str(&self.subject(ip, &part)?);
         }
-        let program = if self.has(PatternFlags::CONSTANT) {
-            Program::compile(ip, source, self.flags)?
-        } else {
-            self.shared.cache.get(ip, source, self.flags)?
-        };
-        self.recent.set(Some(program.clone()));
+        let source = Source::join(ip, values, self.uses_bytes)?;
+        let is_unchanged = recent.is_some_and(|recent| recent.compiled.source == source.text);
+        let program = self.shared.cache.get(ip, Request { source, flags: engine_flags(self.flags), evaluator })?;
+        // A constant pattern gave its warnings when it was compiled.
+        if !is_unchanged && !self.has(PatternFlags::CONSTANT) {
+            program.give_warnings(ip)?;
+        }
+        // The same text may come with other subs.
+        self.recent.set(Some(program.clone()).filter(|program| program.compiled.closures.is_empty()));
         Ok(program)
     }
 }
@@ -151,19 +165,4 @@ fn spells(parts: &[Value], source: &Str) -> bool {
         is_utf8 |= text.is_utf8();
     }
     rest.is_empty() && is_utf8 == source.is_utf8()
-}
-
-fn is_plain_regexp(class: Option<&Class>) -> bool {
-    class.is_none_or(|class| class.name().bytes() == b"Regexp")
-}
-
-/// An interpolated value, or the pattern that its `qr` overload gives.
-fn pattern_part(ip: &mut Interp, part: Value) -> Res<Value> {
-    if is_plain_regexp(part.referent().and_then(|object| object.class())) {
-        return Ok(part);
-    }
-    match ip.overloaded(&part, "qr", Value::UNDEF)? {
-        Some(pattern) if pattern.as_pattern().is_none() => die!(ip, "Overloaded qr did not return a REGEXP"),
-        overloaded => Ok(overloaded.unwrap_or(part)),
-    }
 }

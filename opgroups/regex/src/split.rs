@@ -84,7 +84,7 @@ impl Fields<'_> {
         } else if let Some(&[byte]) = regex.as_literal(is_utf8) {
             self.cut_all(ip, |rest| find_byte(byte, rest).map(|at| at..at + 1));
         } else {
-            return site.search(program, self.subject, |search| {
+            return site.search(program, self.subject, None, |search| {
                 while self.may_cut()
                     && let Some(separator) =
                         search.find(ip, Start { offset: self.at, anchor: 0, must_advance: true })?

@@ -16,7 +16,7 @@ pub fn subst(ip: &mut Interp, args: Args) -> Res<Value> {
             die!(ip, "Modification of a read-only value attempted");
         }
         let (subject, substitute) = (site.subject(ip, &target)?, stand_in(ip, args.skip(2), program));
-        site.search(substitute.as_ref().unwrap_or(program), &subject, |search| {
+        site.search(substitute.as_ref().unwrap_or(program), &subject, variable, |search| {
             let Some(first) = search.find(ip, start_in(&subject, variable, false))? else {
                 return Ok(if returns_copy { subject.clone().into() } else { Value::FALSE });
             };

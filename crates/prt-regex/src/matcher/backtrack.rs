@@ -2,7 +2,7 @@
 
 use super::{Matcher, POLL_INTERVAL};
 use crate::ast::Verb;
-use crate::program::{Inst, LAST_CLOSED, Pc, Register, group_register};
+use crate::program::{Inst, LAST_CLOSED, MARK, Pc, Register, group_register};
 use crate::{Interrupted, UNSET, utf8};
 
 #[derive(Clone, Copy)]
@@ -176,6 +176,12 @@ impl Matcher<'_> {
         Ok(active)
     }
 
+    #[cold]
+    pub(super) fn mark(&mut self, name: usize) {
+        self.set(MARK, name);
+        self.scratch.last_mark = Some(name);
+    }
+
     /// Does what a verb does when it is backtracked into.
     #[cold]
     fn trigger(&mut self, inst: &Inst, pos: usize) {
@@ -187,7 +193,7 @@ impl Matcher<'_> {
             (Verb::Commit, _) => self.skip_to = self.input.subject.len() + 1,
             (Verb::Skip, None) => self.skip_to = pos,
             (Verb::Skip, Some(name)) => match self.marked_position(name) {
-                Some(pos) => self.skip_to = pos,
+                Some(pos) => (self.skip_to, self.scratch.last_mark) = (pos, Some(name)),
                 None => return,
             },
         }

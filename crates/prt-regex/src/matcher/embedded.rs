@@ -1,10 +1,10 @@
 //! What a pattern can call: its own groups, code blocks, and the patterns that `(??{ })` yields.
 
-use alloc::{boxed::Box, rc::Rc};
+use alloc::boxed::Box;
 
 use super::{Frame, Matcher, Outcome, POLL_INTERVAL, Scratch};
 use crate::program::{CALL, CODE_RESULT, LAST_CLOSED, MATCH_START, Pc, group_register};
-use crate::{CodeCall, Host, Interrupted, Regex, UNSET};
+use crate::{CodeCall, Host, Interrupted, Postponed};
 
 /// Each `(??{ })` inside another takes a matcher on the Rust stack.
 const MAX_POSTPONED_DEPTH: usize = 1000;
@@ -19,7 +19,7 @@ pub struct Call {
 
 /// The match of a `(??{ })` pattern, kept so that backtracking can ask it for another.
 pub struct Suspended {
-    regex: Rc<Regex>,
+    pattern: Postponed,
     scratch: Scratch,
 }
 
@@ -60,16 +60,23 @@ impl Matcher<'_> {
         Some(return_to)
     }
 
-    fn with_host<T>(&mut self, block: usize, pos: usize, ask: impl FnOnce(&mut dyn Host, &CodeCall) -> T) -> T {
+    fn with_host<T>(
+        &mut self,
+        (block, is_condition): (usize, bool),
+        pos: usize,
+        ask: impl FnOnce(&mut dyn Host, &CodeCall) -> T,
+    ) -> T {
         self.scratch.registers[MATCH_START + 1] = pos;
         let registers = &self.scratch.registers;
         let call = CodeCall {
-            regex: self.regex,
+            pattern: self.id,
             block,
+            is_condition,
+            mark: self.regex.mark(self.scratch),
             input: self.input,
             offsets: &registers[MATCH_START..group_register(self.regex.group_count() + 1)],
             last_closed: registers[LAST_CLOSED],
-            last_result: Some(registers[CODE_RESULT]).filter(|&token| token != UNSET),
+            last_result: self.scratch.code_result(),
         };
         ask(self.host, &call)
     }
@@ -77,7 +84,7 @@ impl Matcher<'_> {
     /// Runs a block, and yields its truth. Its value becomes `$^R` unless it is a condition.
     #[inline(never)]
     pub(super) fn run_code(&mut self, block: usize, is_condition: bool, pos: usize) -> Result<bool, Interrupted> {
-        let result = self.with_host(block, pos, |host, call| host.run_code(call))?;
+        let result = self.with_host((block, is_condition), pos, |host, call| host.run_code(call))?;
         if !is_condition {
             self.set(CODE_RESULT, result.token);
         }
@@ -89,14 +96,14 @@ impl Matcher<'_> {
         if self.depth == MAX_POSTPONED_DEPTH {
             return Err(Interrupted::TooDeep);
         }
-        let regex = self.with_host(block, pos, |host, call| host.run_postponed(call))?;
+        let pattern = self.with_host((block, false), pos, |host, call| host.run_postponed(call))?;
         let mut scratch = Scratch::default();
-        scratch.reset(regex.program(self.input.utf8));
-        scratch.registers[MATCH_START] = pos;
+        scratch.reset(pattern.regex.program(self.input.utf8));
+        scratch.registers[MATCH_START] = self.scratch.registers[MATCH_START];
         scratch.registers[CODE_RESULT] = self.scratch.registers[CODE_RESULT];
         // The inner match begins as it later resumes: from a choice.
         scratch.stack.push(Frame::Choice { pc: 0, pos });
-        self.scratch.suspended.push(Suspended { regex, scratch });
+        self.scratch.suspended.push(Suspended { pattern, scratch });
         self.resume_postponed(pc, self.scratch.suspended.len() - 1)
     }
 
@@ -104,10 +111,11 @@ impl Matcher<'_> {
     #[inline(never)]
     pub(super) fn resume_postponed(&mut self, pc: Pc, index: usize) -> Outcome {
         self.scratch.suspended.truncate(index + 1);
-        let Suspended { regex, scratch } = &mut self.scratch.suspended[index];
+        let Suspended { pattern: Postponed { regex, id }, scratch } = &mut self.scratch.suspended[index];
         let (program, input, depth) = (regex.program(self.input.utf8), self.input, self.depth + 1);
         let host = &mut *self.host;
-        let mut inner = Matcher { regex, program, input, scratch, host, countdown: POLL_INTERVAL, skip_to: 0, depth };
+        let mut inner =
+            Matcher { regex, program, input, scratch, host, countdown: POLL_INTERVAL, skip_to: 0, depth, id: *id };
         let end = inner.backtrack()?.map_or(Ok(None), |(pc, pos)| inner.run(pc, pos))?;
         let result = inner.scratch.registers[CODE_RESULT];
         self.skip_to = self.skip_to.max(inner.skip_to);

@@ -29,11 +29,23 @@ pub struct Scratch {
     calls: Vec<Call>,
     suspended: Vec<Suspended>,
     memo: Memo,
+    /// The last name that a verb gave, even if that has been undone.
+    pub(crate) last_mark: Option<usize>,
 }
 
 impl Scratch {
     pub(crate) fn mark(&self) -> usize {
         self.registers.get(program::MARK).copied().unwrap_or(UNSET)
+    }
+
+    /// Forgets what the verbs of earlier searches have named.
+    pub fn clear_last_mark(&mut self) {
+        self.last_mark = None;
+    }
+
+    /// The [token](crate::CodeResult::token) of the last code block on the path that matched.
+    pub fn code_result(&self) -> Option<usize> {
+        self.registers.get(program::CODE_RESULT).copied().filter(|&token| token != UNSET)
     }
 
     #[inline]
@@ -68,6 +80,8 @@ struct Matcher<'a> {
     skip_to: usize,
     /// How many `(??{ })` this pattern is inside.
     depth: usize,
+    /// What the host calls this pattern.
+    id: usize,
 }
 
 pub fn search(
@@ -85,7 +99,8 @@ pub fn search(
         return Ok(false);
     };
     scratch.reset(program);
-    let mut matcher = Matcher { regex, program, input, scratch, host, countdown: POLL_INTERVAL, skip_to: 0, depth: 0 };
+    let mut matcher =
+        Matcher { regex, program, input, scratch, host, countdown: POLL_INTERVAL, skip_to: 0, depth: 0, id: 0 };
     loop {
         matcher.scratch.registers[MATCH_START] = start;
         if let Some(end) = matcher.run(0, start)? {
@@ -150,6 +165,11 @@ impl Matcher<'_> {
                     (found != *negated).then_some(pos)
                 }
 
+                Inst::SegmentEdge { segment, negated } => {
+                    (self.host.is_boundary(*segment, pos)? != *negated).then_some(pos)
+                }
+                Inst::ScriptRun(start) => self.host.is_script_run(self.scratch.registers[*start]..pos)?.then_some(pos),
+                Inst::Mark(name) => act!(self.mark(*name)),
                 Inst::Jump(target) => jump!(*target),
                 Inst::Fork(fork) => {
                     let next = next_byte(subject, pos);

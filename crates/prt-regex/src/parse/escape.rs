@@ -1,12 +1,13 @@
 //! Parses what follows a backslash (perlrebackslash).
 
-use alloc::{boxed::Box, vec, vec::Vec};
+use alloc::{boxed::Box, string::ToString, vec, vec::Vec};
 
+use super::number::{HEX, OCTAL};
 use super::{Parsed, Parser, not_newline};
 use crate::ast::{Assertion, GroupRef, Node};
 use crate::class::{Charset, Class, Named};
 use crate::unicode::Property;
-use crate::utf8;
+use crate::{Category, Segment, utf8};
 
 /// An escape that means the same inside brackets and outside.
 pub enum Item {
@@ -16,20 +17,20 @@ pub enum Item {
     Named(Named),
 }
 
+impl From<Vec<u32>> for Item {
+    fn from(codes: Vec<u32>) -> Self {
+        if let [code] = *codes { Self::Char(code) } else { Self::Sequence(codes) }
+    }
+}
+
 fn class_node(named: Named) -> Node {
-    Node::Class(Box::new(Class { named: vec![named], ..Class::default() }))
+    Node::Class(Box::new(Class::named(named)))
 }
 
 /// `\R`
 fn line_break() -> Node {
     let vertical = class_node(Named { property: Property::Vertical, negated: false, charset: Charset::Unicode });
     Node::Atomic(Box::new(Node::Alternation(vec![Node::Text(vec![0x0D, 0x0A], None), vertical])))
-}
-
-/// The value of the digits that `text` starts with, underscores allowed. It saturates.
-fn leading_number(text: &str, radix: u32) -> usize {
-    let digits = text.trim_ascii().chars().filter(|&c| c != '_').map_while(|c| c.to_digit(radix));
-    digits.fold(0, |value: usize, digit| value.saturating_mul(radix as usize).saturating_add(digit as usize))
 }
 
 impl Parser<'_> {
@@ -44,7 +45,7 @@ impl Parser<'_> {
                 self.pattern.uses_gpos = true;
                 Node::Assert(Assertion::Gpos)
             }
-            b'b' | b'B' if self.peek() == Some(b'{') => return self.fail("Unicode boundary types are not supported"),
+            b'b' | b'B' if self.eat(b'{') => self.segment_edge(letter == b'B')?,
             b'b' | b'B' => Node::Boundary { negated: letter == b'B', charset: self.charset() },
             b'K' if self.look_depth > 0 => return self.fail_unmarked("\\K not permitted in lookahead/lookbehind"),
             b'K' => Node::Keep,
@@ -59,13 +60,36 @@ impl Parser<'_> {
                 if let Some(reference) = self.numbered_reference() {
                     return Ok(self.backref(reference));
                 }
-                match self.escaped_item()? {
+                match self.escaped_item(false)? {
+                    Item::Sequence(codes) if codes.is_empty() => Node::Empty,
                     Item::Char(code) => self.text(vec![code]),
                     Item::Sequence(codes) => self.text(codes),
                     Item::Named(named) => class_node(named),
                 }
             }
         })
+    }
+
+    /// What follows `\b{`.
+    fn segment_edge(&mut self, negated: bool) -> Parsed<Node> {
+        let (start, form) = (self.pos - 3, if negated { "\\B{}" } else { "\\b{}" });
+        let Some(text) = self.until(b'}') else { return self.fail_at(self.pos, &["Missing right brace on ", form]) };
+        let segment = match text.trim_ascii() {
+            "g" | "gcb" => Segment::Grapheme,
+            "wb" => Segment::Word,
+            "sb" => Segment::Sentence,
+            "lb" => Segment::Line,
+            "" => return self.fail_at(self.pos, &["Empty ", form]),
+            name => {
+                let end = self.pos - 1 - (text.len() - text.trim_ascii_end().len());
+                return self.fail_at(end, &["'", name, "' is an unknown bound type"]);
+            }
+        };
+        if matches!(self.charset(), Charset::Ascii | Charset::AsciiMore) {
+            self.warn(&["Using /u for '", &self.since(start), "' instead of /a"]);
+        }
+        (self.pattern.forces_unicode, self.pattern.needs_unicode_data) = (true, true);
+        Ok(Node::SegmentEdge { segment, negated })
     }
 
     pub(super) fn backref(&mut self, reference: GroupRef) -> Node {
@@ -115,6 +139,9 @@ impl Parser<'_> {
                 return self.fail("Unterminated \\g{...} pattern");
             }
         }
+        if self.source[digits] == b'0' && number > 0 {
+            return self.fail_at(self.pos, &["Reference to nonexistent group"]);
+        }
         if number == 0 {
             return self.fail_at(digits, &["Reference to invalid group 0"]);
         }
@@ -133,10 +160,11 @@ impl Parser<'_> {
         self.fail("Sequence \\k... not terminated")
     }
 
-    pub(super) fn escaped_item(&mut self) -> Parsed<Item> {
-        if let Some(octal) = self.digits(8, 3) {
-            return self.code_point(octal).map(Item::Char);
+    pub(super) fn escaped_item(&mut self, in_class: bool) -> Parsed<Item> {
+        if let Some(octal) = self.short_octal(in_class)? {
+            return Ok(Item::Char(octal));
         }
+        let start = self.pos;
         let Some(code) = self.next_code() else { return self.fail_unmarked("Trailing \\") };
         let letter = utf8::to_char(code);
         let negated = letter.is_ascii_uppercase();
@@ -147,7 +175,7 @@ impl Parser<'_> {
             'w' | 'W' => return named(Property::Word, self.charset()),
             'h' | 'H' => return named(Property::Blank, Charset::Unicode),
             'v' | 'V' => return named(Property::Vertical, Charset::Unicode),
-            'p' | 'P' => return self.property(negated).map(Item::Named),
+            'p' | 'P' => return self.property(negated),
             'N' => return self.named_character(),
             'a' => 0x07,
             'b' => 0x08,
@@ -156,61 +184,63 @@ impl Parser<'_> {
             'f' => 0x0C,
             'r' => 0x0D,
             'e' => 0x1B,
-            'c' => match self.next_byte() {
-                Some(b'{') => return self.fail("Use \";\" instead of \"\\c{\""),
-                Some(byte @ b' '..=b'~') => (byte.to_ascii_uppercase() ^ 0x40).into(),
-                _ => return self.fail("Character following \"\\c\" must be printable ASCII"),
-            },
-            'x' if self.eat(b'{') => self.braced_code_point(16, "\\x{}")?,
-            'x' => self.digits(16, 2).unwrap_or(0) as u32,
-            'o' if self.eat_text("{}") => return self.fail("Empty \\o{}"),
-            'o' if self.eat(b'{') => self.braced_code_point(8, "\\o{}")?,
+            'c' => self.control_character()?,
+            'x' if self.eat(b'{') => self.braced_number(&HEX)?,
+            'x' => self.short_hex()?,
+            'o' if self.eat(b'{') => self.braced_number(&OCTAL)?,
             'o' => return self.fail("Missing braces on \\o{}"),
+            _ if letter.is_ascii_alphanumeric() => {
+                let (shown, place) = (self.since(start), if in_class { " in character class" } else { "" });
+                if in_class && self.strict {
+                    return self.fail_at(self.pos, &["Unrecognized escape \\", &shown, place]);
+                }
+                if in_class || self.peek() != Some(b'{') {
+                    self.warn(&["Unrecognized escape \\", &shown, place, " passed through"]);
+                }
+                code
+            }
             _ => code,
         }))
     }
 
-    fn braced_code_point(&mut self, radix: u32, form: &str) -> Parsed<u32> {
-        let Some(digits) = self.until(b'}') else {
-            self.digits(radix, usize::MAX);
-            return self.fail_at(self.pos, &["Missing right brace on ", form]);
+    /// What follows `\c`.
+    fn control_character(&mut self) -> Parsed<u32> {
+        let start = self.pos - 2;
+        let code = match self.next_code() {
+            Some(0x7B) => return self.fail("Use \";\" instead of \"\\c{\""),
+            Some(code @ 0x20..0x7F) => (code as u8).to_ascii_uppercase() ^ 0x40,
+            _ => return self.fail("Character following \"\\c\" must be printable ASCII"),
         };
-        self.code_point(leading_number(&digits, radix))
-    }
-
-    fn code_point(&mut self, value: usize) -> Parsed<u32> {
-        self.pattern.forces_unicode |= value > 0xFF;
-        // A subject's larger code points decode to `u32::MAX`, so no pattern may name that one.
-        let code = u32::try_from(value).ok().filter(|&code| code < u32::MAX);
-        code.map_or_else(|| self.fail("Code points above 0xFFFFFFFE are not supported"), Ok)
+        if matches!(code, b' '..=b'~') {
+            let (backslash, plain) =
+                (if code.is_ascii_alphanumeric() { "" } else { "\\" }, char::from(code).to_string());
+            let message =
+                ["\"", &self.since(start), "\" is more clearly written simply as \"", backslash, &plain, "\""];
+            self.warn_at(Category::Syntax, self.pos, &message);
+        }
+        Ok(code.into())
     }
 
     fn named_character(&mut self) -> Parsed<Item> {
         if !self.eat(b'{') {
             return self.fail("\\N in a character class must be a named character: \\N{...}");
         }
+        let start = self.pos;
         let Some(name) = self.until(b'}') else { return self.fail("Missing right brace on \\N{}") };
-        let name = name.trim_ascii();
+        let (name, close) = (name.trim_ascii(), self.pos - 1);
         self.pattern.forces_unicode = true;
-        let mut codes = Vec::new();
-        if let Some(numbers) = name.strip_prefix("U+") {
-            for number in numbers.split('.') {
-                if number.is_empty() || !number.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'_') {
-                    return self.fail("Invalid hexadecimal number in \\N{U+...}");
-                }
-                codes.push(self.code_point(leading_number(number, 16))?);
-            }
+        let codes = if name.starts_with("U+") {
+            self.pos = start;
+            self.skip_blanks();
+            self.pos += 2;
+            self.unicode_numbers(close)?
         } else {
-            codes = self.resolver.character(name).unwrap_or_default();
-        }
-        match *codes {
-            [] => self.fail_at(self.pos - 1, &["Unknown charname '", name, "'"]),
-            [code] => Ok(Item::Char(code)),
-            _ => Ok(Item::Sequence(codes)),
-        }
+            self.resolver.character(name).ok_or_else(|| self.marked_error(close, &["Unknown charname '", name, "'"]))?
+        };
+        Ok(Item::from(codes))
     }
 
-    fn property(&mut self, negated: bool) -> Parsed<Named> {
+    fn property(&mut self, negated: bool) -> Parsed<Item> {
         let (start, form) = (self.pos, if negated { "\\P" } else { "\\p" });
         let text = match self.next_code() {
             None => return self.fail_at(start, &["Empty ", form]),
@@ -229,12 +259,26 @@ impl Parser<'_> {
             return self.fail_at(self.pos - 1, &["Empty ", form, "{}"]);
         }
         self.pattern.forces_unicode = true;
+        if let Some((key, character)) = name.split_once(['=', ':'])
+            && ["na", "name"].iter().any(|spelling| key.trim_ascii().eq_ignore_ascii_case(spelling))
+            && let Some(codes) = self.resolver.character(&character.trim_ascii().to_ascii_uppercase())
+        {
+            let property = match *codes {
+                [code] => Property::from_ranges(vec![(code, code)]),
+                _ => return Ok(Item::Sequence(codes)),
+            };
+            return Ok(Item::Named(Named { property, negated, charset: Charset::Unicode }));
+        }
         let ignore_case = self.fold().is_some();
         let resolved = self.resolver.property(name, ignore_case).map(|ranges| (Property::from_ranges(ranges), false));
         let Some((property, ascii_only)) = resolved.or_else(|| Property::named(name)) else {
             return self.fail_at(self.pos, &["Can't find Unicode property definition \"", name, "\""]);
         };
         let property = if ignore_case { property.ignoring_case() } else { property };
-        Ok(Named { property, negated, charset: if ascii_only { Charset::Ascii } else { Charset::Unicode } })
+        Ok(Item::Named(Named {
+            property,
+            negated,
+            charset: if ascii_only { Charset::Ascii } else { Charset::Unicode },
+        }))
     }
 }

@@ -1,10 +1,10 @@
-//! Parses what follows an opening parenthesis: perlre's "Extended Patterns" and "Special Backtracking Control Verbs".
+//! Parses what follows an opening parenthesis: perlre's "Extended Patterns".
 
 use alloc::{boxed::Box, string::String, vec, vec::Vec};
 
 use super::{Branching, MAX_NESTING, Parsed, Parser, one_of};
-use crate::ast::{Condition, GroupRef, Look, Node, Site, Verb};
-use crate::{Error, Flags, utf8};
+use crate::ast::{Condition, GroupRef, Look, Node, Site};
+use crate::{Category, Error, Flags, utf8};
 
 const MAX_LOOKBEHIND: usize = 255;
 const CHARSETS: Flags = Flags::UNICODE.union(Flags::ASCII).union(Flags::ASCII_MORE).union(Flags::LOCALE);
@@ -22,14 +22,14 @@ impl Parser<'_> {
         let open = self.pos;
         let node = if let Some((look, body)) = self.lookaround(open)? {
             Node::Look(look, body)
-        } else if self.eat_text("?>") || self.eat_text("*atomic:") {
+        } else if self.eat_text("?>") {
             Node::Atomic(Box::new(self.body(open)?))
         } else if self.eat_text("?{") || self.eat_text("*{") {
             Node::Code(self.code_block()?)
         } else if self.eat(b'?') {
             return self.extended_group(open);
         } else if self.eat(b'*') {
-            self.verb()?
+            self.starred(open)?
         } else if self.flags.contains(Flags::NO_CAPTURE) {
             self.body(open)?
         } else {
@@ -57,7 +57,17 @@ impl Parser<'_> {
             Some(b'R') => return self.fail_unmarked("Sequence (?R) not terminated"),
             Some(b'?') if self.eat(b'{') => Node::Postponed(self.code_block()?),
             Some(b'(') => self.conditional(open)?,
-            Some(b'[') => return self.fail("Extended bracketed character classes are not supported"),
+            Some(b'[') => self.set_node()?,
+            Some(b'@' | b'$') => {
+                return self.fail_at(self.pos, &["Sequence (", &self.since(open), "...) not implemented"]);
+            }
+            Some(b'?') => {
+                self.next_code();
+                return self.fail_at(self.pos, &["Sequence (", &self.since(open), "...) not recognized"]);
+            }
+            Some(b'+') if !self.peek().is_some_and(|byte| matches!(byte, b'1'..=b'9')) => {
+                return self.fail_at(self.pos + 1, &["Illegal pattern"]);
+            }
             Some(sign @ (b'+' | b'-')) if self.peek().is_some_and(|byte| byte.is_ascii_digit()) => {
                 self.numbered_recursion(Some(sign))?
             }
@@ -73,7 +83,7 @@ impl Parser<'_> {
 
     /// Reads up to and past the closing parenthesis, which ends the effect of any `(?i)` inside.
     fn enclosed_branches(&mut self, open: usize, kind: Branching) -> Parsed<Vec<Node>> {
-        if self.depth == MAX_NESTING {
+        if self.depth >= MAX_NESTING {
             return self.fail_at(open, &["Too many nested open parens"]);
         }
         let flags = self.flags;
@@ -81,10 +91,15 @@ impl Parser<'_> {
         let branches = self.branches(kind)?;
         self.depth -= 1;
         self.flags = flags;
-        if self.eat(b')') { Ok(branches) } else { self.fail_at(open, &["Unmatched ("]) }
+        match kind {
+            _ if self.eat(b')') => Ok(branches),
+            Branching::Conditional | Branching::Define => self.fail("Switch (?(condition)... not terminated"),
+            _ if self.source.get(open) == Some(&b'*') => self.fail("Unterminated '(*...' argument"),
+            _ => self.fail_at(open, &["Unmatched ("]),
+        }
     }
 
-    fn body(&mut self, open: usize) -> Parsed<Node> {
+    pub(super) fn body(&mut self, open: usize) -> Parsed<Node> {
         self.enclosed_branches(open, Branching::Plain).map(one_of)
     }
 
@@ -113,13 +128,30 @@ impl Parser<'_> {
     }
 
     fn lookaround(&mut self, open: usize) -> Parsed<Option<(Look, Box<Node>)>> {
+        if !matches!(self.peek(), Some(b'?' | b'*')) {
+            return Ok(None);
+        }
         let opened = LOOKS.iter().find(|(_, openers)| openers.iter().any(|opener| self.eat_text(opener)));
         let Some(&(look, _)) = opened else { return Ok(None) };
+        if self.peek().is_none() && self.source[open] == b'?' {
+            return self.fail_at(self.pos, &["Sequence (", &self.since(open), "... not terminated"]);
+        }
         self.look_depth += 1;
         let body = self.body(open)?;
         self.look_depth -= 1;
-        if look.behind && body.width().max > MAX_LOOKBEHIND {
-            return self.fail_unmarked("Lookbehind longer than 255 not implemented");
+        if look.behind {
+            let width = body.width();
+            if width.max > MAX_LOOKBEHIND {
+                return self.fail_unmarked("Lookbehind longer than 255 not implemented");
+            }
+            if width.min != width.max && body.group_span().is_some() {
+                let kind = if look.negated { "negative" } else { "positive" };
+                self.warn_at(
+                    Category::VariableLookbehind,
+                    self.source.len(),
+                    &["Variable length ", kind, " lookbehind with capturing is experimental"],
+                );
+            }
         }
         Ok(Some((look, Box::new(body))))
     }
@@ -194,6 +226,9 @@ impl Parser<'_> {
 
     /// `(?i)`, `(?^x-s:...)` and `(?:...)`.
     fn modified_group(&mut self, open: usize) -> Parsed<Option<Node>> {
+        if self.strict && self.peek() == Some(b')') {
+            self.warn_at(Category::Regexp, self.pos + 1, &["Empty (?) without any modifiers"]);
+        }
         let outer = self.flags;
         if self.modifiers(open)? == ')' {
             return Ok(None);
@@ -204,12 +239,13 @@ impl Parser<'_> {
     }
 
     /// Applies the modifiers, and yields the `:` or `)` that ends them.
-    fn modifiers(&mut self, open: usize) -> Parsed<char> {
+    pub(super) fn modifiers(&mut self, open: usize) -> Parsed<char> {
         let reset = self.eat(b'^');
         if reset {
             self.flags = Flags::empty();
         }
         let (mut on, mut seen_x, mut charset) = (true, false, None);
+        let mut useless = String::new();
         loop {
             let start = self.pos;
             let Some(letter) = self.next_code().map(utf8::to_char) else {
@@ -226,8 +262,17 @@ impl Parser<'_> {
                     self.flags.set(Flags::EXTENDED_MORE, on && seen_x);
                     seen_x = true;
                 }
-                'p' | 'o' | 'g' | 'c' => {}
-                '-' if on && !reset => on = false,
+                'p' if on => {}
+                'p' => self.warn(&["Useless use of (?-p)"]),
+                'o' | 'g' | 'c' if useless.contains(letter) => {}
+                'o' | 'g' | 'c' => {
+                    let (name, flags) =
+                        (self.since(start), if letter == 'c' { "gc".into() } else { self.since(start) });
+                    let (sign, advice) = if on { ("", "use") } else { ("-", "don't use") };
+                    self.warn(&["Useless (?", sign, &name, ") - ", advice, " /", &flags, " modifier"]);
+                    useless += &flags;
+                }
+                '-' if on && !reset => (on, useless) = (false, String::new()),
                 'a' | 'u' | 'l' | 'd' if !(reset && letter == 'd') => self.charset_modifier(start, on, &mut charset)?,
                 _ => return self.fail_at(self.pos, &["Sequence (", &self.since(open), "...) not recognized"]),
             }
@@ -254,41 +299,5 @@ impl Parser<'_> {
         self.flags = self.flags.difference(CHARSETS) | flag;
         *earlier = Some(letter);
         Ok(())
-    }
-
-    fn verb(&mut self) -> Parsed<Node> {
-        let Some(text) = self.until(b')') else {
-            return self.fail_at(self.source.len(), &["Unterminated verb pattern"]);
-        };
-        let (name, argument) = text.split_once(':').map_or((&*text, None), |(name, argument)| (name, Some(argument)));
-        let verb = match name {
-            "F" | "FAIL" => return Ok(Node::Fail),
-            "ACCEPT" => None,
-            "COMMIT" => Some(Verb::Commit),
-            "PRUNE" => Some(Verb::Prune),
-            "SKIP" => Some(Verb::Skip),
-            "THEN" => Some(Verb::Then),
-            "MARK" | "" if argument.is_some() => Some(Verb::Mark),
-            "MARK" => return self.fail_at(self.pos - 1, &["Verb pattern 'MARK' has a mandatory argument"]),
-            "sr" | "asr" | "script_run" | "atomic_script_run" => return self.fail("Script runs are not supported"),
-            _ if name.starts_with(|c: char| c.is_ascii_lowercase()) => {
-                return self.fail_at(self.pos, &["Unknown '(*...' construct '", name, "'"]);
-            }
-            _ => return self.fail_at(self.pos, &["Unknown verb pattern '", name, "'"]),
-        };
-        let marks = &mut self.pattern.marks;
-        let mark = argument.map(|argument| {
-            marks.iter().position(|known| known == argument).unwrap_or_else(|| {
-                marks.push(argument.into());
-                marks.len() - 1
-            })
-        });
-        self.pattern.has_verbs = true;
-        self.pattern.has_then |= verb == Some(Verb::Then);
-        Ok(match (verb, mark) {
-            (Some(verb), _) => Node::Verb(verb, mark),
-            (None, Some(_)) => Node::Concat(vec![Node::Verb(Verb::Mark, mark), Node::Accept]),
-            (None, None) => Node::Accept,
-        })
     }
 }

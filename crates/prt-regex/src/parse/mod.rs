@@ -1,15 +1,19 @@
 //! Parses a pattern: sequences, alternations and quantifiers here; groups, escapes and classes in the submodules.
 
 mod bracket;
+mod diagnostics;
 mod escape;
 mod group;
+mod number;
+mod set;
+mod verb;
 
 use alloc::{boxed::Box, string::String, vec, vec::Vec};
 
 use crate::ast::{Assertion, GroupRef, Node, Pattern, Quantifier, UNBOUNDED};
 use crate::class::{Charset, Class};
 use crate::unicode::Property;
-use crate::{Error, Flags, Resolver, utf8};
+use crate::{Category, Error, Flags, Resolver, utf8};
 
 /// Every pass over the tree recurses, so this bounds the Rust stack.
 const MAX_NESTING: usize = 500;
@@ -35,6 +39,9 @@ struct Parser<'a> {
     resolver: &'a dyn Resolver,
     depth: usize,
     look_depth: usize,
+    /// Under `use re 'strict'`, or inside `(?[ ])`.
+    strict: bool,
+    in_set: bool,
     /// The number of the group opened last, which a branch reset winds back.
     last_group: usize,
     /// Each mention of a group with its offset, to be checked once all groups are known.
@@ -45,8 +52,20 @@ struct Parser<'a> {
 pub fn parse(source: &[u8], utf8: bool, flags: Flags, resolver: &dyn Resolver) -> Parsed<Pattern> {
     let pattern = Pattern { forces_unicode: utf8, ..Pattern::default() };
     let references = Vec::new();
-    let mut parser =
-        Parser { source, utf8, pos: 0, flags, resolver, depth: 0, look_depth: 0, last_group: 0, references, pattern };
+    let mut parser = Parser {
+        source,
+        utf8,
+        pos: 0,
+        flags,
+        resolver,
+        depth: 0,
+        look_depth: 0,
+        strict: flags.contains(Flags::STRICT),
+        in_set: false,
+        last_group: 0,
+        references,
+        pattern,
+    };
     parser.pattern.root = one_of(parser.branches(Branching::Plain)?);
     if parser.eat(b')') {
         return parser.fail("Unmatched )");
@@ -101,8 +120,9 @@ impl Parser<'_> {
             if matches!(self.peek(), None | Some(b'|' | b')')) {
                 return Ok(if nodes.len() > 1 { Node::Concat(nodes) } else { nodes.pop().unwrap_or_default() });
             }
+            let start = self.pos;
             if let Some(atom) = self.atom()? {
-                append(&mut nodes, self.quantified(atom)?);
+                append(&mut nodes, self.quantified(atom, start)?);
             }
         }
     }
@@ -122,6 +142,10 @@ impl Parser<'_> {
             '^' => Node::Assert(if multiline { Assertion::LineStart } else { Assertion::Caret }),
             '$' => Node::Assert(if multiline { Assertion::LineEnd } else { Assertion::LastLineEnd }),
             '*' | '+' | '?' => return self.fail("Quantifier follows nothing"),
+            bracket @ (']' | '}') if self.strict && self.pos > 1 => {
+                self.warn(&["Unescaped literal '", if bracket == ']' { "]" } else { "}" }, "'"]);
+                self.text(vec![code])
+            }
             _ => self.text(vec![code]),
         }))
     }
@@ -130,11 +154,22 @@ impl Parser<'_> {
         Node::Text(codes, self.fold())
     }
 
-    fn quantified(&mut self, atom: Node) -> Parsed<Node> {
+    /// `atom`, which began at `start`, with any quantifier that follows.
+    fn quantified(&mut self, atom: Node, start: usize) -> Parsed<Node> {
         self.skip_ignored()?;
-        let Some((min, max)) = self.bounds()? else { return Ok(atom) };
+        let Some((min, max)) = self.bounds()? else {
+            return self.check_literal_brace(&atom, start).map(|()| atom);
+        };
+        if min > max {
+            self.warn(&["Quantifier {n,m} with n > m can't match"]);
+        } else if max > 1 && !matches!(atom, Node::Text(..) | Node::Class(_)) && atom.width().max == 0 {
+            self.check_empty_repeat(&atom, max, start)?;
+        }
         self.skip_ignored()?;
         let greedy = !self.eat(b'?');
+        if !greedy && min == max {
+            self.warn(&["Useless use of greediness modifier '?'"]);
+        }
         let possessive = greedy && self.eat(b'+');
         self.skip_ignored()?;
         let next = self.pos;
@@ -147,6 +182,33 @@ impl Parser<'_> {
         }
         let repeat = Node::Repeat(Box::new(atom), Quantifier { min, max, greedy });
         Ok(if possessive { Node::Atomic(Box::new(repeat)) } else { repeat })
+    }
+
+    /// A brace that is no quantifier stands for itself, except where a later perl may want it.
+    fn check_literal_brace(&mut self, atom: &Node, start: usize) -> Parsed<()> {
+        if self.peek() != Some(b'{') || (self.source[start] == b'^' && matches!(atom, Node::Assert(Assertion::Caret))) {
+            return Ok(());
+        }
+        if self.strict || matches!(self.source[start..self.pos], [b'\\', letter] if letter.is_ascii_alphabetic()) {
+            return self.fail_at(self.pos + 1, &["Unescaped left brace in regex is illegal here"]);
+        }
+        if self.source[start] != b'(' {
+            self.warn_at(Category::Regexp, self.pos + 1, &["Unescaped left brace in regex is passed through"]);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn check_empty_repeat(&mut self, atom: &Node, max: usize, start: usize) -> Parsed<()> {
+        match atom {
+            Node::Keep if max == UNBOUNDED => {
+                return self.fail_at(self.pos, &[&self.since(start), " is forbidden - matches null string many times"]);
+            }
+            _ if max == UNBOUNDED => self.warn(&[&self.since(start), " matches null string many times"]),
+            _ if atom.group_span().is_some() || self.pattern.has_effects() => {}
+            _ => self.warn_unmarked("Quantifier unexpected on zero-length expression"),
+        }
+        Ok(())
     }
 
     /// Reads a quantifier, if one is next.
@@ -167,16 +229,19 @@ impl Parser<'_> {
 
     fn counted_bounds(&mut self) -> Parsed<Option<(usize, usize)>> {
         self.skip_blanks();
-        let (min, min_end) = (self.number(), self.pos);
+        let (min_start, min, min_end) = (self.pos, self.number(), self.pos);
         self.skip_blanks();
         let has_comma = self.eat(b',');
         self.skip_blanks();
-        let (max, max_end) = (if has_comma { self.number() } else { min }, self.pos);
+        let (max_start, max, max_end) = (self.pos, if has_comma { self.number() } else { min }, self.pos);
         self.skip_blanks();
         if min.or(max).is_none() || !self.eat(b'}') {
             return Ok(None);
         }
-        for (bound, end) in [(min, min_end), (max, max_end)] {
+        for (start, bound, end) in [(min_start, min, min_end), (max_start, max, max_end)] {
+            if end > start + 1 && self.source[start] == b'0' {
+                return self.fail_at(end, &["Invalid quantifier in {,}"]);
+            }
             if bound > Some(MAX_REPEAT) {
                 return self.fail_at(end, &["Quantifier in {,} bigger than 2147483646"]);
             }
@@ -186,7 +251,7 @@ impl Parser<'_> {
 
     /// Skips `(?#...)`, and white space and comments under `/x`.
     fn skip_ignored(&mut self) -> Parsed<()> {
-        let extended = self.flags.intersects(Flags::EXTENDED | Flags::EXTENDED_MORE);
+        let extended = self.in_set || self.flags.intersects(Flags::EXTENDED | Flags::EXTENDED_MORE);
         loop {
             if self.eat_text("(?#") {
                 if self.until(b')').is_none() {
@@ -323,25 +388,5 @@ impl Parser<'_> {
     fn named_reference(&mut self, opener: &str, closer: u8) -> Parsed<GroupRef> {
         let name = self.delimited_name(opener, closer)?;
         Ok(self.refer(GroupRef::Name(name), self.pos - 1))
-    }
-
-    fn fail<T>(&self, message: &str) -> Parsed<T> {
-        self.fail_at(self.pos, &[message])
-    }
-
-    fn fail_at<T>(&self, pos: usize, message: &[&str]) -> Parsed<T> {
-        Err(self.marked_error(pos, message))
-    }
-
-    #[cold]
-    fn marked_error(&self, pos: usize, message: &[&str]) -> Error {
-        let codes: Vec<u32> = message.iter().flat_map(|part| part.chars()).map(u32::from).collect();
-        let message = utf8::encode(&codes, self.utf8).unwrap_or_default();
-        let (before, after) = self.source.split_at(pos.min(self.source.len()));
-        Error::new(&[&message, b" in regex; marked by <-- HERE in m/", before, b" <-- HERE ", after, b"/"], self.utf8)
-    }
-
-    fn fail_unmarked<T>(&self, message: &str) -> Parsed<T> {
-        Err(Error::new(&[message.as_bytes(), b" in regex m/", self.source, b"/"], self.utf8))
     }
 }

@@ -10,9 +10,10 @@ const LONG_S: u32 = 0x17F;
 const KELVIN: u32 = 0x212A;
 
 /// Characters that share a fold with others, yet are neither the upper nor the lower case of that fold.
-const THIRD_CASES: [u32; 22] = [
-    0xB5, LONG_S, 0x1C5, 0x1C8, 0x1CB, 0x1F2, 0x345, 0x3C2, 0x3D0, 0x3D1, 0x3D5, 0x3D6, 0x3F0, 0x3F1, 0x3F4, 0x3F5,
-    0x1E9B, 0x1E9E, 0x1FBE, 0x2126, KELVIN, 0x212B,
+const THIRD_CASES: [u32; 38] = [
+    0x390, 0x3B0, 0x1FD3, 0x1FE3, 0xFB05, 0xFB06, 0x1C80, 0x1C81, 0x1C82, 0x1C83, 0x1C84, 0x1C85, 0x1C86, 0x1C87,
+    0x1C88, 0xDF, 0xB5, LONG_S, 0x1C5, 0x1C8, 0x1CB, 0x1F2, 0x345, 0x3C2, 0x3D0, 0x3D1, 0x3D5, 0x3D6, 0x3F0, 0x3F1,
+    0x3F4, 0x3F5, 0x1E9B, 0x1E9E, 0x1FBE, 0x2126, KELVIN, 0x212B,
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,6 +60,11 @@ impl Folding {
     #[inline(never)]
     fn fold_wide(self, c: char) -> Option<Folded> {
         let c = if c == 'ẞ' { 'ß' } else { c };
+        match c {
+            'ß' if self == Self::AsciiApart => return Some(Folded { codes: [LONG_S, LONG_S, 0], len: 2 }),
+            'ﬅ' if self == Self::AsciiApart => return Some(Folded { codes: ['ﬆ'.into(), 0, 0], len: 1 }),
+            _ => {}
+        }
         let mut folded = Folded { codes: [0; 3], len: 0 };
         for upper in c.to_uppercase() {
             for lower in upper.to_lowercase() {

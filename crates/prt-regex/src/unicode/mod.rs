@@ -7,4 +7,4 @@ mod tables;
 
 pub use fold::{Folding, may_fold_from_one};
 pub use grapheme::grapheme_end;
-pub use property::Property;
+pub use property::{Property, built_in_property, has_built_in_property};

@@ -3,6 +3,7 @@
 use alloc::{rc::Rc, string::String, vec::Vec};
 
 use super::tables;
+use crate::class::{Class, SetOperator};
 
 #[derive(Clone)]
 pub enum Property {
@@ -32,10 +33,31 @@ pub enum Property {
     Punctuation,
     /// From the resolver: the sorted starts and ends of its ranges, as in `tables`.
     Listed(Rc<[u32]>),
+    /// From `(?[ ])`: each class is joined to those before it, and the first to the empty set.
+    Combined(Rc<[(SetOperator, Class)]>),
 }
 
 fn listed(inversion_list: &[u32], code: u32) -> bool {
     inversion_list.partition_point(|&edge| edge <= code) % 2 == 1
+}
+
+/// Whether the engine knows `\p{name}` without a resolver.
+pub fn has_built_in_property(name: &str) -> bool {
+    Property::named(name).is_some()
+}
+
+/// The inclusive ranges of such a property. It tries every code point, so it is slow.
+pub fn built_in_property(name: &str, ignore_case: bool) -> Option<Vec<(u32, u32)>> {
+    let (property, ascii_only) = Property::named(name)?;
+    let property = if ignore_case { property.ignoring_case() } else { property };
+    let mut ranges: Vec<(u32, u32)> = Vec::new();
+    for code in (0..=if ascii_only { 0x7F } else { char::MAX.into() }).filter(|&code| property.contains(code)) {
+        match ranges.last_mut() {
+            Some((_, last)) if *last + 1 == code => *last = code,
+            _ => ranges.push((code, code)),
+        }
+    }
+    Some(ranges)
 }
 
 impl Property {
@@ -76,10 +98,9 @@ impl Property {
 
     /// The property of `\p{name}`, matched loosely, and whether it is cut down to ASCII.
     pub fn named(name: &str) -> Option<(Self, bool)> {
-        let loose: String = name.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).collect();
+        let loose: String = name.chars().filter(|c| !matches!(c, ' ' | '\t'..='\r' | '_' | '-')).collect();
         let loose = loose.to_ascii_lowercase();
-        let prefixes = ["is", "gc=", "generalcategory=", "category="];
-        let bare = prefixes.iter().find_map(|prefix| loose.strip_prefix(prefix)).unwrap_or(&loose);
+        let bare = loose.strip_prefix("is").unwrap_or(&loose);
         if let Some(name) = bare.strip_prefix("posix") {
             return Some((Self::posix(name)?, true));
         }
@@ -106,6 +127,7 @@ impl Property {
             "horizspace" => Self::Blank,
             "vertspace" => Self::Vertical,
             "hex" | "hexdigit" => Self::HexDigit,
+            "combiningmark" => Self::Mark,
             _ => Self::posix(bare.strip_prefix("xposix").unwrap_or(bare))?,
         };
         Some((property, false))
@@ -121,11 +143,10 @@ impl Property {
     }
 
     pub fn contains(&self, code: u32) -> bool {
-        let Some(c) = char::from_u32(code) else {
-            return match self {
-                Self::Listed(edges) => listed(edges, code),
-                _ => matches!(self, Self::Any) && code <= 0x10FFFF,
-            };
+        let c = match (self, char::from_u32(code)) {
+            (_, Some(c)) => c,
+            (Self::Listed(_) | Self::Combined(_), None) => char::REPLACEMENT_CHARACTER,
+            _ => return matches!(self, Self::Any) && code <= 0x10FFFF,
         };
         let wide = |table| !c.is_ascii() && listed(table, code);
         match self {
@@ -137,13 +158,12 @@ impl Property {
             Self::Cased => c.is_lowercase() || c.is_uppercase() || wide(tables::TITLECASE),
             Self::Control => c.is_control(),
             Self::Digit => c.is_ascii_digit() || wide(tables::DIGIT),
-            // Perl leaves out unassigned code points too, which would take a big table.
-            Self::Graph => !c.is_whitespace() && !c.is_control(),
+            Self::Graph => !c.is_whitespace() && !c.is_control() && !wide(tables::UNASSIGNED),
             Self::HexDigit => {
                 c.is_ascii_hexdigit() || matches!(code, 0xFF10..=0xFF19 | 0xFF21..=0xFF26 | 0xFF41..=0xFF46)
             }
             Self::Lower => c.is_lowercase(),
-            Self::Print => !c.is_control() && !matches!(code, 0x2028 | 0x2029),
+            Self::Print => !c.is_control() && !matches!(code, 0x2028 | 0x2029) && !wide(tables::UNASSIGNED),
             Self::PosixPunct => c.is_ascii_punctuation() || wide(tables::PUNCTUATION),
             Self::Space => c.is_whitespace(),
             Self::Upper => c.is_uppercase(),
@@ -159,6 +179,9 @@ impl Property {
             Self::Mark => wide(tables::MARK),
             Self::Number => c.is_numeric(),
             Self::Punctuation => listed(tables::PUNCTUATION, code),
+            Self::Combined(terms) => {
+                terms.iter().fold(false, |left, (operator, class)| operator.apply(left, class.contains(code)))
+            }
             Self::Listed(edges) => listed(edges, code),
         }
     }
