@@ -73,6 +73,7 @@ pub struct Interp {
     pub last_match: Option<Rc<LastMatch>>,
     /// `$^W`
     pub warn_everywhere: bool,
+    pub(crate) has_locale: bool,
     /// `$!`
     pub errno: i32,
     /// The pragmas of the scope that is being compiled.
@@ -134,6 +135,7 @@ impl Interp {
             key_hints: [const { Cell::new(0) }; 1024],
             last_match: None,
             warn_everywhere: false,
+            has_locale: false,
             errno: 0,
             compiling: Pragmas::default(),
             services: Services::default(),

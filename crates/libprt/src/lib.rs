@@ -26,6 +26,7 @@ mod interp;
 mod lifecycle;
 mod link;
 mod load;
+mod locale;
 mod magic;
 mod mailbox;
 mod methods;

@@ -41,6 +41,7 @@ pub(crate) fn initialize(ip: &mut Interp, glob: &Glob) {
         "]" => Dual::pair(Number::Float(5.044), "5.044000".into()),
         "?" | "[" | "\x10" | "\x03" | "\x04" | "\x14AINT" | "\x15NICODE" => 0.into(),
         "\x06" => 2.into(),
+        "\x13AFE_LOCALES" => 1.into(),
         _ => Value::UNDEF,
     };
     glob.scalar().content().set(initial);

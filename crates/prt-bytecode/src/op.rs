@@ -432,6 +432,8 @@ bitflags::bitflags! {
         const STRICT = 1 << 18;
         /// `use re 'eval'`: before the pattern's parts comes a sub that evaluates a string in the op's scope.
         const EVALUATES = 1 << 19;
+        /// `/p`
+        const KEEP_COPY = 1 << 20;
     }
 
     /// The modifiers of `tr///`.

@@ -26,6 +26,8 @@ pub struct Pattern {
     pub has_recursion: bool,
     pub has_verbs: bool,
     pub has_then: bool,
+    pub uses_locale: bool,
+    pub keeps_copy: bool,
     pub has_script_runs: bool,
     pub needs_unicode_data: bool,
     pub warnings: Vec<Warning>,

@@ -10,31 +10,39 @@ use crate::{Flags, utf8};
 /// Whose rules hold for characters beyond ASCII: perlre's "Character set modifiers".
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Charset {
-    /// `/d`, and `/l` in the C locale: Unicode's if the subject or the pattern calls for them.
+    /// `/d`: Unicode's if the subject or the pattern calls for them.
     #[default]
     Depends,
     Unicode,
     Ascii,
     AsciiMore,
+    /// `/l` in the C locale: ASCII's up to 255, and Unicode's beyond.
+    Locale,
 }
 
 impl Charset {
     pub fn from_flags(flags: Flags) -> Self {
-        [(Flags::ASCII_MORE, Self::AsciiMore), (Flags::ASCII, Self::Ascii), (Flags::UNICODE, Self::Unicode)]
-            .into_iter()
-            .find_map(|(flag, charset)| flags.contains(flag).then_some(charset))
-            .unwrap_or_default()
+        [
+            (Flags::ASCII_MORE, Self::AsciiMore),
+            (Flags::ASCII, Self::Ascii),
+            (Flags::UNICODE, Self::Unicode),
+            (Flags::LOCALE, Self::Locale),
+        ]
+        .into_iter()
+        .find_map(|(flag, charset)| flags.contains(flag).then_some(charset))
+        .unwrap_or_default()
     }
 
     /// Whether `\w` and its kin reach beyond ASCII, when `/d` does (`unicode`) or does not.
     pub fn has_wide_classes(self, unicode: bool) -> bool {
-        self == Self::Unicode || (self == Self::Depends && unicode)
+        matches!(self, Self::Unicode | Self::Locale) || (self == Self::Depends && unicode)
     }
 
     pub fn folding(self, unicode: bool) -> Folding {
         match self {
             Self::Depends if !unicode => Folding::Ascii,
             Self::AsciiMore => Folding::AsciiApart,
+            Self::Locale => Folding::Locale,
             _ => Folding::Unicode,
         }
     }
@@ -50,7 +58,8 @@ pub struct Named {
 
 impl Named {
     fn contains(&self, code: u32, unicode: bool) -> bool {
-        let applies = code < 0x80 || self.charset.has_wide_classes(unicode);
+        let applies =
+            code < 0x80 || (self.charset.has_wide_classes(unicode) && (code > 0xFF || self.charset != Charset::Locale));
         (applies && self.property.contains(code)) != self.negated
     }
 }

@@ -61,10 +61,14 @@ bitflags::bitflags! {
         const ASCII = 1 << 7;
         /// `/aa`
         const ASCII_MORE = 1 << 8;
-        /// `/l`, always with the rules of the C locale.
+        /// `/l`
         const LOCALE = 1 << 9;
         /// `use re 'strict'`
         const STRICT = 1 << 10;
+        /// `/p`, which only the caller heeds.
+        const KEEP_COPY = 1 << 11;
+        /// `/l` means `/u`, and not the rules of the C locale.
+        const UTF8_LOCALE = 1 << 12;
     }
 }
 
@@ -185,6 +189,16 @@ impl Regex {
     /// `$REGERROR` after a failed search: the last name that a verb gave, on any path.
     pub fn last_mark(&self, scratch: &Scratch) -> Option<&str> {
         self.pattern.marks.get(scratch.last_mark?).map(String::as_str)
+    }
+
+    /// Whether it matters that the locale is or is not UTF-8.
+    pub fn uses_locale(&self) -> bool {
+        self.pattern.uses_locale
+    }
+
+    /// Whether it has `(?p)`.
+    pub fn keeps_copy(&self) -> bool {
+        self.pattern.keeps_copy
     }
 
     pub fn warnings(&self) -> &[Warning] {

@@ -188,10 +188,12 @@ impl Prefilter {
         if first.len() <= 3 && !first.contains(END) {
             filter.few_first = first.members().map(|byte| byte as u8).collect();
         }
+        if !pattern.has_verbs {
+            filter.min_length = pattern.root.width().min;
+        }
         if pattern.has_effects() {
             return filter;
         }
-        filter.min_length = pattern.root.width().min;
         if matches!(filter.anchor, Anchor::None | Anchor::LineStart) {
             filter.required = Required::new(&pattern.root, target);
         }

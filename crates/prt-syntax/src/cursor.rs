@@ -170,27 +170,29 @@ impl<'a> Cursor<'a> {
         self.anchor.1
     }
 
-    /// The length of the letter or digit beyond ASCII that is `offset` ahead.
+    /// The length of the character beyond ASCII that is `offset` ahead, if it `fits` in an identifier.
     #[cold]
-    fn wide_letter(&self, offset: usize) -> Option<usize> {
+    fn wide_letter(&self, offset: usize, fits: fn(char) -> bool) -> Option<usize> {
         let rest = self.rest().get(offset..).filter(|_| self.utf8)?;
         let letter = rest[..rest.len().min(4)].utf8_chunks().next()?.valid().chars().next()?;
-        let is_mark = matches!(letter, '\u{300}'..='\u{36f}');
-        (letter.is_alphanumeric() || is_mark).then(|| letter.len_utf8())
+        // Unicode allows these in identifiers, but perl wants `\w` too.
+        let is_word =
+            !matches!(u32::from(letter), 0xB7 | 0x387 | 0x1369..=0x1371 | 0x19DA | 0x2118 | 0x212E | 0x30FB | 0xFF65);
+        (fits(letter) && is_word).then(|| letter.len_utf8())
     }
 
     /// Whether an identifier starts `offset` ahead.
     #[inline]
     pub fn word_starts(&self, offset: usize) -> bool {
         let byte = self.at(offset);
-        is_word_start(byte) || (byte > 127 && self.wide_letter(offset).is_some())
+        is_word_start(byte) || (byte > 127 && self.wide_letter(offset, unicode_ident::is_xid_start).is_some())
     }
 
     #[inline]
     fn skip_word_characters(&mut self) {
         loop {
             self.take_while(is_word_byte);
-            match (self.peek() > 127).then(|| self.wide_letter(0)).flatten() {
+            match (self.peek() > 127).then(|| self.wide_letter(0, unicode_ident::is_xid_continue)).flatten() {
                 Some(length) => self.pos += length,
                 None => return,
             }

@@ -177,7 +177,10 @@ impl Parser<'_> {
     fn push_numbered_name(&mut self, literal: &mut Text) -> Parsed<()> {
         let text = self.named_characters("pattern")?;
         let numbers: Vec<_> = utf8::chars(&text.bytes, text.utf8).map(|code| format!("{code:02X}")).collect();
-        literal.push_source(format!("\\N{{U+{}}}", numbers.join(".")).as_bytes(), false);
+        literal.push_source(
+            format!("\\N{{U+{}}}", if numbers.is_empty() { "_".into() } else { numbers.join(".") }).as_bytes(),
+            false,
+        );
         Ok(())
     }
 
@@ -202,6 +205,7 @@ impl Parser<'_> {
         } else if matches!(quoting, Quoting::Pattern { .. }) {
             return Ok(false);
         } else if quoting == Quoting::Replacement && matches!(letter, b'1'..=b'9') && !self.src.at(2).is_ascii_digit() {
+            self.warn("syntax", &format!("\\{0} better written as ${0}", char::from(letter)))?;
             self.src.pos += 2;
             parts.push(PatternPart::Interpolated(Expr::Capture((letter - b'0').into())));
         } else {

@@ -23,7 +23,8 @@ fn modifier(letter: u8, earlier: PatternFlags) -> Option<PatternFlags> {
         b'u' => PatternFlags::UNICODE,
         b'l' => PatternFlags::LOCALE,
         b'o' => PatternFlags::COMPILE_ONCE,
-        b'd' | b'p' => PatternFlags::empty(),
+        b'p' => PatternFlags::KEEP_COPY,
+        b'd' => PatternFlags::empty(),
         _ => return None,
     })
 }
@@ -36,7 +37,13 @@ impl<'a> Parser<'a> {
             flags | if letter == b'!' { PatternFlags::STRICT } else { modifier(letter, flags).unwrap_or(flags) }
         });
         let has_charset = has_charset || letters.iter().any(|letter| CHARSETS.contains(letter));
-        if self.feature(Features::UNICODE_STRINGS) && !has_charset { flags | PatternFlags::UNICODE } else { flags }
+        match has_charset {
+            false if self.hint(HintBits::LOCALE) => flags | PatternFlags::LOCALE,
+            false if self.feature(Features::UNICODE_STRINGS) && !self.hint(HintBits::BYTES) => {
+                flags | PatternFlags::UNICODE
+            }
+            _ => flags,
+        }
     }
 
     /// The pattern that the value of `expr` is.
@@ -90,6 +97,19 @@ impl<'a> Parser<'a> {
             && let Some(other) = charsets.find(|&other| other != first)
         {
             self.complain_near(&format!("Regexp modifiers \"/{first}\" and \"/{other}\" are mutually exclusive"))?;
+        }
+        let count = letters.iter().filter(|&&letter| Some(char::from(letter)) == first).count();
+        match first {
+            Some('a') if count > 2 => self.complain_near("Regexp modifier \"/a\" may appear a maximum of twice")?,
+            Some(letter @ ('d' | 'l' | 'u')) if count > 1 => {
+                self.complain_near(&format!("Regexp modifier \"/{letter}\" may not appear twice"))?
+            }
+            _ => {}
+        }
+        if flags.contains(PatternFlags::KEEP_POS) && extra.contains(&b'e') {
+            self.warn("regexp", "Use of /c modifier is meaningless in s///")?;
+        } else if flags.contains(PatternFlags::KEEP_POS) && !flags.contains(PatternFlags::GLOBAL) {
+            self.warn("regexp", "Use of /c modifier is meaningless without /g")?;
         }
         flags |= self.default_flags(first.is_some());
         Ok((flags, letters.iter().filter(|&&letter| letter == b'e').count()))

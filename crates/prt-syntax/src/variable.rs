@@ -166,6 +166,10 @@ impl<'a> Parser<'a> {
                 return Some(format!("{}", char::from(letter ^ 0x40)).into());
             }
             (first, _) if first.is_ascii_punctuation() => self.src.pos += 1,
+            (first @ (0xA1..=0xAC | 0xAE..), _) if !self.src.utf8 => {
+                self.src.pos += 1;
+                return Some(format!("{}", char::from(first)).into());
+            }
             _ => return None,
         }
         Some(self.src.since(start).into())

@@ -28,7 +28,7 @@ our %Config = (
     map({ $_ => 8 } qw(ivsize uvsize nvsize longsize longlongsize doublesize ptrsize sizesize lseeksize)),
     map({ $_ => 'define' } qw(use64bitint use64bitall uselargefiles useperlio), map {"d_$_"} qw(
         alarm chown chroot crypt fchdir fchmod fchown fcntl flock fork getppid getpgrp getprior gettimeod link lstat mkdir
-        nanosleep pipe quad readdir readlink rename rmdir select setpgrp setsid sigaction socket sockpair symlink syscall
+        nanosleep pipe quad readdir readlink rename rmdir select setlocale setpgrp setsid sigaction socket sockpair symlink syscall
         times truncate tzname umask waitpid double_has_inf double_has_nan double_has_negative_zero double_style_ieee
     )),
     map({ $_ => undef } qw(useithreads usethreads use5005threads usemultiplicity uselongdouble usequadmath usedl d_pseudofork)),

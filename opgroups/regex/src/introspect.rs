@@ -1,7 +1,7 @@
 //! The subs in `re::` that are there without `use re`.
 
-use crate::{program::Compiled, variables::Names};
-use libprt::{Args, ContainerMagic, Interp, NativeSub, Res, Value, Want};
+use crate::{named_capture::Names, program::Compiled};
+use libprt::{Args, Interp, NativeSub, Res, Value, Want};
 
 pub const SUBS: &[NativeSub] = &[
     NativeSub::new("re::is_regexp", |ip, args| Ok(ip.arg(args, 0).as_pattern().is_some().into())).prototype("$"),

@@ -10,6 +10,7 @@ extern crate alloc;
 mod host;
 mod introspect;
 mod matching;
+mod named_capture;
 mod program;
 mod properties;
 mod reset;
@@ -21,7 +22,7 @@ mod split;
 mod subst;
 mod variables;
 
-use libprt::{Group, Op, OpGroup, RegexService};
+use libprt::{Group, NativeModule, Op, OpGroup, RegexService};
 
 pub static GROUP: OpGroup = OpGroup {
     group: Group::Regex,
@@ -36,7 +37,7 @@ pub static GROUP: OpGroup = OpGroup {
         (Op::PatternJoin, source::array_part),
         (Op::KeepLocals, host::keep_locals),
     ],
-    modules: &[],
+    modules: &[NativeModule { name: "Tie::Hash::NamedCapture", subs: named_capture::SUBS, boot: |_| Ok(()) }],
     install: |ip| {
         ip.define_natives(introspect::SUBS);
         ip.services.regex = Some(&RegexService { check: program::check });

@@ -15,6 +15,10 @@ pub fn match_op(ip: &mut Interp, args: Args) -> Res<Value> {
     Site::run(ip, args.skip(1), |ip, site, program| {
         let failure = || if args.want == Want::List { Value::PUSHED } else { Value::FALSE };
         if site.is_spent.as_ref().is_some_and(|is_spent| is_spent.get()) {
+            ip.arg(args, 0)
+                .as_cell()
+                .filter(|_| site.has(PatternFlags::GLOBAL) && !site.has(PatternFlags::KEEP_POS))
+                .inspect(|cell| cell.set_position(None));
             return Ok(failure());
         }
         let (target, substitute) = (ip.take_arg(args, 0), stand_in(ip, args.skip(1), program));

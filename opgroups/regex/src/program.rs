@@ -16,11 +16,12 @@ use libprt::{
 use prt_regex::{Category, Error, Flags, Options, Regex};
 
 /// Each modifier that changes what a pattern means, the engine's flag for it, and its letter in a stringified pattern.
-const MODIFIERS: [(PatternFlags, Flags, u8); 10] = [
+const MODIFIERS: [(PatternFlags, Flags, u8); 11] = [
     (PatternFlags::UNICODE, Flags::UNICODE, b'u'),
     (PatternFlags::LOCALE, Flags::LOCALE, b'l'),
     (PatternFlags::ASCII, Flags::ASCII, b'a'),
     (PatternFlags::ASCII_STRICT, Flags::ASCII_MORE, b'a'),
+    (PatternFlags::KEEP_COPY, Flags::KEEP_COPY, b'p'),
     (PatternFlags::MULTILINE, Flags::MULTILINE, b'm'),
     (PatternFlags::DOT_ALL, Flags::SINGLE_LINE, b's'),
     (PatternFlags::IGNORE_CASE, Flags::IGNORE_CASE, b'i'),
@@ -41,6 +42,8 @@ pub struct Compiled {
     pub evaluator: Option<Code>,
     /// If a property was not defined in time: the package to look in, and the pattern once it has been found.
     incomplete: Option<(&'static Class, OnceCell<Program>)>,
+    /// What it is in a UTF-8 locale, once that is needed.
+    in_utf8_locale: OnceCell<Program>,
     /// Matching asks nothing of the interpreter.
     pub is_self_contained: bool,
 }
@@ -99,10 +102,22 @@ impl Request {
         if regex.forces_unicode() && !flags.intersects(CHARACTER_SETS) {
             flags |= Flags::UNICODE;
         }
-        let is_self_contained =
-            regex.code_blocks().is_empty() && !regex.has_verbs() && !regex.needs_unicode_data() && incomplete.is_none();
+        let is_self_contained = regex.code_blocks().is_empty()
+            && !regex.has_verbs()
+            && !regex.needs_unicode_data()
+            && !regex.uses_locale()
+            && incomplete.is_none();
         let evaluator = evaluator.filter(|_| !closures.is_empty());
-        let compiled = Rc::new(Compiled { regex, source, flags, closures, evaluator, incomplete, is_self_contained });
+        let compiled = Rc::new(Compiled {
+            regex,
+            source,
+            flags,
+            closures,
+            evaluator,
+            incomplete,
+            in_utf8_locale: OnceCell::new(),
+            is_self_contained,
+        });
         Program { value: Native::wrap(compiled.clone()), compiled }
     }
 }
@@ -143,17 +158,30 @@ fn category(warning: &prt_regex::Warning) -> (Warning, &'static str) {
 }
 
 impl Program {
-    /// The pattern with every property defined.
+    /// The pattern to match with now: with every property defined, and for the current locale.
     pub fn completed(&self, ip: &mut Interp) -> Res<Self> {
         let compiled = &self.compiled;
-        let Some((package, complete)) = &compiled.incomplete else { return Ok(self.clone()) };
-        if let Some(program) = complete.get() {
-            return Ok(program.clone());
-        }
-        let source = Source { text: compiled.source.clone(), blocks: compiled.blocks().collect() };
-        let request = Request { source, flags: compiled.flags, evaluator: compiled.evaluator.clone() };
-        let (program, _) = request.compile_or_die(ip, Moment::Matching, Some(package))?;
-        Ok(complete.get_or_init(|| program).clone())
+        let (package, slot, flags) = match &compiled.incomplete {
+            Some((package, slot)) => (Some(*package), slot, compiled.flags),
+            None if compiled.regex.uses_locale() && ip.is_locale_utf8() => {
+                (None, &compiled.in_utf8_locale, compiled.flags | Flags::UTF8_LOCALE)
+            }
+            None => return Ok(self.clone()),
+        };
+        let program = match slot.get() {
+            Some(program) => program.clone(),
+            None => compiled.request(flags).compile_or_die(ip, Moment::Matching, package)?.0,
+        };
+        let program = slot.get_or_init(|| program);
+        if package.is_some() { program.completed(ip) } else { Ok(program.clone()) }
+    }
+
+    /// The same pattern under `/p`.
+    #[cold]
+    pub fn keeping_copy(&self) -> Self {
+        let Compiled { regex, flags, incomplete, .. } = &*self.compiled;
+        let incomplete = incomplete.as_ref().map(|(package, _)| (*package, OnceCell::new()));
+        self.compiled.request(*flags | Flags::KEEP_COPY).bind(regex.clone(), incomplete)
     }
 
     pub fn give_warnings(&self, ip: &mut Interp) -> Res<()> {
@@ -199,6 +227,16 @@ impl Compiled {
         letters
     }
 
+    fn request(&self, flags: Flags) -> Request {
+        let source = Source { text: self.source.clone(), blocks: self.blocks().collect() };
+        Request { source, flags, evaluator: self.evaluator.clone() }
+    }
+
+    /// Whether `${^MATCH}` and its kin are set.
+    pub fn keeps_copy(&self) -> bool {
+        self.flags.contains(Flags::KEEP_COPY) || self.regex.keeps_copy()
+    }
+
     /// Its code blocks, by their place in the source.
     pub fn blocks(&self) -> impl Iterator<Item = Block> {
         self.regex.code_blocks().iter().zip(&self.closures).map(|(span, code)| Block {
@@ -210,7 +248,8 @@ impl Compiled {
     /// As in `(?^i:`.
     pub fn opener(&self) -> Str {
         let leaves_no_default =
-            self.flags.union(CHARACTER_SETS | Flags::STRICT).is_all() && self.flags.intersects(CHARACTER_SETS);
+            self.flags.union(CHARACTER_SETS | Flags::STRICT | Flags::KEEP_COPY | Flags::UTF8_LOCALE).is_all()
+                && self.flags.intersects(CHARACTER_SETS);
         let mut text = Str::from(if leaves_no_default { "(?" } else { "(?^" });
         text.push_str(&self.modifiers());
         text.push_bytes(b":");

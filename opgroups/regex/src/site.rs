@@ -110,7 +110,10 @@ impl Site {
 
     #[inline(never)]
     fn build(&self, ip: &mut Interp, parts: Args) -> Res<Program> {
-        let program = self.assemble(ip, parts)?;
+        let mut program = self.assemble(ip, parts)?;
+        if self.has(PatternFlags::KEEP_COPY) && !program.compiled.keeps_copy() {
+            program = program.keeping_copy();
+        }
         if self.has(PatternFlags::CONSTANT | PatternFlags::COMPILE_ONCE) {
             self.fixed.get_or_init(|| program.clone());
         }

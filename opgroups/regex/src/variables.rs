@@ -1,19 +1,22 @@
-//! The variables that describe the last match, other than `$&` and `$1`, which the core reads itself.
+//! The variables that describe the last match, other than `$&` and `$1`, which the core reads itself, and the hashes.
 
 use crate::{
     matching::regexp_object,
+    named_capture::{Names, NamesHash},
     program::{Compiled, Program},
 };
-use alloc::{rc::Rc, string::String, vec::Vec};
-use libprt::{Array, ContainerMagic, Glob, Interp, LastMatch, Res, ScalarMagic, Value, die};
+use alloc::rc::Rc;
+use libprt::{ContainerMagic, Glob, Interp, LastMatch, Res, ScalarMagic, Value, die};
 use prt_regex::UNSET;
 
 /// Gives the glob called `name` its magic, if it is one of ours. A control character stands for `^` and its letter.
-pub fn attach(_: &mut Interp, name: &str, glob: &Glob) {
+pub fn attach(ip: &mut Interp, name: &str, glob: &Glob) {
     let scalar = match name {
-        "`" | "\x10REMATCH" => Some(Part::Before),
-        "'" | "\x10OSTMATCH" => Some(Part::After),
-        "\x0DATCH" => Some(Part::Whole),
+        "`" => Some(Part::Before),
+        "'" => Some(Part::After),
+        "\x10REMATCH" => Some(Part::Kept(&Part::Before)),
+        "\x0DATCH" => Some(Part::Kept(&Part::Whole)),
+        "\x10OSTMATCH" => Some(Part::Kept(&Part::After)),
         "+" => Some(Part::HighestGroup),
         "\x0E" | "\x0CAST_SUBMATCH_RESULT" => Some(Part::LastClosed),
         "\x0CAST_SUCCESSFUL_PATTERN" => Some(Part::Pattern),
@@ -33,11 +36,11 @@ pub fn attach(_: &mut Interp, name: &str, glob: &Glob) {
         glob.array().set_magic(Some(Rc::new(groups)));
     }
     if let Some(names) = hash {
-        glob.hash().set_magic(Some(Rc::new(names)));
+        glob.hash().set_magic(Some(Rc::new(NamesHash { names, object: names.object(ip) })));
     }
 }
 
-fn has_matched(found: &LastMatch, group: usize) -> bool {
+pub fn has_matched(found: &LastMatch, group: usize) -> bool {
     found.offsets.get(2 * group + 1).is_some_and(|&end| end != UNSET)
 }
 
@@ -52,6 +55,8 @@ enum Part {
     HighestGroup,
     LastClosed,
     Pattern,
+    /// The same, but only under `/p`.
+    Kept(&'static Part),
 }
 
 impl ScalarMagic for Part {
@@ -62,6 +67,10 @@ impl ScalarMagic for Part {
         Ok(match self {
             Self::Before => found.subject.slice(0..start).into(),
             Self::Whole => found.group(0),
+            Self::Kept(part) if Compiled::inside(&found.pattern).is_some_and(|compiled| compiled.keeps_copy()) => {
+                part.get(ip)?
+            }
+            Self::Kept(_) => Value::UNDEF,
             Self::After => found.subject.slice(end..found.subject.len()).into(),
             Self::HighestGroup => numbered(highest_group(&found)),
             Self::LastClosed => numbered(found.last_closed),
@@ -117,55 +126,5 @@ impl ContainerMagic for Groups {
 
     fn size(&self, ip: &mut Interp) -> Res<Value> {
         Ok(self.len(ip).into())
-    }
-}
-
-/// `%+` or `%-`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Names {
-    /// The names of the groups that matched, each with the leftmost text.
-    Matched,
-    /// Every name, with an array of the texts of all its groups.
-    All,
-}
-
-impl Names {
-    /// The names that it has, each with its groups.
-    fn entries(self, found: &LastMatch) -> impl Iterator<Item = &(String, Vec<usize>)> {
-        let names = Compiled::inside(&found.pattern).map_or(&[][..], |compiled| compiled.regex.names());
-        names
-            .iter()
-            .filter(move |(_, groups)| self == Self::All || groups.iter().any(|&group| has_matched(found, group)))
-    }
-
-    pub fn keys(self, ip: &Interp) -> Vec<Value> {
-        ip.last_match.iter().flat_map(|found| self.entries(found)).map(|(name, _)| name.as_str().into()).collect()
-    }
-}
-
-impl ContainerMagic for Names {
-    fn fetch(&self, ip: &mut Interp, key: &Value) -> Res<Value> {
-        let key = ip.string(key)?;
-        let (wanted, Some(found)) = (key.to_text(), &ip.last_match) else { return Ok(Value::UNDEF) };
-        let Some((_, groups)) = self.entries(found).find(|(name, _)| *name == wanted) else { return Ok(Value::UNDEF) };
-        let mut texts = groups.iter().map(|&group| found.group(group));
-        Ok(match self {
-            Self::Matched => texts.find(|text| !text.is_undef()).into(),
-            Self::All => Array::from(texts.collect::<Vec<_>>()).into_reference(),
-        })
-    }
-
-    fn exists(&self, ip: &mut Interp, key: &Value) -> Res<bool> {
-        Ok(!self.fetch(ip, key)?.is_undef())
-    }
-
-    fn size(&self, ip: &mut Interp) -> Res<Value> {
-        Ok(self.keys(ip).len().into())
-    }
-
-    fn next_key(&self, ip: &mut Interp, previous: Option<&Value>) -> Res<Value> {
-        let keys = self.keys(ip);
-        let after = |previous: &Value| keys.iter().position(|key| key.as_str() == previous.as_str()).map(|at| at + 1);
-        Ok(previous.map_or(Some(0), after).and_then(|at| keys.get(at)).cloned().into())
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Title case and folding are derived from the two mappings that `core::char` has.
 
-use crate::operand::{follows_unicode, take_str};
+use crate::operand::{Rules, rules_for, take_str};
+use alloc::{format, string::String};
 use libprt::{Args, Interp, Res, Str, Value, Warning, bytecode::utf8};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +37,8 @@ pub fn ucfirst(ip: &mut Interp, args: Args) -> Res<Value> {
 fn map_all(ip: &mut Interp, args: Args, case: Case, op: &str) -> Res<Value> {
     let mut text = take_str(ip, args, 0)?;
     case.map_ascii(text.bytes_mut());
-    if text.bytes().is_ascii() || !follows_unicode(ip, &mut text) {
+    let rules = if text.bytes().is_ascii() { Rules::Ascii } else { rules_for(ip, &mut text) };
+    if rules == Rules::Ascii {
         return Ok(text.into());
     }
     let mut mapped = Str::with_capacity(text.len(), text.is_utf8());
@@ -45,7 +47,7 @@ fn map_all(ip: &mut Interp, args: Args, case: Case, op: &str) -> Res<Value> {
         let (ascii, others) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii()).count());
         mapped.push_bytes(ascii);
         let Some((code, len)) = first_char(others, text.is_utf8()) else { return Ok(mapped.into()) };
-        case.push(ip, code, &mut mapped, op)?;
+        case.push_under(rules, ip, code, &mut mapped, op)?;
         rest = &others[len..];
     }
 }
@@ -55,10 +57,10 @@ fn map_first(ip: &mut Interp, args: Args, case: Case, op: &str) -> Res<Value> {
     if text.bytes().first().is_some_and(u8::is_ascii) {
         case.map_ascii(&mut text.bytes_mut()[..1]);
     } else if let Some((code, len)) = first_char(text.bytes(), text.is_utf8())
-        && follows_unicode(ip, &mut text)
+        && let rules @ (Rules::Locale | Rules::Unicode) = rules_for(ip, &mut text)
     {
         let mut mapped = Str::with_capacity(text.len(), text.is_utf8());
-        case.push(ip, code, &mut mapped, op)?;
+        case.push_under(rules, ip, code, &mut mapped, op)?;
         mapped.push_chars(&text.bytes()[len..], text.is_utf8());
         return Ok(mapped.into());
     }
@@ -76,6 +78,37 @@ impl Case {
             Self::Upper | Self::Title => bytes.make_ascii_uppercase(),
             Self::Lower | Self::Fold => bytes.make_ascii_lowercase(),
         }
+    }
+
+    #[inline]
+    fn push_under(self, rules: Rules, ip: &mut Interp, code: u64, out: &mut Str, op: &str) -> Res<()> {
+        if rules == Rules::Locale { self.push_in_locale(ip, code, out, op) } else { self.push(ip, code, out, op) }
+    }
+
+    /// The locale decides the characters up to 255, so no other may turn into one of those.
+    #[cold]
+    fn push_in_locale(self, ip: &mut Interp, code: u64, out: &mut Str, op: &str) -> Res<()> {
+        let mut mapped = Str::EMPTY;
+        if code > 0xFF {
+            self.push(ip, code, &mut mapped, op)?;
+        } else {
+            mapped.push_char(code);
+        }
+        if code > 0xFF && mapped.chars().any(|code| code <= 0xFF) {
+            let kept: &[u64] = match (self, code) {
+                (Self::Fold, 0x1E9E) => &[0x17F, 0x17F],
+                (Self::Fold, 0xFB05) => &[0xFB06],
+                _ => &[code],
+            };
+            let shown: String = kept.iter().map(|code| format!("\\x{{{code:X}}}")).collect();
+            kept.iter().for_each(|&code| out.push_char(code));
+            return ip.warn(
+                Warning::Locale,
+                format_args!("Can't do {op}(\"\\x{{{code:X}}}\") on non-UTF-8 locale; resolved to \"{shown}\"."),
+            );
+        }
+        out.push_str(&mapped);
+        Ok(())
     }
 
     fn push(self, ip: &mut Interp, code: u64, out: &mut Str, op: &str) -> Res<()> {

@@ -51,14 +51,29 @@ pub fn apply_bytes(ip: &mut Interp, args: Args, text: &mut Str) {
     }
 }
 
-/// Whether the characters of `text` above ASCII follow Unicode's rules. Under `use bytes` it loses its UTF-8 flag.
-pub fn follows_unicode(ip: &mut Interp, text: &mut Str) -> bool {
+/// Whose rules hold for the characters above ASCII.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rules {
+    /// They have no properties.
+    Ascii,
+    /// `use locale`, where it is not UTF-8: only those above 255 have any.
+    Locale,
+    Unicode,
+}
+
+/// The rules for `text`. Under `use bytes` it loses its UTF-8 flag.
+pub fn rules_for(ip: &mut Interp, text: &mut Str) -> Rules {
     let hints = ip.context().pragmas.hints;
     if hints.bits.contains(HintBits::BYTES) {
         text.set_utf8(false);
-        return false;
+        Rules::Ascii
+    } else if hints.bits.contains(HintBits::LOCALE) {
+        if ip.is_locale_utf8() { Rules::Unicode } else { Rules::Locale }
+    } else if text.is_utf8() || hints.features.contains(Features::UNICODE_STRINGS) {
+        Rules::Unicode
+    } else {
+        Rules::Ascii
     }
-    text.is_utf8() || hints.features.contains(Features::UNICODE_STRINGS)
 }
 
 /// Edits `text`, which was just read from `cell`, and stores it there. An ordinary variable is edited in place.

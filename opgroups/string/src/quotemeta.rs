@@ -1,7 +1,10 @@
 //! `quotemeta`.
 
-use crate::operand::{build, follows_unicode, take_str};
-use libprt::{Args, Interp, Res, Value, bytecode::utf8};
+use crate::operand::{Rules, build, rules_for, take_str};
+use libprt::{
+    Args, Interp, Res, Value,
+    bytecode::{HintBits, utf8},
+};
 
 /// One bit for each ASCII character, set unless it is a letter, a digit or `_`.
 const IS_QUOTED_ASCII: u128 = !(0x3FF << b'0' | 0x3FF_FFFF << b'A' | 1 << b'_' | 0x3FF_FFFF << b'a');
@@ -19,12 +22,16 @@ const QUOTED: [(u32, u32); 35] = [
 
 pub fn quotemeta(ip: &mut Interp, args: Args) -> Res<Value> {
     let mut text = take_str(ip, args, 0)?;
-    let is_unicode = !text.bytes().is_ascii() && follows_unicode(ip, &mut text);
+    let rules = if text.bytes().is_ascii() { Rules::Ascii } else { rules_for(ip, &mut text) };
+    // Any locale may make the characters up to 255 special.
+    let in_locale = rules != Rules::Ascii && ip.context().pragmas.hints.bits.contains(HintBits::LOCALE);
     let (bytes, is_utf8) = (text.bytes(), text.is_utf8());
-    let is_listed = |code: u64| QUOTED.iter().any(|&(low, high)| (low.into()..=high.into()).contains(&code));
+    let is_listed = |code: u64| {
+        (in_locale && code <= 0xFF) || QUOTED.iter().any(|&(low, high)| (low.into()..=high.into()).contains(&code))
+    };
     let needs_quoting = |at: usize| match bytes[at] {
         byte @ ..0x80 => IS_QUOTED_ASCII >> byte & 1 != 0,
-        _ if !is_unicode => true,
+        _ if rules == Rules::Ascii => true,
         byte if is_utf8 && utf8::is_continuation(byte) => false,
         _ => utf8::chars(&bytes[at..], is_utf8).next().is_some_and(is_listed),
     };

@@ -34,7 +34,7 @@ pub fn character(ip: &mut Interp, name: &Str, hints: Option<&Hash>) -> Res<Optio
     let alias = hint(&format!("charnames/alias/{name}"))?;
     if let Some(translator) = translator.as_code() {
         let text = ip.call(translator, &[name.clone().into()])?;
-        return Ok(Some(text.describe()).filter(|text| !text.is_empty()));
+        return Ok((!text.is_undef()).then(|| text.describe()));
     }
     let name = if alias.is_undef() { name.clone() } else { alias.describe() };
     let options = if options.is_undef() { ":full,:short".into() } else { options.describe() };

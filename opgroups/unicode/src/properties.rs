@@ -75,6 +75,9 @@ pub fn find(name: &str, ignore_case: bool) -> UnicodeProperty {
 fn alone(name: &str, ignore_case: bool) -> Option<Ranges> {
     match name {
         "all" => Some([(0, u32::MAX)].into()),
+        // Perl's own names for what identifiers are made of.
+        "perlidstart" => Some(identifier(binary("xids", true, false)?)),
+        "perlidcont" => Some(identifier(binary("xidc", true, false)?)),
         "unicode" => Some([(0, LAST_UNICODE)].into()),
         "assigned" => {
             Some(listed(CodePointMapData::new().iter_ranges_for_value_complemented(GeneralCategory::Unassigned)))
@@ -87,6 +90,21 @@ fn alone(name: &str, ignore_case: bool) -> Option<Ranges> {
             .or_else(|| block(name.strip_prefix("in")?))
             .or_else(|| block(name)),
     }
+}
+
+/// The part of `ranges` that is `\w`, and `_`.
+fn identifier(ranges: Ranges) -> Ranges {
+    use GeneralCategory::*;
+    let is_word = |&code: &u32| {
+        !matches!(CodePointMapData::new().get32(code), MathSymbol | OtherSymbol | OtherPunctuation | OtherNumber)
+    };
+    ranges
+        .into_iter()
+        .flat_map(|(low, high)| low..=high)
+        .filter(is_word)
+        .chain([b'_'.into()])
+        .map(|code| (code, code))
+        .collect()
 }
 
 /// `\p{key=value}`

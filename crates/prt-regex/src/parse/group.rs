@@ -262,7 +262,7 @@ impl Parser<'_> {
                     self.flags.set(Flags::EXTENDED_MORE, on && seen_x);
                     seen_x = true;
                 }
-                'p' if on => {}
+                'p' if on => self.pattern.keeps_copy = true,
                 'p' => self.warn(&["Useless use of (?-p)"]),
                 'o' | 'g' | 'c' if useless.contains(letter) => {}
                 'o' | 'g' | 'c' => {
@@ -297,6 +297,7 @@ impl Parser<'_> {
             }
         };
         self.flags = self.flags.difference(CHARSETS) | flag;
+        self.pattern.uses_locale |= flag == Flags::LOCALE;
         *earlier = Some(letter);
         Ok(())
     }

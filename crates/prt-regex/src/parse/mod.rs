@@ -42,6 +42,7 @@ struct Parser<'a> {
     /// Under `use re 'strict'`, or inside `(?[ ])`.
     strict: bool,
     in_set: bool,
+    is_locale_utf8: bool,
     /// The number of the group opened last, which a branch reset winds back.
     last_group: usize,
     /// Each mention of a group with its offset, to be checked once all groups are known.
@@ -50,7 +51,7 @@ struct Parser<'a> {
 }
 
 pub fn parse(source: &[u8], utf8: bool, flags: Flags, resolver: &dyn Resolver) -> Parsed<Pattern> {
-    let pattern = Pattern { forces_unicode: utf8, ..Pattern::default() };
+    let pattern = Pattern { forces_unicode: utf8, uses_locale: flags.contains(Flags::LOCALE), ..Pattern::default() };
     let references = Vec::new();
     let mut parser = Parser {
         source,
@@ -62,6 +63,7 @@ pub fn parse(source: &[u8], utf8: bool, flags: Flags, resolver: &dyn Resolver) -
         look_depth: 0,
         strict: flags.contains(Flags::STRICT),
         in_set: false,
+        is_locale_utf8: flags.contains(Flags::UTF8_LOCALE),
         last_group: 0,
         references,
         pattern,
@@ -163,7 +165,7 @@ impl Parser<'_> {
         if min > max {
             self.warn(&["Quantifier {n,m} with n > m can't match"]);
         } else if max > 1 && !matches!(atom, Node::Text(..) | Node::Class(_)) && atom.width().max == 0 {
-            self.check_empty_repeat(&atom, max, start)?;
+            self.warn_of_empty_repeat(&atom, max, start);
         }
         self.skip_ignored()?;
         let greedy = !self.eat(b'?');
@@ -192,23 +194,17 @@ impl Parser<'_> {
         if self.strict || matches!(self.source[start..self.pos], [b'\\', letter] if letter.is_ascii_alphabetic()) {
             return self.fail_at(self.pos + 1, &["Unescaped left brace in regex is illegal here"]);
         }
-        if self.source[start] != b'(' {
-            self.warn_at(Category::Regexp, self.pos + 1, &["Unescaped left brace in regex is passed through"]);
-        }
+        self.warn_at(Category::Regexp, self.pos + 1, &["Unescaped left brace in regex is passed through"]);
         Ok(())
     }
 
     #[cold]
-    fn check_empty_repeat(&mut self, atom: &Node, max: usize, start: usize) -> Parsed<()> {
-        match atom {
-            Node::Keep if max == UNBOUNDED => {
-                return self.fail_at(self.pos, &[&self.since(start), " is forbidden - matches null string many times"]);
-            }
-            _ if max == UNBOUNDED => self.warn(&[&self.since(start), " matches null string many times"]),
-            _ if atom.group_span().is_some() || self.pattern.has_effects() => {}
-            _ => self.warn_unmarked("Quantifier unexpected on zero-length expression"),
+    fn warn_of_empty_repeat(&mut self, atom: &Node, max: usize, start: usize) {
+        if max == UNBOUNDED {
+            self.warn(&[&self.since(start), " matches null string many times"]);
+        } else if atom.group_span().is_none() && !self.pattern.has_effects() {
+            self.warn_unmarked("Quantifier unexpected on zero-length expression");
         }
-        Ok(())
     }
 
     /// Reads a quantifier, if one is next.
@@ -293,7 +289,10 @@ impl Parser<'_> {
     }
 
     fn charset(&self) -> Charset {
-        Charset::from_flags(self.flags)
+        match Charset::from_flags(self.flags) {
+            Charset::Locale if self.is_locale_utf8 || self.in_set => Charset::Unicode,
+            charset => charset,
+        }
     }
 
     fn fold(&self) -> Option<Charset> {

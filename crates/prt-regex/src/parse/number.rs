@@ -106,6 +106,10 @@ impl Parser<'_> {
     /// What follows `\N{U+`: numbers with dots between them, and the brace at `close`.
     pub(super) fn unicode_numbers(&mut self, close: usize) -> Parsed<Vec<u32>> {
         let mut codes = Vec::new();
+        // How the Perl parser spells a name that stands for nothing.
+        if self.eat_text("_}") {
+            return Ok(codes);
+        }
         loop {
             let is_number = self.peek().is_some_and(|byte| byte.is_ascii_hexdigit());
             let value = self.spaced_digits(16);

@@ -23,6 +23,8 @@ pub enum Folding {
     Unicode,
     /// `/aa`: Unicode's rules, but nothing beyond ASCII matches anything in it.
     AsciiApart,
+    /// The C locale: the same, but nothing from 128 to 255 has case.
+    Locale,
 }
 
 /// The fold of one character: one to three of them.
@@ -59,16 +61,24 @@ impl Folding {
 
     #[inline(never)]
     fn fold_wide(self, c: char) -> Option<Folded> {
+        let apart_below = match self {
+            Self::AsciiApart => '\u{80}',
+            Self::Locale => '\u{100}',
+            _ => '\0',
+        };
+        if c < apart_below {
+            return None;
+        }
         let c = if c == 'ẞ' { 'ß' } else { c };
         match c {
-            'ß' if self == Self::AsciiApart => return Some(Folded { codes: [LONG_S, LONG_S, 0], len: 2 }),
-            'ﬅ' if self == Self::AsciiApart => return Some(Folded { codes: ['ﬆ'.into(), 0, 0], len: 1 }),
+            'ß' if self != Self::Unicode => return Some(Folded { codes: [LONG_S, LONG_S, 0], len: 2 }),
+            'ﬅ' if self != Self::Unicode => return Some(Folded { codes: ['ﬆ'.into(), 0, 0], len: 1 }),
             _ => {}
         }
         let mut folded = Folded { codes: [0; 3], len: 0 };
         for upper in c.to_uppercase() {
             for lower in upper.to_lowercase() {
-                if self == Self::AsciiApart && lower.is_ascii() {
+                if lower < apart_below {
                     return Some(Folded { codes: [c.into(), 0, 0], len: 1 });
                 }
                 *folded.codes.get_mut(folded.len)? = lower.into();

@@ -45,6 +45,7 @@ const TAGS: [(&str, Constants); 9] = [
 ];
 
 pub fn boot(ip: &mut Interp) -> Res<()> {
+    ip.adopt_locale();
     for subs in [calendar::SUBS, numbers::SUBS, system::SUBS] {
         ip.define_natives(subs);
     }
