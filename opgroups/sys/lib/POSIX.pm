@@ -38,6 +38,12 @@ $EXPORT_TAGS{math_h_c99} = [
 ];
 our @EXPORT_OK = (@{ $EXPORT_TAGS{math_h_c99} }, qw(close open pipe read times write));
 
+# A tag may come without its colon.
+sub import {
+    my ($class, @wanted) = @_;
+    Exporter::export($class, scalar caller, map { $EXPORT_TAGS{$_} ? ":$_" : $_ } @wanted);
+}
+
 sub WEXITSTATUS { $_[0] >> 8 & 255 }
 sub WIFEXITED   { $_[0] & 127 ? 0 : 1 }
 sub WIFSIGNALED { $_[0] & 127 && ($_[0] & 127) != 127 ? 1 : 0 }

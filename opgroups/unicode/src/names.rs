@@ -8,7 +8,8 @@ use alloc::{
     format,
     string::{String, ToString},
 };
-use libprt::{Args, Hash, Interp, NativeSub, Res, Str, Value};
+use icu_properties::{CodePointSetData, props::XidContinue};
+use libprt::{Args, Hash, Interp, NativeSub, Res, Str, Value, die};
 
 pub const SUBS: &[NativeSub] =
     &[NativeSub::new("charnames::_text_of", text_of), NativeSub::new("charnames::_name_of", name_of)];
@@ -33,7 +34,8 @@ pub fn character(ip: &mut Interp, name: &Str, hints: Option<&Hash>) -> Res<Optio
     let (translator, options) = (hint("charnames")?, hint("charnames/options")?);
     let alias = hint(&format!("charnames/alias/{name}"))?;
     if let Some(translator) = translator.as_code() {
-        let text = ip.call(translator, &[name.clone().into()])?;
+        check_spelling(ip, name)?;
+let text = ip.call(translator, &[name.clone().into()])?;
         return Ok((!text.is_undef()).then(|| text.describe()));
     }
     let name = if alias.is_undef() { name.clone() } else { alias.describe() };
@@ -47,6 +49,17 @@ pub fn character(ip: &mut Interp, name: &Str, hints: Option<&Hash>) -> Res<Optio
         text
     }))
 }
+
+/// A name that a program has made up must look like an identifier, but for single spaces, hyphens and parentheses.
+fn check_spelling(ip: &mut Interp, name: &Str) -> Res<()> {
+let name = name.to_text();
+let fits = |at: usize, c: char| if at == 0 { c.is_alphabetic() } else { CodePointSetData::new::<XidContinue>().contains(c) || " -()".contains(c) };
+let marked = |end: usize| format!("marked by <-- HERE in \\N{{{}<-- HERE {}}}", &name[..end], &name[end..]);
+if let Some((at, c)) = name.char_indices().find(|&(at, c)| !fits(at, c)) {
+die!(ip, "Invalid character in \\N{{...}}; {}", marked(at + c.len_utf8())); }
+match name.find("  ") {
+Some(at) => die!(ip, "charnames alias definitions may not contain a sequence of multiple spaces; {}", marked(at + 2)),
+None => Ok(()), } }
 
 fn look_up(name: &str, options: &str) -> Option<char> {
     let has = |option| options.split(',').any(|given| given == option);

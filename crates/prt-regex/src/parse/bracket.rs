@@ -63,7 +63,9 @@ impl Parser<'_> {
                 }
                 return Ok(());
             }
-            Item::Sequence(codes) if class.negated || self.in_set || self.peek() == Some(b'-') => {
+            Item::Sequence(codes) if codes.is_empty() && self.strict => return self.fail("Zero length \\N{}"),
+Item::Sequence(codes) if codes.is_empty() => { self.warn(&["Ignoring zero length \\N{} in character class"]); return Ok(()); }
+Item::Sequence(codes) if class.negated || self.in_set || self.peek() == Some(b'-') => {
                 self.first_of(&codes)?
             }
             Item::Sequence(codes) => {
@@ -107,8 +109,7 @@ impl Parser<'_> {
         self.skip_class_blanks();
         let (found, after) = (self.eat(b'-'), self.pos);
         self.skip_class_blanks();
-        let is_range = found && self.peek().is_some_and(|byte| byte != b']');
-        self.pos = if is_range { after } else { start };
+        let is_range = found && self.peek().is_some_and(|byte| byte != b']'); self.pos = if is_range { after } else { start };
         is_range
     }
 
