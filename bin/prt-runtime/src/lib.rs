@@ -35,6 +35,8 @@ pub static LINKED: &[&OpGroup] = &[
     &prt_lang::GROUP,
     #[cfg(feature = "format")]
     &prt_format::GROUP,
+    #[cfg(feature = "unicode")]
+    &prt_unicode::GROUP,
     #[cfg(feature = "eval")]
     &prt_eval::GROUP,
     #[cfg(feature = "inspect")]

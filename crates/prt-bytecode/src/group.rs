@@ -45,6 +45,7 @@ groups! { // Images store these ids: append, never renumber.
     Codec  CODEC  = 11, "codec",  "Base64, digests and compression";
     Inspect INSPECT = 12, "inspect", "B, which shows values and subs from the inside";
     Data   DATA   = 13, "data",   "Data::Dumper, Storable and Clone";
+    Unicode UNICODE = 14, "unicode", "properties, character names, boundaries and normalization";
 }
 
 impl Group {

@@ -158,7 +158,8 @@ pub fn resolve(
                 }
             }
             Draft::Name(loc, name) => {
-                chunk.names.push(VariableName { start: here, operand: loc.encode(layout.variables), name })
+                let start = if let Loc::Capture(_) = loc { 0 } else { here };
+                chunk.names.push(VariableName { start, operand: loc.encode(layout.variables), name })
             }
             Draft::Enter(scope) => insns.extend(on_heights(Opcode::EnterScope, &scopes[scope])),
             Draft::Exit(scope) => {

@@ -15,12 +15,16 @@ pub fn match_op(ip: &mut Interp, args: Args) -> Res<Value> {
     Site::run(ip, args.skip(1), |ip, site, program| {
         let failure = || if args.want == Want::List { Value::PUSHED } else { Value::FALSE };
         if site.is_spent.as_ref().is_some_and(|is_spent| is_spent.get()) {
+            ip.arg(args, 0)
+                .as_cell()
+                .filter(|_| site.has(PatternFlags::GLOBAL) && !site.has(PatternFlags::KEEP_POS))
+                .inspect(|cell| cell.set_position(None));
             return Ok(failure());
         }
         let (target, substitute) = (ip.take_arg(args, 0), stand_in(ip, args.skip(1), program));
         let (subject, is_global) = (site.subject(ip, &target)?, site.has(PatternFlags::GLOBAL));
         let start = start_in(&subject, target.as_cell(), is_global);
-        site.search(substitute.as_ref().unwrap_or(program), &subject, |search| {
+        site.search(substitute.as_ref().unwrap_or(program), &subject, target.as_cell(), |search| {
             let end = if is_global && args.want == Want::List {
                 push_all_matches(ip, search, start)?
             } else {
