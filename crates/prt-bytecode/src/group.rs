@@ -41,6 +41,10 @@ groups! { // Images store these ids: append, never renumber.
     Eval   EVAL   = 7, "eval",   "the compiler: string eval, and loading source at run time";
     Format FORMAT = 8, "format", "write, formline and their variables";
     Lang   LANG   = 9, "lang",   "classes, smartmatch and aliasing by reference";
+    Encode ENCODE = 10, "encode", "Encode and its character sets";
+    Codec  CODEC  = 11, "codec",  "Base64, digests and compression";
+    Inspect INSPECT = 12, "inspect", "B, which shows values and subs from the inside";
+    Data   DATA   = 13, "data",   "Data::Dumper, Storable and Clone";
 }
 
 impl Group {
