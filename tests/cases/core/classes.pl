@@ -17,7 +17,7 @@ class Counter 1.2 {
     method DESTROY { say "gone at $count" }
 }
 
-class Named :isa(Counter 1) {
+class Named :isa(Counter) {
     field $name :param :reader :writer;
     method describe { "$name=" . $self->count }
 }
