@@ -27,7 +27,7 @@ pub(crate) fn replay(ip: &mut Interp, stored: &image::Unit) -> Res<Code> {
 }
 
 /// The code of the file that `require` or `do` names, from the image if it is there.
-fn compile(ip: &mut Interp, name: &Str, is_required: bool) -> Res<Option<Code>> {
+fn compile(ip: &mut Interp, name: &Str, done: Option<&Value>) -> Res<Option<Code>> {
     ip.check_depth()?;
     under_pragmas(ip, Pragmas::default(), |ip| {
         if let Some(stored) = ip.bundled.iter().find(|stored| stored.name == name.bytes()).cloned() {
@@ -36,7 +36,7 @@ fn compile(ip: &mut Interp, name: &Str, is_required: bool) -> Res<Option<Code>> 
             return replay(ip, &stored).map(Some);
         }
         ip.errno = libc::ENOENT;
-        ip.services.compiler.map_or(Ok(None), |compiler| (compiler.compile_file)(ip, name, is_required))
+        ip.services.compiler.map_or(Ok(None), |compiler| (compiler.compile_file)(ip, name, done))
     })
 }
 
@@ -59,7 +59,7 @@ pub(crate) fn require(ip: &mut Interp, name: &Str) -> Res<Value> {
     }
     let mut result = None;
     let error = ip.catch(&mut |ip| {
-        let Some(code) = compile(ip, name, true)? else { return Ok(()) };
+        let Some(code) = compile(ip, name, None)? else { return Ok(()) };
         code.relabel(name.clone(), None);
         let value = call::run_file(ip, &code, FrameKind::File, Want::Scalar)?;
         result = Some(if is_module_true(&code) { Value::TRUE } else { value });
@@ -116,14 +116,15 @@ fn evaluate(
     Ok(result)
 }
 
-pub(crate) fn do_file(ip: &mut Interp, name: &Str, want: Want) -> Res<Value> {
+pub(crate) fn do_file(ip: &mut Interp, operand: &Value, want: Want) -> Res<Value> {
+    let name = &if operand.is_undef() { Str::EMPTY } else { ip.string(operand)? };
     if name.is_empty() {
         die!(ip, "Missing or undefined argument to do FILE");
     }
     if ip.services.compiler.is_none() && !ip.bundled.iter().any(|stored| stored.name == name.bytes()) {
         return Err(ip.missing_group(Group::Eval, "do \"file\""));
     }
-    evaluate(ip, FrameKind::File, name, want, &mut |ip| compile(ip, name, false))
+    evaluate(ip, FrameKind::File, name, want, &mut |ip| compile(ip, name, Some(operand)))
 }
 
 pub(crate) fn eval_string(ip: &mut Interp, source: Str, mut visible: Vec<(EvalName, Value)>, want: Want) -> Res<Value> {

@@ -31,7 +31,9 @@ impl Function<'_> {
         }
         let has_object = matches!(op, Op::Print | Op::Say | Op::Printf | Op::System | Op::Exec)
             && !matches!(args.first(), Some(Expr::Const(Constant::Undef)));
-        let flags = if op == Op::Length {
+        let flags = if op == Op::Smartmatch {
+            self.integer_flag().into()
+        } else if op == Op::Length {
             HintBits::BYTES.bits() * u32::from(self.has_hint(HintBits::BYTES))
         } else {
             has_object.into()
@@ -244,6 +246,7 @@ fn handle_name(sink: &dyn crate::Sink, variable: &Expr) -> String {
     match bare(variable) {
         Expr::Lexical(variable) | Expr::Declare(variable) => format!("${}", variable.name),
         Expr::Global(_, glob) => format!("${}", sink.glob_name(*glob).rsplit("::").next().unwrap_or_default()),
+        Expr::Local(inner) => handle_name(sink, inner),
         Expr::Element { container, .. } => {
             let brackets = if sigil_of(container) == Some(Sigil::Hash) { "{...}" } else { "[...]" };
             handle_name(sink, if let Expr::Deref(_, reference) = bare(container) { reference } else { container })

@@ -70,7 +70,7 @@ pub fn check(ip: &mut Interp, mut list: &[u8]) -> Res<Os<()>> {
                 let (stray, list) = (char::from(stray), Str::new(list, false));
                 ip.warn(
                     Warning::Layer,
-                    format_args!("Invalid separator character '{stray}' in PerlIO layer spec {list}"),
+                    format_args!("Invalid separator character '{stray}' in PerlIO layer specification {list}"),
                 )?;
                 return Ok(Err(Errno::INVALID));
             }

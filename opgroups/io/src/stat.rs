@@ -1,6 +1,7 @@
 //! `stat`, `lstat`, the file tests, and the `_` handle that remembers their last file.
 
-use crate::{ffi, state::State, target::Target};
+use crate::{ffi, handle::Handle, state::State, target::Target};
+use alloc::rc::{Rc, Weak};
 use libc::stat as Stat;
 use libprt::{Args, Interp, Res, Value, Want, Warning, die};
 use prt_os::{CText, Compact, Errno, Os, OsInterp};
@@ -9,13 +10,15 @@ pub struct LastStat {
     status: Os<Stat>,
     path: Option<CText>,
     was_lstat: bool,
+    /// The handle, for `-T _`.
+    handle: Weak<Handle>,
     /// The object whose overloading answered the last test, and so answers those that are stacked on it.
     overloader: Option<Value>,
 }
 
 impl Default for LastStat {
     fn default() -> Self {
-        Self { status: Err(Errno::BAD_HANDLE), path: None, was_lstat: false, overloader: None }
+        Self { status: Err(Errno::BAD_HANDLE), path: None, was_lstat: false, handle: Weak::new(), overloader: None }
     }
 }
 
@@ -33,7 +36,10 @@ fn status_of(ip: &mut Interp, file: &Value, of_link: bool, user: &str) -> Res<Op
                 handle.spaced_name()
             ),
         )?;
-        // To `-l`, a handle is only a strange name.
+        // To `-l`, a reference to a handle is only a strange name.
+        if user == "-l" && !file.is_reference() {
+            return Ok(ip.settle(Err(Errno::BAD_HANDLE)));
+        }
         target = target.filter(|_| user != "-l");
     }
     let last = match target {
@@ -42,9 +48,17 @@ fn status_of(ip: &mut Interp, file: &Value, of_link: bool, user: &str) -> Res<Op
             if of_link && !was_lstat {
                 die!(ip, "The stat preceding {} wasn't an lstat", if user == "-l" { "-l _" } else { "lstat()" });
             }
-            return Ok(ip.settle(status.or(Err(Errno::BAD_HANDLE))));
+            let is_content_test = matches!(user, "-T" | "-B") && state.last_stat.borrow().path.is_some();
+            return Ok(ip.settle(status.map_err(|errno| if is_content_test { errno } else { Errno::BAD_HANDLE })));
         }
-        Some(target) => LastStat { status: target.checked_fd(ip, user)?.and_then(ffi::fstat), ..LastStat::default() },
+        Some(target) => {
+            state.last_stat.replace(LastStat::default());
+            LastStat {
+                status: target.checked_fd(ip, user)?.and_then(ffi::fstat),
+                handle: Rc::downgrade(&target.handle),
+                ..LastStat::default()
+            }
+        }
         None => {
             let path = ip.path(file, user)?;
             let status = path.as_ref().map_err(|&errno| errno).and_then(if of_link { ffi::lstat } else { ffi::stat });
@@ -52,7 +66,7 @@ fn status_of(ip: &mut Interp, file: &Value, of_link: bool, user: &str) -> Res<Op
                 let call = if of_link { "lstat" } else { "stat" };
                 ip.warn(Warning::Newline, format_args!("Unsuccessful {call} on filename containing newline"))?;
             }
-            LastStat { status, path: path.ok(), was_lstat: of_link, overloader: None }
+            LastStat { status, path: path.ok(), was_lstat: of_link, ..LastStat::default() }
         }
     };
     let status = ip.settle(last.status);
@@ -132,7 +146,7 @@ fn run_test(ip: &mut Interp, args: Args, letter: u8) -> Res<Value> {
         b'A' => return age_in_days(ip, status.st_atime),
         b'C' => return age_in_days(ip, status.st_ctime),
         b'T' | b'B' if is_kind(libc::S_IFDIR) => letter == b'B',
-        b'T' | b'B' => return guess_content(ip, &file, letter == b'T'),
+        b'T' | b'B' => return guess_content(ip, letter == b'T'),
         _ => permits(&status, letter),
     }))
 }
@@ -177,7 +191,7 @@ fn age_in_days(ip: &mut Interp, time: i64) -> Res<Value> {
 }
 
 /// `-T` and `-B`, by the start of the file. An empty one is both.
-fn guess_content(ip: &mut Interp, file: &Value, wants_text: bool) -> Res<Value> {
+fn guess_content(ip: &mut Interp, wants_text: bool) -> Res<Value> {
     let mut buffer = [0; 512];
     let state = State::of(ip);
     state.last_stat.borrow_mut().was_lstat = false;
@@ -185,11 +199,14 @@ fn guess_content(ip: &mut Interp, file: &Value, wants_text: bool) -> Res<Value> 
     let sample = match path {
         Some(path) => ffi::open(&path, libc::O_NONBLOCK, 0).and_then(|fd| ffi::read_at(fd.number(), &mut buffer, 0)),
         None => {
-            let handle = Target::of_value(ip, file)?.handle;
+            let handle = state.last_stat.borrow().handle.upgrade().unwrap_or_default();
             let position = handle.stream().tell();
             handle.fd().and_then(|fd| ffi::read_at(fd, &mut buffer, position?))
         }
     };
+    if sample.is_err() {
+        state.last_stat.replace(LastStat::default());
+    }
     Ok(ip.or_undef(sample.map(|sample| sample.is_empty() || looks_like_text(sample) == wants_text)))
 }
 

@@ -141,6 +141,7 @@ impl Target {
         let was_open = matches!(self.handle.stream().device, Device::Closed);
         let (category, state) = if was_open { (Warning::Closed, "closed") } else { (Warning::Unopened, "unopened") };
         let (brackets, name) = (if user.starts_with('-') { "" } else { "()" }, self.spaced_name());
+        ip.errno = libc::EBADF;
         ip.warn(category, format_args!("{user}{brackets} on {state} filehandle{name}"))?;
         ip.errno = libc::EBADF;
         Ok(())
@@ -151,7 +152,7 @@ impl Target {
         if self.handle.is_open() {
             ip.warn(Warning::Io, format_args!("Filehandle{} opened only for {opened_for}", self.spaced_name()))?;
             ip.errno = libc::EBADF;
-            if user == "readline" {
+            if user == "readline" && self.handle.stream().child.is_none() {
                 self.handle.stream().error = Some(Errno::BAD_HANDLE);
             }
         } else {

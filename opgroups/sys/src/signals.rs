@@ -168,7 +168,11 @@ impl ContainerMagic for Handlers {
             Some(b"" | b"DEFAULT") => libc::SIG_DFL,
             Some(b"IGNORE") => libc::SIG_IGN,
             name => {
-                if let Some(name) = name.filter(|name| !name.contains(&b':') && !name.contains(&b'\'')) {
+                if let Some(name) = name.filter(|name| {
+                    (signal.is_some() || key.describe().bytes().starts_with(b"_"))
+                        && !name.contains(&b':')
+                        && !name.contains(&b'\'')
+                }) {
                     handler = [b"main::", name].concat().as_slice().into();
                 }
                 post as extern "C" fn(i32) as libc::sighandler_t

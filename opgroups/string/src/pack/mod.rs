@@ -2,6 +2,7 @@
 //!
 //! Both work on *units*. A unit is a character of the string; after `U0` it is a byte of the string's UTF-8 instead.
 
+mod malformed;
 mod pointers;
 mod read;
 mod template;

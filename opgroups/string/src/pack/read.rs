@@ -1,7 +1,7 @@
 //! `unpack`: reads values as a template describes them, and pushes them.
 
 use super::{
-    pointers,
+    malformed, pointers,
     template::{Count, Item, Layout, Number, Template, padding_to_align},
     varying,
 };
@@ -179,7 +179,12 @@ impl<'a> Reader<'a> {
                 self.ip.push(sum.total());
             }
             if item.counts_next {
-                let Some(count) = self.pop_count(height)? else { break };
+                let Some(count) = self.pop_count(height)? else {
+                    if group.outer.is_some() {
+                        die!(self.ip, "length/code after end of string in unpack");
+                    }
+                    break;
+                };
                 given_count = Some(Count::Exactly(count));
             }
         }
@@ -219,8 +224,10 @@ impl<'a> Reader<'a> {
             (b'b' | b'B' | b'h' | b'H', _) => self.digits(code, limit)?,
             (b'U' | b'w', _) => {
                 for _ in 0..limit {
-                    let Some(&first) = self.rest().first() else { break };
-                    let value = if code == b'w' { self.ber()? } else { self.utf8_character(first)? };
+                    if self.rest().is_empty() {
+                        break;
+                    }
+                    let value = if code == b'w' { self.ber()? } else { self.utf8_character()? };
                     self.give(value);
                 }
             }
@@ -343,8 +350,13 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn utf8_character(&mut self, first: u8) -> Res<Value> {
-        let lead = if self.is_wide { utf8::decode(self.rest()).map_or(0, |(unit, _)| unit as u8) } else { first };
+    fn utf8_character(&mut self) -> Res<Value> {
+        if !self.is_wide {
+            let (code, len) = malformed::decode_or_warn(self.ip, &self.data[self.at..], "unpack")?;
+            self.at += len;
+            return Ok(code.into());
+        }
+        let lead = utf8::decode(self.rest()).map_or(0, |(unit, _)| unit as u8);
         let bytes = self.take_bytes(if lead == 0xFF { 13 } else { lead.leading_ones().max(1) as usize }, b'U')?;
         match utf8::decode(&bytes) {
             Some((code, len)) if len > 1 || code < 0x80 => Ok(code.into()),

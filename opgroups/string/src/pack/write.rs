@@ -17,6 +17,10 @@ pub fn pack(ip: &mut Interp, args: Args, template: &Template) -> Res<Value> {
     let mut writer = Writer { ip, args, count: None, out, is_raw: template.starts_in_utf8 };
     writer.items(&template.items, &Group { start: 0, outer: None })?;
     if writer.out.is_utf8() && !utf8::is_well_formed(writer.out.bytes()) {
+        let mut rest = writer.out.bytes();
+        while !rest.is_empty() {
+            rest = &rest[super::malformed::decode_or_warn(writer.ip, rest, "pack")?.1..];
+        }
         die!(writer.ip, "Malformed UTF-8 character (fatal)");
     }
     template.last_len.set(writer.out.len());

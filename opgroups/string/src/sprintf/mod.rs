@@ -152,6 +152,10 @@ impl Printer<'_> {
             self.amount(directive.precision)?.and_then(|(size, is_negative)| (!is_negative).then_some(size));
         let mut field = Field { style: directive.style, width, precision, conversion };
         field.style.left |= is_left;
+        let is_float = b"eEfFgGaA".contains(&conversion);
+        if is_float && width.max(precision.unwrap_or(0)) > i32::MAX as usize / 2 {
+            die!(self.ip, "Numeric format result too large");
+        }
         check_len(self.ip, width.max(if conversion == b's' { 0 } else { precision.unwrap_or(0) }), "sprintf")?;
         match conversion {
             b'%' => {
@@ -192,9 +196,6 @@ impl Printer<'_> {
             (b'c', _) => field.string(&self.character(number)?, &mut self.out),
             (_, Number::Float(float)) if !float.is_finite() => field.non_finite(float, &mut self.out),
             (b'e' | b'E' | b'f' | b'F' | b'g' | b'G' | b'a' | b'A', _) => {
-                if field.precision.is_some_and(|digits| digits > i32::MAX as usize / 2) {
-                    die!(self.ip, "Numeric format result too large");
-                }
                 field.float(number.to_float(), &mut self.out);
             }
             _ if field.is_signed() => {
