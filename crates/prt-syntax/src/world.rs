@@ -81,6 +81,11 @@ pub trait World {
     /// `use opgroup`, or `no opgroup` if `wanted` is false.
     fn request_group(&mut self, group: Group, wanted: bool, line: u32);
 
+    /// The same for a name that is none of prt's own groups. Says whether there is such a group.
+    fn request_outside_group(&mut self, _name: &str, _wanted: bool, _line: u32) -> Result<bool, Error> {
+        Ok(false)
+    }
+
     /// The whole source anew, if the last `BEGIN` block has changed how `text` is filtered from `start` on.
     fn refiltered(&mut self, _text: &[u8], _start: usize) -> Result<Option<&'static [u8]>, Error> {
         Ok(None)
