@@ -86,7 +86,27 @@ impl Parser<'_> {
         if let Some(exponent) = self.exponent(b'p') {
             let mantissa = digits(whole).chain(digits(fraction)).fold(0.0, accumulate);
             let fraction_bits = digits(fraction).count() as i64 * i64::from(radix.ilog2());
-            return Ok(Constant::Float(scaled(mantissa, exponent - fraction_bits)));
+            let value = scaled(mantissa, exponent - fraction_bits);
+            let significant: alloc::vec::Vec<u32> =
+                digits(whole).chain(digits(fraction)).skip_while(|&digit| digit == 0).collect();
+            let bits = significant
+                .first()
+                .map_or(0, |first| first.ilog2() + 1 + (significant.len() as u32 - 1) * radix.ilog2());
+            // The zeros that end the last digit of a fraction are not needed.
+            let spare = significant
+                .last()
+                .filter(|&&last| last != 0 && !fraction.is_empty())
+                .map_or(0, |last| last.trailing_zeros());
+            if bits - spare > f64::MANTISSA_DIGITS {
+                self.warn("overflow", "Hexadecimal float: mantissa overflow")?;
+            }
+            if !(-1022..=1023).contains(&exponent) {
+                self.warn(
+                    "overflow",
+                    &format!("Hexadecimal float: exponent {}flow", if exponent < 0 { "under" } else { "over" }),
+                )?;
+            }
+            return Ok(Constant::Float(value));
         }
         self.src.pos = end;
         let exact =

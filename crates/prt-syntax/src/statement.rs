@@ -25,7 +25,11 @@ impl Parser<'_> {
 
     /// The statements of a whole text.
     pub fn statements_to_end(&mut self) -> Parsed<Block> {
-        let block = self.statements(false)?;
+        let mut block = self.statements(false)?;
+        if block.statements.is_empty() && self.feature(prt_bytecode::Features::MODULE_TRUE) {
+            // `require` looks for this feature in the file's last statement.
+            block.statements.push(crate::nodes::statement(self.site(), crate::nodes::UNDEF));
+        }
         if !self.at_end_of_code() {
             return Err(self.unbalanced("Unmatched right curly bracket"));
         }

@@ -12,7 +12,7 @@ pub enum Answer {
     Folders(Vec<Value>),
 }
 
-pub fn ask(ip: &mut Interp, hook: &Value, name: &Str) -> Res<Answer> {
+pub fn ask(ip: &mut Interp, hook: &Value, name: &Str, operand: &Value) -> Res<Answer> {
     let class_of = |value: &Value| value.referent().and_then(|header| header.class());
     let is_array = hook.as_array().is_some() && class_of(hook).is_none();
     let callee = match hook.as_array() {
@@ -22,10 +22,17 @@ pub fn ask(ip: &mut Interp, hook: &Value, name: &Str) -> Res<Answer> {
     if let Some(class) = class_of(&callee) {
         for method in ["INC", "INCDIR"] {
             if let Some(code) = ip.find_method(class, &method.into())? {
-                let args = [callee.clone(), name.clone().into()].into_iter().chain(is_array.then(|| hook.clone()));
+                let args = [callee.clone(), operand.clone()].into_iter().chain(is_array.then(|| hook.clone()));
                 let answer = call(ip, &code, args.collect(), &format!("{method} method"))?;
                 return if method == "INC" { read(ip, hook, name, answer) } else { Ok(Answer::Folders(answer)) };
             }
+        }
+        if ip.find_method(class, &"AUTOLOAD".into())?.is_some()
+            && callee.as_code().is_none()
+            && ip.string(&callee)? == callee.describe()
+        {
+            let answer = ip.call_method("INC", &[callee, operand.clone()], Want::List)?;
+            return read(ip, hook, name, answer);
         }
         if callee.as_code().is_none() {
             if !is_array && ip.string(&callee)? != callee.describe() {
@@ -40,7 +47,7 @@ pub fn ask(ip: &mut Interp, hook: &Value, name: &Str) -> Res<Answer> {
     }
     let code = ip.dereference(&callee, libprt::Sigil::Code)?;
     let Some(code) = code.as_code() else { die!(ip, "Not a CODE reference in @INC") };
-    let answer = call(ip, code, vec![hook.clone(), name.clone().into()], "INC sub")?;
+    let answer = call(ip, code, vec![hook.clone(), operand.clone()], "INC sub")?;
     read(ip, hook, name, answer)
 }
 
@@ -51,7 +58,9 @@ fn call(ip: &mut Interp, code: &Code, args: Vec<Value>, kind: &str) -> Res<Vec<V
         ip.call_pushed(code, base, Want::List).map(drop)
     })?;
     if let Some(error) = error {
-        let Some(message) = error.as_str() else { return Err(ip.throw(error)) };
+        let Some(message) = error.as_str().filter(|message| message.bytes().ends_with(b".\n")) else {
+            return Err(ip.throw(error));
+        };
         die!(ip, "{message}{kind} hook died--halting @INC search.\nCompilation failed in require");
     }
     let answer = ip.pushed_since(base).to_vec();

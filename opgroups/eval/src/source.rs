@@ -34,13 +34,20 @@ impl Found {
 }
 
 /// Looks among our own modules and then through `@INC`. If there is no such file, that sets `$!`, and a `require` dies.
-pub fn find(ip: &mut Interp, name: &Str, is_required: bool) -> Res<Option<Found>> {
+pub fn find(ip: &mut Interp, name: &Str, done: Option<&Value>) -> Res<Option<Found>> {
     let wanted = name.bytes();
     if let Ok(at) = OWN_MODULES.binary_search_by_key(&wanted, |module| module.0.as_bytes()) {
         return Ok(Some(Found::at(wanted, OWN_MODULES[at].1.into())));
     }
     let is_path = matches!(wanted, [b'/', ..] | [b'.', b'/', ..] | [b'.', b'.', b'/', ..]);
-    let mut search = Search { name, is_required, is_path, checked: Vec::new(), obstacle: None };
+    let mut search = Search {
+        name,
+        operand: done.unwrap_or(name.as_value()),
+        is_required: done.is_none(),
+        is_path,
+        checked: Vec::new(),
+        obstacle: None,
+    };
     let found = if search.has_nul(ip, name, "pathname")? {
         search.obstacle = Some((Str::EMPTY, libc::ENOENT));
         None
@@ -55,6 +62,7 @@ pub fn find(ip: &mut Interp, name: &Str, is_required: bool) -> Res<Option<Found>
 
 struct Search<'a> {
     name: &'a Str,
+    operand: &'a Value,
     is_required: bool,
     /// It starts at the root or the current folder, so of `@INC` only the hooks are asked.
     is_path: bool,
@@ -84,7 +92,7 @@ impl Search<'_> {
                 ip.scoped(|ip| {
                     ip.save_scalar(&glob);
                     glob.replace_scalar(Scalar::new((index - 1).into()));
-                    let answer = hooks::ask(ip, &place, self.name)?;
+                    let answer = hooks::ask(ip, &place, self.name, self.operand)?;
                     let last = ip.get(&glob.scalar())?;
                     index = if last.looks_like_number() { ip.int(&last)?.saturating_add(1).max(0) } else { 0 };
                     Ok(answer)
@@ -143,12 +151,12 @@ impl Search<'_> {
     /// Says why nothing was found.
     fn report(self, ip: &mut Interp) -> Res<()> {
         let (name, text) = (self.name, self.name.to_text());
-        if !self.is_path || self.obstacle.is_some() {
+        if (!self.is_path && ip.errno != libc::EISDIR) || self.obstacle.is_some() {
             ip.errno = self.obstacle.as_ref().map_or(libc::ENOENT, |(_, errno)| *errno);
         }
         let errno = ip.errno;
         if !self.is_required {
-            if !self.is_path && self.obstacle.is_none() && os::exists(name.bytes()) {
+            if !self.is_path && errno == libc::ENOENT && os::exists(name.bytes()) {
                 ip.warn(
                     Warning::DotInInc,
                     format_args!("do \"{name}\" failed, '.' is no longer in @INC; did you mean do \"./{name}\"?"),

@@ -233,6 +233,9 @@ impl World for Compilation<'_> {
         if let Some(transcript) = &mut self.transcript {
             transcript.keep_as_source(self.source.text);
         }
+        if let Some(transcript) = &mut self.transcript {
+            transcript.keep_as_source(self.source.text);
+        }
         let filtered = self.guarded(|ip| ip.call(&filter, &[unread.into()]))?.describe();
         self.forget();
         // The parser's tree and cursors borrow from every version of the text.

@@ -103,13 +103,23 @@ pub fn describe(fields: &tm) -> Str {
         .into()
 }
 
+/// The last second whose year fits in a C `int` with 1900 added.
+const LAST_TIME: i64 = 67_767_976_233_316_800;
+
 fn break_down(ip: &mut Interp, args: Args, is_local: bool) -> Res<Value> {
     let given = if args.is_empty() { time(ip, args)? } else { ip.arg(args, 0) };
     let given = ip.number(&given)?;
     let seconds = given.to_clamped().saturating_sub((given.to_float() < given.to_clamped() as f64).into());
-    let fields = if given.to_float().is_nan() { Err(Errno(libc::EOVERFLOW)) } else { calendar(seconds, is_local) };
+    let fields = if given.to_float().is_nan() || seconds > LAST_TIME {
+        Err(Errno(libc::EOVERFLOW))
+    } else {
+        calendar(seconds, is_local)
+    };
     let Some(fields) = ip.settle(fields) else {
-        let (user, given) = (if is_local { "localtime" } else { "gmtime" }, Str::from(given));
+        let (user, given) = (
+            if is_local { "localtime" } else { "gmtime" },
+            if given.to_float().abs() < 9e18 { Value::from(seconds).describe() } else { Str::from(given) },
+        );
         ip.warn(
             Warning::Overflow,
             format_args!("{user}({given}) too {}", if seconds < 0 { "small" } else { "large" }),

@@ -1,6 +1,6 @@
 //! The numeric functions of perlfunc.
 
-use crate::{Args, Interp, Number, Op, Res, Str, Value, clib, die, overload};
+use crate::{Args, Interp, Number, Op, Res, Str, Value, clib, overload};
 
 /// The function `op` of a number, unless it is undefined there or `op` is no such function.
 #[inline(always)]
@@ -67,7 +67,7 @@ pub(super) fn rand(ip: &mut Interp, args: Args) -> Res<Value> {
 pub(super) fn srand(ip: &mut Interp, args: Args) -> Res<Value> {
     let given = Some(ip.arg(args, 0)).filter(|seed| !seed.is_undef()).map(|seed| ip.number(&seed)).transpose()?;
     if given.is_some_and(|seed| seed.to_float().abs() > u64::MAX as f64) {
-        die!(ip, "Integer overflow in srand");
+        ip.warn(crate::Warning::Overflow, format_args!("Integer overflow in srand"))?;
     }
     let seed = given.map_or_else(
         || fresh_seed(ip),

@@ -48,7 +48,7 @@ pub(crate) static GROUP: OpGroup = OpGroup {
         (Op::Warn, control::warn),
         (Op::Exit, control::exit),
         (Op::Require, control::require),
-        (Op::DoFile, |ip, args| ip.arg_str(args, 0).and_then(|name| crate::load::do_file(ip, &name, args.want))),
+        (Op::DoFile, |ip, args| crate::load::do_file(ip, &ip.arg(args, 0), args.want)),
         (Op::UseVersion, subs::use_version),
         (Op::Caller, caller::caller),
         (Op::WantArray, caller::wantarray),

@@ -85,9 +85,16 @@ impl Number {
         let has_point = body.get(whole) == Some(&b'.');
         let fraction = if has_point { digits_from(whole + 1) } else { 0 };
         if whole + fraction == 0 {
-            return Self::parse_word(body, negative);
+            return Self::parse_word(body, negative, false);
         }
         let mantissa_end = whole + usize::from(has_point) + fraction;
+        if body.get(mantissa_end) == Some(&b'#') && matches!(&body[..mantissa_end], b"1" | b"1.") {
+            // As Windows writes them: `1.#INF`, `1.#IND00`.
+            let word = Self::parse_word(&body[mantissa_end + 1..], negative, true);
+            if word.number.to_float() != 0.0 {
+                return word;
+            }
+        }
         let mut end = mantissa_end;
         if matches!(body.get(end), Some(b'e' | b'E')) {
             let digits_at = end + 1 + usize::from(matches!(body.get(end + 1), Some(b'+' | b'-')));
@@ -116,16 +123,31 @@ impl Number {
     }
 
     #[cold]
-    fn parse_word(body: &[u8], negative: bool) -> Numeral {
-        let infinity = if negative { f64::NEG_INFINITY } else { f64::INFINITY };
-        for (word, number) in [("infinity", infinity), ("inf", infinity), ("nan", f64::NAN)] {
-            if let Some((start, rest)) = body.split_at_checked(word.len())
-                && start.eq_ignore_ascii_case(word.as_bytes())
-            {
-                return Numeral { number: Self::Float(number), is_clean: trim_space(rest).is_empty() };
-            }
+    fn parse_word(body: &[u8], negative: bool, is_windows: bool) -> Numeral {
+        let mut rest = body;
+        let mut take = |word: &str| {
+            rest.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
+                && rest.split_off(..word.len()).is_some()
+        };
+        let number = if take("inf") {
+            take("inity");
+            if negative { f64::NEG_INFINITY } else { f64::INFINITY }
+        } else if take("nan") || take("qnan") || take("snan") || (is_windows && take("ind")) {
+            let _ = take("q") || take("s");
+            f64::NAN
+        } else {
+            return Numeral { number: Self::Int(0), is_clean: false };
+        };
+        while is_windows && take("0") {}
+        if number.is_nan() && take("(") {
+            let is_hexadecimal = take("0x");
+            let digits = rest
+                .iter()
+                .take_while(|byte| byte.is_ascii_digit() || (is_hexadecimal && byte.is_ascii_hexdigit()))
+                .count();
+            rest = rest[digits..].strip_prefix(b")").unwrap_or(b"(");
         }
-        Numeral { number: Self::Int(0), is_clean: false }
+        Numeral { number: Self::Float(number), is_clean: trim_space(rest).is_empty() }
     }
 
     #[inline(never)]

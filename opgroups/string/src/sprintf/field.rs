@@ -106,6 +106,9 @@ impl Field {
         {
             return self.number(self.sign(number.is_sign_negative()), 0, digits, out);
         }
+        if matches!(self.conversion, b'a' | b'A') && number.is_subnormal() {
+            return self.subnormal(number, out);
+        }
         let len = self.c_format(number.abs(), &mut buffer);
         let mut large = vec![];
         if len >= buffer.len() {
@@ -118,6 +121,20 @@ impl Field {
         let mut prefix = Str::new(self.sign(number.is_sign_negative()), false);
         prefix.push_bytes(marker);
         self.number(prefix.bytes(), 0, digits, out);
+    }
+
+    /// `%a` of a number too small for a leading 1, which perl shows with one all the same.
+    #[cold]
+    fn subnormal(&self, number: f64, out: &mut Str) {
+        const SHIFT: u32 = 60;
+        let mut text = Str::EMPTY;
+        Self { width: 0, style: Style { plus: None, ..self.style }, ..*self }
+            .float(number.abs() * (1_u64 << SHIFT) as f64, &mut text);
+        let text = text.to_text();
+        let (mantissa, exponent) = text.rsplit_once('-').unwrap_or_default();
+        let shifted = alloc::format!("{mantissa}-{}", exponent.parse().unwrap_or(0) + SHIFT);
+        let (marker, digits) = shifted.as_bytes().split_at(2);
+        self.number(&[self.sign(number < 0.0), marker].concat(), 0, digits, out);
     }
 
     /// Has the C library write as much of the number as fits, and gives the whole length.
