@@ -134,7 +134,7 @@ impl World for Mock {
 
     fn define_sub(&mut self, sub: Sub) -> Result<(), Error> {
         self.note(&format!("define {}", self.dump(&sub)));
-        self.declare_sub(&sub.name, sub.prototype.as_deref())
+        self.declare_sub(&sub.name, sub.prototype.as_deref(), sub.site)
     }
 
     fn define_format(&mut self, format: Sub) -> Result<(), Error> {
