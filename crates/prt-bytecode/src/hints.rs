@@ -22,6 +22,7 @@ bitflags::bitflags! {
         const OVERLOAD_STRING = 0x8000;
         const OVERLOAD_PATTERN = 0x1_0000;
         const HINT_HASH = 0x2_0000;
+        const RE_EVAL = 0x20_0000;
         const UTF8 = 0x80_0000;
         const NO_OVERLOADING = 0x100_0000;
         const _ = !0;
