@@ -49,6 +49,8 @@ pub struct CompilerService {
     /// `$!`. With the flag, which is for `require`, a missing file is an error.
     pub compile_file: fn(&mut Interp, &Str, bool) -> Res<Option<Code>>,
     pub compile_eval: fn(&mut Interp, EvalRequest) -> Res<Code>,
+    /// Compiles the text of the file at a path: the main program if the flag is set, and otherwise a module.
+    pub compile_source: fn(&mut Interp, &[u8], &[u8], bool) -> Res<Code>,
 }
 
 /// A string to compile, and the scope in which it was found.

@@ -6,7 +6,10 @@ use crate::{
 };
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use libprt::{Interp, Res, Scalar, Str, Value, Warning, die};
-use prt_os::Errno;
+use prt_os::{
+    Errno,
+    bundled::{self, Bundled},
+};
 
 /// The files under `opgroups/*/lib`, sorted by name.
 static OWN_MODULES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/modules.rs"));
@@ -117,6 +120,9 @@ impl Search<'_> {
 
     /// A `.pmc` file stands in for the `.pm` file of the same name.
     fn read(&mut self, ip: &mut Interp, path: &[u8]) -> Option<Found> {
+        if let Some(Bundled::File(asset)) = bundled::find(ip, path) {
+            return Some(Found::at(path, asset.content().ok()?.into_owned().into()));
+        }
         let compiled = path.ends_with(b".pm").then(|| os::read_file(&[path, b"c"].concat()).ok()).flatten();
         let text = compiled.map_or_else(|| os::read_file(path), Ok).inspect_err(|&errno| {
             ip.errno = errno;

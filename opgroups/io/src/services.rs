@@ -24,6 +24,7 @@ static SERVICE: IoService = IoService {
 };
 
 pub fn install(ip: &mut Interp) -> Res<()> {
+    prt_os::bundled::locate_program(ip);
     let state = State::of(ip);
     for (number, handle) in (0..).zip(state.standard) {
         // One that the program was started without must not be confused with the first file that it opens.
