@@ -98,7 +98,7 @@ macro_rules! plain {
         unsafe impl Plain for libc::$type {}
     )*};
 }
-plain!(addrinfo sockaddr_storage sigaction sigset_t stat timespec timeval itimerval tm tms utsname);
+plain!(addrinfo sockaddr_storage sigaction sigset_t stat timespec timeval itimerval termios tm tms utsname);
 
 /// What a lookup in a system database gives: all the fields of the entry, or outside list context, field `single`.
 pub fn give_entry(

@@ -34,6 +34,7 @@ pub type Converter<'a> = &'a mut dyn FnMut(&[u8], &mut Str) -> (usize, Option<Fa
 pub struct Policy {
     /// What messages call the encoding.
     pub name: &'static str,
+    pub drops_partial: bool,
     pub check: Check,
     pub fallback: Option<Code>,
     /// What an encoder writes for a character that it lacks.
@@ -49,7 +50,7 @@ impl Policy {
             at += used;
             let len = match fault {
                 None => break,
-                Some(Fault::Partial) if self.check.contains(Check::STOP_AT_PARTIAL) => break,
+                Some(Fault::Partial) if self.check.contains(Check::STOP_AT_PARTIAL) || self.drops_partial => break,
                 Some(Fault::Partial) => input.len() - at,
                 Some(Fault::Malformed(len) | Fault::Unmappable(_, len)) => len,
             };
@@ -88,6 +89,11 @@ impl Policy {
         if let Some(fallback) = &self.fallback {
             let codes: alloc::vec::Vec<_> = bytes.iter().map(|&byte| Value::from(u32::from(byte))).collect();
             out.push_str(&ip.call(fallback, &codes)?.describe());
+        } else if self.substitute != '?' && self.check.intersects(Check::HTML_ESCAPE | Check::XML_ESCAPE) {
+            let is_hex = self.check.contains(Check::XML_ESCAPE);
+            let _ = bytes
+                .iter()
+                .try_for_each(|byte| if is_hex { write!(out, "&#x{byte:02X};") } else { write!(out, "&#{byte};") });
         } else if self.check.intersects(Check::PERL_ESCAPE | Check::HTML_ESCAPE | Check::XML_ESCAPE) {
             out.push_str(&escaped);
         } else {

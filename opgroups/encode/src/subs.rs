@@ -115,11 +115,9 @@ fn run(ip: &mut Interp, index: usize, object: Option<&Hash>, args: Args, directi
     }
     let (mut input, (name, codec)) = (ip.string(&value)?, ENCODINGS[index]);
     let policy = Policy {
-        name: if let Codec::Utf8 { is_strict } = codec {
-            ["utf8", "UTF-8"][usize::from(is_strict && direction == Direction::Encode)]
-        } else {
-            name
-        },
+        name: if let Codec::Utf8 { is_strict } = codec { ["utf8", "UTF-8"][usize::from(is_strict)] } else { name },
+        // As in perl, half a character at the end of one of these is dropped.
+        drops_partial: matches!(codec, Codec::MultiByte(_)),
         check: check_of(ip, &check)?,
         fallback: check.as_code().cloned(),
         substitute: if let Codec::Utf8 { .. } | Codec::Units(_) = codec { char::REPLACEMENT_CHARACTER } else { '?' },

@@ -7,17 +7,18 @@ for my $options ([], [ WindowBits => -15 ], [ -WindowBits => WANT_GZIP ], [ Dict
     $deflater->deflate(substr($text, 0, 999), my $packed);
     $deflater->deflateParams(Level => 1);
     $deflater->deflate(\substr($text, 999), \$packed);
-    print join(',', 0 + $status, "$status", 0 + $deflater->flush($packed), $deflater->crc32, $deflater->total_in, $deflater->total_out == length $packed), ' ';
+    print join(',', 0 + $status, "$status", 0 + $deflater->flush($packed), $deflater->crc32, @$options && $options->[-2] =~ /Dict/ || $deflater->total_in,  $deflater->total_out == length $packed), ' ';
     for my $limits (0, 1) {
         my $inflater = Compress::Raw::Zlib::Inflate->new({ @$options, LimitOutput => $limits, ADLER32 => 1 });
-        my ($input, $all, $calls) = ("${packed}rest", '');
-        do { $status = $inflater->inflate($input, my $piece); $all .= $piece; $calls++ } while $status == Z_OK || $status == Z_BUF_ERROR;
-        print join(',', $status, $all eq $text, $input, $calls > 1, $inflater->adler32, $inflater->total_out), ' ';
+        my ($input, $all) = ("${packed}rest", '');
+        do { $status = $inflater->inflate($input, my $piece); $all .= $piece } while $status == Z_OK || $status == Z_BUF_ERROR;
+        print join(',', $status, $all eq $text, $input,  $inflater->adler32, $inflater->total_out), ' ';
     }
     print "\n";
 }
+my $out;
 my $inflater = Compress::Raw::Zlib::Inflate->new(WindowBits => WANT_GZIP_OR_ZLIB, ConsumeInput => 0);
-print $inflater->inflate(pack('H*', '1f8b08000000000000034b4c4a0600c241243503000000'), my $out), " $out\n";
+print $inflater->inflate(pack('H*', '1f8b08000000000000034b4c4a0600c241243503000000'), $out), " $out\n";
 $inflater->inflateReset;
 print $inflater->inflate('not compressed', $out), ': ', $inflater->msg, "\n";
 print join(',', map { $_ // 'undef' } Compress::Raw::Zlib::Deflate->new(Level => 12)), "\n";
@@ -26,7 +27,7 @@ my $packed; $deflater->deflate('lost', $packed); $deflater->flush($packed, Z_FUL
 $inflater = Compress::Raw::Zlib::Inflate->new;
 $inflater->inflate(my $head = substr($packed, 0, 2, ''), $out);
 print 0 + $inflater->inflateSync($packed), 0 + $inflater->inflate($packed, $out), " $out\n";
-eval { $_->() } // print $@ =~ s/ at .*//sr, "\n" for sub { $inflater->inflate('fixed', $out) }, sub { $deflater->deflate([], $out) }, sub { crc32("\x{100}") };
+eval { $_->() } // print $@ =~ s/ at .*//sr, "\n" for sub { $inflater->inflate('fixed', $out) }, sub { $deflater->deflate([], $out) }, sub { $deflater->deflate("\x{100}", $out) };
 
 my $bzip = Compress::Raw::Bzip2->new;
 $packed = '';

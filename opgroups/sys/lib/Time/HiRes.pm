@@ -9,9 +9,15 @@ our $VERSION = '1.9778';
 our %EXPORT_TAGS;
 our @EXPORT_OK = (
     @{ $EXPORT_TAGS{constants} },
-    qw(alarm clock clock_getres clock_gettime getitimer gettimeofday lstat nanosleep setitimer sleep stat time tv_interval
+    qw(alarm clock clock_getres clock_gettime clock_nanosleep getitimer gettimeofday lstat nanosleep setitimer sleep stat time tv_interval
         ualarm usleep utime)
 );
+
+sub clock_nanosleep {
+    my ($clock, $nanoseconds, $flags) = @_;
+    $nanoseconds -= 1e9 * clock_gettime($clock) if ($flags // 0) & TIMER_ABSTIME();
+    return $nanoseconds > 0 ? nanosleep($nanoseconds) : 0;
+}
 
 sub tv_interval {
     my ($start, $end) = @_;

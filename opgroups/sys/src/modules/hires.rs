@@ -13,9 +13,9 @@ unsafe extern "C" {
 
 const CONSTANTS: Constants = constants! {
     CLOCK_REALTIME CLOCK_REALTIME_COARSE CLOCK_MONOTONIC CLOCK_MONOTONIC_COARSE CLOCK_MONOTONIC_RAW CLOCK_BOOTTIME
-    CLOCK_PROCESS_CPUTIME_ID CLOCK_THREAD_CPUTIME_ID CLOCKS_PER_SEC = 1_000_000 ITIMER_REAL ITIMER_VIRTUAL ITIMER_PROF
+    CLOCK_PROCESS_CPUTIME_ID CLOCK_THREAD_CPUTIME_ID CLOCKS_PER_SEC = 1_000_000 TIMER_ABSTIME ITIMER_REAL ITIMER_VIRTUAL ITIMER_PROF
     d_usleep = 1 d_ualarm = 1 d_gettimeofday = 1 d_getitimer = 1 d_setitimer = 1 d_nanosleep = 1 d_clock_gettime = 1
-    d_clock_getres = 1 d_clock = 1 d_clock_nanosleep = 0 d_hires_stat = 1 d_hires_utime = 1
+    d_clock_getres = 1 d_clock = 1 d_clock_nanosleep = 1 d_futimens = 1 d_utimensat = 1 d_hires_stat = 1 d_hires_utime = 1
 };
 
 pub const SUBS: &[NativeSub] = &[

@@ -6,6 +6,7 @@ mod posix;
 use libprt::NativeModule;
 
 pub const MODULES: &[NativeModule] = &[
+    NativeModule { name: "I18N::Langinfo", subs: posix::LANGINFO, boot: posix::boot_langinfo },
     NativeModule { name: "IPC::SysV", subs: crate::ipc::SUBS, boot: crate::ipc::boot },
     NativeModule { name: "POSIX", subs: &[], boot: posix::boot },
     NativeModule { name: "Sys::Hostname", subs: posix::HOSTNAME, boot: |_| Ok(()) },

@@ -30,8 +30,9 @@ sub deliver {
 }
 
 sub check_consumable {
-    my ($stream, $buffer) = @_;
-    croak('input parameter cannot be read-only when ConsumeInput is true') if $stream->{consumes} && Internals::SvREADONLY($$buffer);
+    my ($stream, $buffer, $user) = @_;
+    croak("$user input parameter cannot be read-only when ConsumeInput is specified")
+        if $stream->{consumes} && Internals::SvREADONLY($$buffer);
 }
 
 1;

@@ -24,8 +24,8 @@ BEGIN {
 use constant \%constants;
 our @EXPORT = keys %constants;
 
-my @messages = ('', 'Run Ok', 'Flush Ok', 'Finish Ok', 'Stream End', 'Config Error', 'Output Buffer Full', 'Unexpected EOF',
-    'IO Error', 'Data Error Magic', 'Data Error', 'Memory Error', 'Param Error', 'Sequence Error');
+my @messages = ('', 'Run OK', 'Flush OK', 'Finish OK', 'End of Stream', 'Config Error', 'Output Buffer Full', 'Unexpected EOF',
+    'IO Error', 'Magic Error', 'Data Error', 'Memory Error', 'Param Error', 'Sequence Error');
 my @statuses = map { Scalar::Util::dualvar($_, $messages[$_]) } 0 .. 4, -9 .. -1;
 
 sub bzlibversion {'1.0.8, 13-Jul-2019'}
@@ -66,7 +66,7 @@ sub bzclose { _compress($_[0], '', Compress::Raw::Buffers::reference($_[1], 'clo
 sub Compress::Raw::Bunzip2::bzinflate {
     my $self = $_[0];
     my ($input, $output) = map { Compress::Raw::Buffers::reference($_, 'bzinflate') } @_[ 1, 2 ];
-    Compress::Raw::Buffers::check_consumable($self, $input);
+    Compress::Raw::Buffers::check_consumable($self, $input, 'Compress::Raw::Bzip2::bzinflate');
     my ($status, $bytes, $used)
         = _run($self->{stream}, Compress::Raw::Buffers::bytes($input, 'Compress::Raw::Bzip2::bzinflate'), BZ_RUN, $self->{limits});
     Compress::Raw::Buffers::deliver($self, $output, $bytes, 'bzinflate');

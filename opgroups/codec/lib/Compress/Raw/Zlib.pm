@@ -204,7 +204,7 @@ sub Compress::Raw::Zlib::deflateStream::deflateTune {Z_OK}
 sub Compress::Raw::Zlib::inflateStream::inflate {
     my $self = $_[0];
     my ($input, $output) = map { Compress::Raw::Buffers::reference($_, 'inflate') } @_[ 1, 2 ];
-    Compress::Raw::Buffers::check_consumable($self, $input);
+    Compress::Raw::Buffers::check_consumable($self, $input, 'Compress::Raw::Zlib::Inflate::inflate');
     my $limit = $self->{flags} & FLAG_LIMIT_OUTPUT && $self->{bufsize};
     (my ($status, $bytes, $used), $self->{msg})
         = _inflate($self->{stream}, Compress::Raw::Buffers::bytes($input, 'Compress::Raw::Zlib::Inflate::inflate'), $limit);

@@ -17,6 +17,13 @@ macro_rules! subs {
         unsafe extern "C" {
             $(safe fn $unary(x: f64) -> f64;)*
             $(safe fn $binary(x: f64, y: f64) -> f64;)*
+            safe fn fegetround() -> i32;
+            safe fn fesetround(mode: i32) -> i32;
+            safe fn fma(x: f64, y: f64, z: f64) -> f64;
+            safe fn ilogb(x: f64) -> i32;
+            safe fn jn(order: i32, x: f64) -> f64;
+            safe fn yn(order: i32, x: f64) -> f64;
+            safe fn remquo(x: f64, y: f64, quotient: &mut i32) -> f64;
             safe fn frexp(x: f64, exponent: &mut i32) -> f64;
             safe fn ldexp(x: f64, exponent: i32) -> f64;
             safe fn modf(x: f64, whole: &mut f64) -> f64;
@@ -33,7 +40,7 @@ macro_rules! subs {
 }
 
 subs! {
-    unary: acos acosh asin asinh atan atanh cbrt ceil cosh erf erfc expm1 fabs floor lgamma log10 log1p log2 logb nearbyint
+    unary: acos acosh asin asinh atan atanh cbrt ceil cosh erf erfc exp2 expm1 j0 j1 y0 y1 fabs floor lgamma log10 log1p log2 logb nearbyint
         rint round sinh tan tanh tgamma trunc;
     binary: copysign fdim fmax fmin fmod hypot nextafter pow remainder;
     "isfinite" => |ip, args| Ok(i32::from(float(ip, args, 0)?.is_finite()).into()),
@@ -44,6 +51,19 @@ subs! {
     "lrint" => |ip, args| Ok((rint(float(ip, args, 0)?) as i64).into()),
     "lround" => |ip, args| Ok((round(float(ip, args, 0)?) as i64).into()),
     "ldexp" => |ip, args| Ok(ldexp(float(ip, args, 0)?, ip.arg_c_int(args, 1)?).into()),
+    "fegetround" => |_, _| Ok(fegetround().into()),
+    "fesetround" => |ip, args| Ok(fesetround(ip.arg_c_int(args, 0)?).into()),
+    "fma" => |ip, args| Ok(fma(float(ip, args, 0)?, float(ip, args, 1)?, float(ip, args, 2)?).into()),
+    // Rust lists the categories in the order of C's numbers.
+    "fpclassify" => |ip, args| Ok((float(ip, args, 0)?.classify() as i32).into()),
+    "ilogb" => |ip, args| Ok(ilogb(float(ip, args, 0)?).into()),
+    "jn" => |ip, args| Ok(jn(ip.arg_c_int(args, 0)?, float(ip, args, 1)?).into()),
+    "yn" => |ip, args| Ok(yn(ip.arg_c_int(args, 0)?, float(ip, args, 1)?).into()),
+    "remquo" => |ip, args| {
+        let mut quotient = 0;
+        let rest = remquo(float(ip, args, 0)?, float(ip, args, 1)?, &mut quotient);
+        Ok(ip.push_all([rest.into(), quotient.into()]))
+    },
     "frexp" => split_exponent,
     "modf" => split_fraction,
     "strtod" => |ip, args| parse(ip, args, Numeral::Float),

@@ -15,6 +15,17 @@ mod c {
         pub safe fn close(fd: i32) -> i32;
         pub safe fn dup(fd: i32) -> i32;
         pub safe fn dup2(from: i32, to: i32) -> i32;
+        pub safe fn fpathconf(fd: i32, name: i32) -> i64;
+        pub safe fn lchown(path: TextPointer, user: u32, group: u32) -> i32;
+        pub safe fn nice(change: i32) -> i32;
+        pub safe fn tcdrain(fd: i32) -> i32;
+        pub safe fn tcflow(fd: i32, action: i32) -> i32;
+        pub safe fn tcflush(fd: i32, queue: i32) -> i32;
+        pub safe fn tcsendbreak(fd: i32, duration: i32) -> i32;
+        pub safe fn sigaddset(set: &mut libc::sigset_t, signal: i32) -> i32;
+        pub safe fn sigismember(set: &libc::sigset_t, signal: i32) -> i32;
+        pub safe fn sigpending(set: &mut libc::sigset_t) -> i32;
+        pub safe fn sigsuspend(set: &libc::sigset_t) -> i32;
         pub safe fn lseek(fd: i32, offset: i64, whence: i32) -> i64;
         pub safe fn mkfifo(path: TextPointer, mode: u32) -> i32;
         pub safe fn pathconf(path: TextPointer, name: i32) -> i64;
@@ -53,6 +64,23 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("POSIX::tcsetpgrp", |ip, args| {
         on_numbers(ip, args, |[fd, to, _]| c::tcsetpgrp(fd as i32, to as i32).into())
     }),
+    NativeSub::new("POSIX::fpathconf", |ip, args| {
+        on_numbers(ip, args, |[fd, how, _]| c::fpathconf(fd as i32, how as i32))
+    }),
+    NativeSub::new("POSIX::tcflow", |ip, args| {
+        on_numbers(ip, args, |[fd, how, _]| c::tcflow(fd as i32, how as i32).into())
+    }),
+    NativeSub::new("POSIX::tcflush", |ip, args| {
+        on_numbers(ip, args, |[fd, how, _]| c::tcflush(fd as i32, how as i32).into())
+    }),
+    NativeSub::new("POSIX::tcsendbreak", |ip, args| {
+        on_numbers(ip, args, |[fd, how, _]| c::tcsendbreak(fd as i32, how as i32).into())
+    }),
+    NativeSub::new("POSIX::tcdrain", |ip, args| on_numbers(ip, args, |[fd, ..]| c::tcdrain(fd as i32).into())),
+    NativeSub::new("POSIX::lchown", change_link_owner),
+    NativeSub::new("POSIX::nice", nice),
+    NativeSub::new("POSIX::_pending_signals", pending_signals),
+    NativeSub::new("POSIX::_await_signal", await_signal),
     NativeSub::new("POSIX::open", open),
     NativeSub::new("POSIX::pipe", pipe),
     NativeSub::new("POSIX::read", read).aliasing(),
@@ -127,4 +155,37 @@ fn change_mask(ip: &mut Interp, args: Args) -> Res<Value> {
     let (how, mask) = (ip.arg_c_int(args, 0)?, ip.arg_number(args, 1)?.to_uint());
     let old = ip.or_undef(signals::change_mask(how, mask));
     ip.poll().map(|()| old)
+}
+
+fn change_link_owner(ip: &mut Interp, args: Args) -> Res<Value> {
+    let (user, group, path) =
+        (ip.arg_c_int(args, 0)? as u32, ip.arg_c_int(args, 1)? as u32, ip.arg_path(args, 2, "lchown")?);
+    Ok(ip.or_undef_with_true_zero(path.and_then(|path| check(c::lchown(path.pointer(), user, group).into()))))
+}
+
+fn nice(ip: &mut Interp, args: Args) -> Res<Value> {
+    let change = ip.arg_c_int(args, 0)?;
+    Errno::clear();
+    let niceness = c::nice(change);
+    Ok(ip.or_undef_with_true_zero(if niceness == -1 && Errno::last().0 != 0 {
+        Err(Errno::last())
+    } else {
+        Ok(niceness.into())
+    }))
+}
+
+/// A mask whose bit 0 is signal 1, as `POSIX::SigSet` has it.
+fn pending_signals(_: &mut Interp, _: Args) -> Res<Value> {
+    let mut set = libc::sigset_t::zeroed();
+    c::sigpending(&mut set);
+    Ok((0..64).filter(|bit| c::sigismember(&set, bit + 1) == 1).map(|bit| 1u64 << bit).sum::<u64>().into())
+}
+
+fn await_signal(ip: &mut Interp, args: Args) -> Res<Value> {
+    let (mask, mut set) = (ip.arg_number(args, 0)?.to_uint(), libc::sigset_t::zeroed());
+    for bit in (0..64).filter(|bit| mask >> bit & 1 == 1) {
+        c::sigaddset(&mut set, bit + 1);
+    }
+    ip.settle(check(c::sigsuspend(&set)));
+    ip.poll().map(|()| Value::UNDEF)
 }

@@ -1,0 +1,20 @@
+use strict; use warnings; use POSIX qw(:DEFAULT :math_h_c99 :nan_payload :fenv_h); use I18N::Langinfo qw(langinfo DAY_2 MON_12 RADIXCHAR);
+sub show { print join('|', map { $_ // 'undef' } @_), "\n" }
+setlocale(LC_ALL, 'C');
+show(fma(2, 3, 4), exp2(3), ilogb(1024), remquo(7, 2), scalbn(1, 3), map({ fpclassify($_) } 0, 1, 1e-320, INFINITY, NAN), sprintf('%.5f %.5f', j0(1), yn(2, 1)));
+show(isgreater(2, 1), islessgreater(1, 1), isunordered(1, NAN), getpayload(nan(12)), issignaling(NAN), fegetround() == FE_TONEAREST, M_2_PI, NULL, FLT_MAX_EXP);
+show(POSIX::abs(-1), POSIX::sprintf('%03d', 5), strerror(ENOENT), strcoll('a', 'b') < 0, strxfrm('ab'), localeconv()->{decimal_point}, mblen('a'), langinfo(DAY_2), langinfo(MON_12));
+show(map { eval { $_->() } // $@ =~ s/(?:\)| at ).*//sr } sub { strlen('a') }, sub { OPEN_MAX }, sub { POSIX::nonesuch() }, sub { POSIX::Termios->new->getcc(99) });
+my $terminal = POSIX::Termios->new;
+$terminal->setlflag(ECHO | ICANON); $terminal->setcc(VMIN, 3); $terminal->setospeed(B9600);
+my $fd = creat('file', 0600); POSIX::write($fd, 'abc', 3);
+show($terminal->getlflag, $terminal->getcc(VMIN), $terminal->getospeed == B9600, $terminal->getattr($fd), $! == ENOTTY, (fstat $fd)[7], tcdrain($fd));
+my $set = POSIX::SigSet->new(SIGUSR2);
+sigaction(SIGUSR1, POSIX::SigAction->new(sub { sigprocmask(SIG_BLOCK, undef, my $now = POSIX::SigSet->new); show($_[0], $_[1]{signo}, $now->ismember(SIGUSR2)) }, $set, SA_SIGINFO));
+raise(SIGUSR1);
+sigaction(SIGUSR1, undef, my $old = POSIX::SigAction->new);
+$SIG{USR2} = sub { show('late', @_) };
+sigprocmask(SIG_BLOCK, $set); raise(SIGUSR2); sigpending(my $pending = POSIX::SigSet->new);
+show($old->flags & SA_SIGINFO, $old->mask->ismember(SIGUSR2), $pending->ismember(SIGUSR2));
+sigsuspend(POSIX::SigSet->new);
+show('done');
