@@ -77,6 +77,7 @@ pub struct Interp {
     pub warn_everywhere: bool,
     /// `-W` or `-X`, which outweigh every pragma.
     pub forced_warnings: Option<bool>,
+    pub(crate) has_locale: bool,
     /// `$!`
     pub errno: i32,
     /// The pragmas of the scope that is being compiled.
@@ -151,6 +152,7 @@ impl Interp {
             last_match: None,
             warn_everywhere: false,
             forced_warnings: None,
+            has_locale: false,
             errno: 0,
             compiling: Pragmas::default(),
             compiling_at: None,

@@ -30,10 +30,11 @@ use alloc::{boxed::Box, string::String, vec::Vec};
 use core::{cell::OnceCell, ops::Range};
 
 use ast::{Assertion, Node, Pattern};
-pub use error::{Error, Interrupted};
-pub use host::{CodeCall, CodeResult, Host, NoHost, NoResolver, Resolver};
+pub use error::{Category, Error, Interrupted, Warning};
+pub use host::{CodeCall, CodeResult, Host, NoHost, NoResolver, Postponed, Resolver, Segment};
 pub use matcher::Scratch;
 use program::Program;
+pub use unicode::{built_in_property, has_built_in_property};
 
 /// The offset of a group that took no part in the match.
 pub const UNSET: usize = usize::MAX;
@@ -60,8 +61,14 @@ bitflags::bitflags! {
         const ASCII = 1 << 7;
         /// `/aa`
         const ASCII_MORE = 1 << 8;
-        /// `/l`, always with the rules of the C locale.
+        /// `/l`
         const LOCALE = 1 << 9;
+        /// `use re 'strict'`
+        const STRICT = 1 << 10;
+        /// `/p`, which only the caller heeds.
+        const KEEP_COPY = 1 << 11;
+        /// `/l` means `/u`, and not the rules of the C locale.
+        const UTF8_LOCALE = 1 << 12;
     }
 }
 
@@ -177,6 +184,30 @@ impl Regex {
     /// `$REGMARK` after a successful search with `scratch`, for a pattern with [verbs](Self::has_verbs).
     pub fn mark(&self, scratch: &Scratch) -> Option<&str> {
         self.pattern.marks.get(scratch.mark()).map(String::as_str)
+    }
+
+    /// `$REGERROR` after a failed search: the last name that a verb gave, on any path.
+    pub fn last_mark(&self, scratch: &Scratch) -> Option<&str> {
+        self.pattern.marks.get(scratch.last_mark?).map(String::as_str)
+    }
+
+    /// Whether it matters that the locale is or is not UTF-8.
+    pub fn uses_locale(&self) -> bool {
+        self.pattern.uses_locale
+    }
+
+    /// Whether it has `(?p)`.
+    pub fn keeps_copy(&self) -> bool {
+        self.pattern.keeps_copy
+    }
+
+    pub fn warnings(&self) -> &[Warning] {
+        &self.pattern.warnings
+    }
+
+    /// Whether matching asks the host about boundaries or scripts.
+    pub fn needs_unicode_data(&self) -> bool {
+        self.pattern.needs_unicode_data
     }
 
     pub fn has_verbs(&self) -> bool {

@@ -28,7 +28,8 @@ impl Parser<'_> {
             _ if spelling.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E')) => (HintBits::OVERLOAD_FLOAT, "float"),
             _ => (HintBits::OVERLOAD_INTEGER, "integer"),
         };
-        self.overloaded_literal(hint, kind, spelling, Expr::Const(number), None)
+        let spelling: alloc::vec::Vec<u8> = spelling.iter().copied().filter(|&byte| byte != b'_').collect();
+        self.overloaded_literal(hint, kind, &spelling, Expr::Const(number), None)
     }
 
     /// `value`, or if `hint` is set, what the handler for this `kind` of literal makes of it.

@@ -21,6 +21,7 @@ const ITEMS: Constants = constants! {
 };
 
 pub fn boot_langinfo(ip: &mut Interp) -> Res<()> {
+    ip.adopt_locale();
     ITEMS.define(ip, "I18N::Langinfo", "items")
 }
 

@@ -13,6 +13,7 @@ pub use locale::{LANGINFO, boot_langinfo};
 pub use system::HOSTNAME;
 
 pub fn boot(ip: &mut Interp) -> Res<()> {
+    ip.adopt_locale();
     for subs in [calendar::SUBS, locale::SUBS, numbers::SUBS, system::SUBS, terminal::SUBS] {
         ip.define_natives(subs);
     }
