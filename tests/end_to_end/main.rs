@@ -9,6 +9,7 @@ mod images;
 mod installing;
 mod loading;
 mod outside;
+mod pmc;
 mod runtimes;
 mod switches;
 

@@ -49,6 +49,7 @@ impl Bench {
         scripts.retain(|script| {
             self.filters.is_empty() || self.filters.iter().any(|filter| name(script).contains(filter))
         });
+        scripts.retain(|script| script.is_file());
         scripts.sort();
         ensure!(!scripts.is_empty(), "no benchmark matches");
         println!("Each ratio is perl's figure over prt's, so more is better.");
@@ -59,7 +60,7 @@ impl Bench {
             ratios.entry(kind).or_default().push(ratio);
         }
         let speeds =
-            ratios.iter().filter(|(kind, _)| !["memory", "start"].contains(kind)).flat_map(|(_, ratios)| ratios);
+            ratios.iter().filter(|(kind, _)| !["memory", "pmc", "start"].contains(kind)).flat_map(|(_, ratios)| ratios);
         let speeds: Vec<f64> = speeds.copied().collect();
         ratios.extend((!speeds.is_empty()).then_some(("all CPU time", speeds)));
         println!("\nGeometric means");

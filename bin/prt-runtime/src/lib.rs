@@ -33,6 +33,8 @@ pub static LINKED: &[&OpGroup] = &[
     &prt_list::GROUP,
     #[cfg(feature = "lang")]
     &prt_lang::GROUP,
+    #[cfg(feature = "pmc")]
+    &prt_pmc::GROUP,
     #[cfg(feature = "format")]
     &prt_format::GROUP,
     #[cfg(feature = "unicode")]

@@ -200,6 +200,9 @@ pub(crate) fn edit(ip: &mut Interp, array: &Array, op: Op, range: core::ops::Ran
     let magic = if adds_nothing { array.magic() } else { for_change(ip, array)? };
     let values = ip.stack.get_mut(range).unwrap_or_default().iter_mut().map(Value::take);
     if let Some(magic) = magic {
+        if matches!(op, Op::Pop | Op::Shift) {
+            return magic.remove_end(ip, op);
+        }
         let values = values.collect();
         let result = magic.edit(ip, op, values, Want::Scalar)?.pop().unwrap_or_default();
         return Ok(result);

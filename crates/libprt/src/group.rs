@@ -26,6 +26,10 @@ use prt_bytecode::GroupSet;
 /// context the last of those counts. It may overwrite or take its own arguments.
 pub type OpFn = fn(&mut Interp, Args) -> Res<Value>;
 
+/// The common case of an op, which reads its operands where they are and runs no Perl. It declines with `None`, and then
+/// the op runs as usual. An operand may be anything that a variable can hold, so it must match on exact kinds.
+pub type Shortcut = fn(&[&Value]) -> Option<Value>;
+
 /// All that the core knows of a group. Each group's crate exports one, as `pub static GROUP`.
 pub struct OpGroup {
     pub group: Group,
@@ -131,6 +135,11 @@ impl Interp {
         }
         self.groups.push(group);
         (group.install)(self)
+    }
+
+    /// Has calls of `op` in scalar or void context, with no flags, try `shortcut` first. A group's `install` calls this.
+    pub fn add_shortcut(&mut self, op: Op, shortcut: Shortcut) {
+        self.shortcuts[op as usize] = Some(shortcut);
     }
 
     /// The groups that are present.

@@ -45,7 +45,7 @@ mod warnings;
 
 pub use class::Class;
 pub use error::{Res, Unwind};
-pub use group::{Args, NativeModule, NativeSub, OpFn, OpGroup, OpSite};
+pub use group::{Args, NativeModule, NativeSub, OpFn, OpGroup, OpSite, Shortcut};
 pub use interp::{Host, Interp, LastMatch};
 pub use magic::{ContainerMagic, ScalarMagic};
 pub use mailbox::Mailbox;

@@ -28,8 +28,8 @@ pub trait ScalarMagic {
         None
     }
 
-    /// What the variable keeps when it is untied.
-    fn last_value(&self) -> Value {
+    /// What lies behind the magic: for a tied variable, the value that it keeps when it is untied.
+    fn hidden_contents(&self) -> Value {
         Value::UNDEF
     }
 
@@ -66,7 +66,7 @@ pub trait ContainerMagic {
         read_only(ip)
     }
 
-    /// The plain array or hash whose elements come back when the magic ends.
+    /// What lies behind the magic: for a tied container, the plain one whose elements come back when it is untied.
     fn hidden_contents(&self) -> Value {
         Value::UNDEF
     }
@@ -84,6 +84,16 @@ pub trait ContainerMagic {
     /// Arrays only: `push`, `pop`, `shift`, `unshift` or `splice`, with the arguments after the array.
     fn edit(&self, ip: &mut Interp, _op: Op, _args: Vec<Value>, _want: Want) -> Res<Vec<Value>> {
         read_only(ip)
+    }
+
+    /// Arrays only: `push` of one value in void context.
+    fn append(&self, ip: &mut Interp, value: Value) -> Res<()> {
+        self.edit(ip, Op::Push, [value].into(), Want::Void).map(drop)
+    }
+
+    /// Arrays only: `pop` or `shift`.
+    fn remove_end(&self, ip: &mut Interp, op: Op) -> Res<Value> {
+        Ok(self.edit(ip, op, Vec::new(), Want::Scalar)?.pop().unwrap_or_default())
     }
 
     /// What `tied` gives.

@@ -112,7 +112,7 @@ impl ScalarMagic for Tied {
         self.call_without_magic(ip, "STORE", &[&value]).map(drop)
     }
 
-    fn last_value(&self) -> Value {
+    fn hidden_contents(&self) -> Value {
         self.last.get()
     }
 
@@ -220,7 +220,7 @@ fn attach(ip: &mut Interp, variable: &Value, object: Option<Value>) {
     } else if let Some(glob) = glob_of(variable) {
         ip.glob_io(glob).tied_to().set(object);
     } else if let Some(cell) = variable.as_cell() {
-        let value = cell.magic().map_or_else(|| cell.stored().clone(), |magic| magic.last_value());
+        let value = cell.magic().map_or_else(|| cell.stored().clone(), |magic| magic.hidden_contents());
         hide(&value.upgrade().unwrap_or_else(|| value.clone()));
         cell.set_magic(tied.map(|tied| tied as _));
         if !cell.has(Flags::MAGIC) {

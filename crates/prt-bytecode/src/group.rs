@@ -46,6 +46,7 @@ groups! { // Images store these ids: append, never renumber.
     Inspect INSPECT = 12, "inspect", "B, which shows values and subs from the inside";
     Data   DATA   = 13, "data",   "Data::Dumper, Storable and Clone";
     Unicode UNICODE = 14, "unicode", "properties, character names, boundaries and normalization";
+    Pmc    PMC    = 15, "pmc",    "kinds of value that are written in NQP";
 }
 
 impl Group {

@@ -230,6 +230,8 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     Mark();
     /// Pushes the values of the first `x` operands.
     Push(In, In, In);
+    /// The same for the `CallOp` that follows, unless the op's shortcut can do the work of both.
+    PushForOp(In, In, In);
     /// Pushes the first `x` operands themselves, to be read or aliased later.
     PushPlace(In, In, In);
     /// Pushes `a` itself if `b` is true, and otherwise its value. With `LVALUE`, `a` is a glob that stands for its scalar.

@@ -14,6 +14,7 @@ mod hints;
 pub mod image;
 mod insn;
 mod op;
+pub mod pmc;
 mod unit;
 pub mod utf8;
 mod verify;

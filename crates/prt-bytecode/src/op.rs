@@ -131,6 +131,11 @@ impl Op {
         Self::ALL.get(usize::from(id)).copied()
     }
 
+    /// Whether its group may give it a shortcut for more than one operand. Any op of one operand may have one.
+    pub const fn may_have_shortcut(self) -> bool {
+        matches!(self, Self::Substr | Self::Index | Self::Rindex | Self::Vec | Self::BufferGet | Self::BufferSet)
+    }
+
     /// What messages call this op.
     pub const fn description(self) -> &'static str {
         match self {
@@ -394,6 +399,15 @@ ops! { // Images store an op's position here: once a format is released, only ap
         Write "enterwrite" as "write" ";*" Effect;
         Formline "formline" "$M" Effect;
         PictureLine "picture_line" as "" "$M" Effect;
+    }
+    Pmc {
+        DeclarePmc "pmc_class" as "" "$$$@" Effect;
+        NewBuffer "pmc_array" as "" "$;$" Value;
+        BufferGet "pmc_aelem" as "" "$$" Value;
+        BufferSet "pmc_astore" as "" "$$$" Effect;
+        BufferLength "pmc_alength" as "" "$" Value;
+        BufferResize "pmc_aresize" as "" "$$" Effect;
+        BufferFree "pmc_free" as "" "$" Effect;
     }
     Lang {
         Smartmatch "smartmatch" as "" "$$" Effect;

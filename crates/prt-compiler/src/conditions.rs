@@ -70,7 +70,6 @@ impl Function<'_> {
     pub fn compare(&mut self, op: BinaryOp, left: Loc, right: Loc, when: bool, target: Label) {
         let flags = sense(when) | self.integer_flag();
         let opcode = match op {
-            _ if flags & flag::INTEGER != 0 => Opcode::JumpCompare,
             BinaryOp::Lt => Opcode::JumpLt,
             BinaryOp::Gt => Opcode::JumpGt,
             BinaryOp::Le => Opcode::JumpLe,

@@ -3,7 +3,7 @@
 //! Whether a scope needs any code is known only at its end, so its entry and exits are drafted as placeholders.
 
 use alloc::{string::String, vec, vec::Vec};
-use prt_bytecode::{Chunk, Class, Field, Insn, Opcode, Operand, Site, VariableName, flag};
+use prt_bytecode::{Chunk, Class, Field, Insn, Op, Opcode, Operand, Site, VariableName, Want, flag};
 
 /// An operand. Temporaries follow the variables in a frame, so their registers are not known until the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,7 +146,7 @@ pub fn resolve(
         match draft {
             Draft::Insn(insn) => {
                 let previous = insns.last_mut().filter(|_| here > last_label);
-                if !previous.is_some_and(|previous| fuse(previous, &insn)) {
+                if !previous.is_some_and(|previous| fuse(previous, &insn, &chunk.op_sites)) {
                     insns.push(insn);
                 }
             }
@@ -184,7 +184,7 @@ pub fn resolve(
 }
 
 /// Joins two instructions that always run in turn, and says whether `previous` now does the work of both.
-fn fuse(previous: &mut DraftInsn, next: &DraftInsn) -> bool {
+fn fuse(previous: &mut DraftInsn, next: &DraftInsn, op_sites: &[u32]) -> bool {
     use Opcode::*;
     let is_temp = |arg: Arg| matches!(arg, Arg::Loc(Loc::Temp(_)));
     let feeds = |field: usize| is_temp(previous.args[0]) && previous.args[0] == next.args[field];
@@ -195,6 +195,13 @@ fn fuse(previous: &mut DraftInsn, next: &DraftInsn) -> bool {
         (GlobalSlot, PushEither) if feeds(0) && previous.x == prt_bytecode::Sigil::Scalar as u16 => {
             *previous = DraftInsn::new(PushEither, flag::LVALUE, 0, &[previous.args[1], next.args[1]]);
             return true;
+        }
+        (Push, CallOp) if let [_, Arg::Number(site), Arg::Number(count)] = next.args => {
+            let is_plain_call =
+                count == previous.x.into() && op_sites[site as usize] == 0 && next.flags <= Want::Scalar as u8;
+            if is_plain_call && Op::from_id(next.x).is_some_and(Op::may_have_shortcut) {
+                previous.opcode = PushForOp;
+            }
         }
         (Push, Push) | (PushPlace, PushPlace) if previous.x + next.x <= 3 => {
             previous.args[previous.x.into()..][..next.x.into()].copy_from_slice(&next.args[..next.x.into()]);

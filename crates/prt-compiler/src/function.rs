@@ -9,7 +9,7 @@ use crate::{
     scopes::{OpenScope, ScopeKind},
     statements::ReturnTarget,
 };
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 use hashbrown::HashMap;
 use prt_bytecode::{
     Body, Capture, CaptureSource, Chunk, Constant, Group, HintBits, Loop, Opcode, PoolEntry, Sigil, SubDef, SubFlags,
@@ -344,9 +344,5 @@ impl Function<'_> {
     pub fn fail(&mut self, message: String) -> Loc {
         self.error.get_or_insert(Error { message, site: self.site });
         self.temp()
-    }
-
-    pub fn unsupported(&mut self, construct: &str) -> Loc {
-        self.fail(format!("{construct} is not supported yet"))
     }
 }

@@ -117,6 +117,11 @@ impl Function<'_> {
             Expr::Binary(BinaryOp::Concat, ..) => self.concat(&concat_parts(expr), out),
             Expr::Binary(..) => self.binary(expr, out),
             Expr::Unary(UnaryOp::Scalar, operand) => self.scalar_at(operand, out),
+            Expr::Unary(UnaryOp::Integer, operand) if let Expr::Binary(op, left, right) = &**operand => {
+                let (operands, out) = (self.operands(&[left, right]), self.result(mark, out));
+                self.operate(*op, flag::INTEGER, out, operands[0], operands[1]);
+                out
+            }
             Expr::Unary(UnaryOp::Negate, operand) => match negated_literal(operand) {
                 Some(literal) => self.constant(&literal),
                 None => self.unary(Unary::Negate, operand, out),
@@ -273,10 +278,11 @@ impl Function<'_> {
         use BinaryOp::*;
         let flags = flags | self.integer_flag();
         let opcode = match op {
-            _ if flags & flag::INTEGER != 0 => Opcode::Binary,
             Add => Opcode::Add,
             Subtract => Opcode::Subtract,
             Multiply => Opcode::Multiply,
+            // Only those three give the same on small integers with and without `use integer`.
+            _ if flags & flag::INTEGER != 0 => Opcode::Binary,
             Divide => Opcode::Divide,
             Modulo => Opcode::Modulo,
             BitAnd | NumericAnd => Opcode::BitAnd,

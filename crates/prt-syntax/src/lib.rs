@@ -25,7 +25,7 @@ mod literal_overload;
 mod lvalue;
 mod modules;
 mod names;
-mod nodes;
+pub mod nodes;
 mod number;
 mod operator;
 mod parser;

@@ -90,6 +90,8 @@ impl Parser<'_> {
     pub fn use_statement(&mut self, is_use: bool) -> Parsed<()> {
         if self.src.eat_word("opgroup") {
             return self.use_opgroup(is_use);
+        } else if is_use && self.src.eat_word("pmc") {
+            return self.use_pmc();
         }
         self.begin(|parser| {
             let steps = if parser.version_follows() {
@@ -117,6 +119,26 @@ impl Parser<'_> {
             steps.push(method_call(string(&module), method, args));
         }
         Ok(steps)
+    }
+
+    /// `use pmc 'Name'` requires `Name.nqp`. The names are literal, so that a build can find the files.
+    fn use_pmc(&mut self) -> Parsed<()> {
+        self.begin(|parser| {
+            let (mut names, mut loads) = (parser.optional_items()?, Vec::new());
+            while let Some(name) = names.pop() {
+                match name {
+                    Expr::List(items) => names.extend(items),
+                    Expr::Const(Constant::Str(name))
+                        if name.bytes.iter().all(|&byte| crate::cursor::is_word_byte(byte) || byte == b':') =>
+                    {
+                        let file = format!("{}.nqp", String::from_utf8_lossy(&name.bytes).replace("::", "/"));
+                        loads.insert(0, Expr::Builtin(Op::Require, vec![string(&file)]));
+                    }
+                    _ => return Err(parser.fatal("The names of PMC types must be literal class names")),
+                }
+            }
+            parser.end_statement().map(|()| loads)
+        })
     }
 
     fn use_opgroup(&mut self, wanted: bool) -> Parsed<()> {

@@ -72,6 +72,7 @@ fn unary(op: UnaryOp) -> &'static str {
         UnaryOp::NumericComplement => "numeric~",
         UnaryOp::StringComplement => "~.",
         UnaryOp::Scalar => "scalar",
+        UnaryOp::Integer => "integer",
     }
 }
 

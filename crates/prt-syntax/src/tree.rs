@@ -346,6 +346,8 @@ pub enum UnaryOp {
     StringComplement,
     /// `scalar EXPR`
     Scalar,
+    /// Its operand is a `Binary` that works as under `use integer`. Only the PMC compiler makes this.
+    Integer,
 }
 
 pub use prt_bytecode::BinaryOp;

@@ -93,7 +93,8 @@ impl<'a> Compilation<'a> {
 
     fn whole_text(&mut self) -> Result<Option<Code>, Error> {
         self.enter_scope();
-        let tree = prt_syntax::parse(self.source, self)?;
+        let is_nqp = self.source.kind == prt_syntax::SourceKind::File && self.source.file.ends_with(b".nqp");
+        let tree = if is_nqp { prt_nqp::compile(self.source, self) } else { prt_syntax::parse(self.source, self) }?;
         let sub = self.lower(&tree)?;
         self.leave_scope();
         self.step(Step::Main { sub })

@@ -13,6 +13,7 @@ mod index;
 mod operand;
 mod pack;
 mod quotemeta;
+mod shortcuts;
 mod sprintf;
 mod state;
 mod substr;
@@ -49,6 +50,9 @@ pub static GROUP: OpGroup = OpGroup {
         (Op::Trans, trans::trans),
     ],
     modules: &[],
-    install: |_| Ok(()),
+    install: |ip| {
+        shortcuts::install(ip);
+        Ok(())
+    },
     special: |_, _, _| {},
 };

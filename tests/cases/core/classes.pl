@@ -13,7 +13,6 @@ class Counter 1.2 {
     method note($what) { push @log, $what; $seen{$what}++ }
     method tick   { $self->note($count += $step); $self }
     method ticker { return method { $count++ } }
-    method peek($name) { eval "\$$name" }
     method DESTROY { say "gone at $count" }
 }
 
@@ -27,7 +26,7 @@ class Named :isa(Counter) {
     say $named->tick->tick->set_name('m')->describe, ' ', join ',', $named->log;
     my $method = $named->ticker;
     $named->$method;
-    say $named->peek('count'), ' ', builtin::reftype($named), ' ', $named isa Counter;
+    say $named->count, ' ', builtin::reftype($named), ' ', $named isa Counter;
     say error($_) for sub { Counter->tick }, sub { Named::describe(Counter->new) }, sub { bless {}, 'Named' },
         sub { bless $named, 'Other' }, sub { @$named }, sub { $$named }, sub { push @Named::ISA, 'X' };
 }

@@ -109,7 +109,7 @@ pub(super) fn wantarray(ip: &mut Interp, _: Args) -> Res<Value> {
         .frames
         .last()
         .filter(|frame| frame.request.want != Want::Void)
-        .map(|frame| i64::from(frame.request.want == Want::List))
+        .map(|frame| frame.request.want == Want::List)
         .into())
 }
 

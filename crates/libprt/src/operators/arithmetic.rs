@@ -169,19 +169,28 @@ fn shift(op: BinaryOp, bits: u64, count: i64, is_signed: bool) -> u64 {
 /// Under `use integer`.
 pub(super) fn on_integers(ip: &mut Interp, op: BinaryOp, left: Number, right: Number) -> Res<Value> {
     let (a, b) = (left.to_int(), right.to_int());
-    Ok(Value::from(match op {
+    match (wrapping(op, a, b), op) {
+        (Some(result), _) => Ok(result.into()),
+        (_, Divide) => die!(ip, "Illegal division by zero"),
+        (_, Modulo) => die!(ip, "Illegal modulus zero"),
+        (_, Power) => Ok(power(left, right).into()),
+        _ => Ok(compared(op, Some(a.cmp(&b)))),
+    }
+}
+
+/// The operators that give an integer under `use integer`, unless they divide by zero.
+#[inline(always)]
+pub(crate) fn wrapping(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
+    Some(match op {
         Add => a.wrapping_add(b),
         Subtract => a.wrapping_sub(b),
         Multiply => a.wrapping_mul(b),
-        Divide if b == 0 => die!(ip, "Illegal division by zero"),
-        Modulo if b == 0 => die!(ip, "Illegal modulus zero"),
-        Divide => a.wrapping_div(b),
-        Modulo => a.wrapping_rem(b),
-        Power => return Ok(power(left, right).into()),
+        Divide if b != 0 => a.wrapping_div(b),
+        Modulo if b != 0 => a.wrapping_rem(b),
         ShiftLeft | ShiftRight => shift(op, a as u64, b, true) as i64,
         BitAnd | NumericAnd => a & b,
         BitOr | NumericOr => a | b,
         BitXor | NumericXor => a ^ b,
-        _ => return Ok(compared(op, Some(a.cmp(&b)))),
-    }))
+        _ => return None,
+    })
 }

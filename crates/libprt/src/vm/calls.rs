@@ -207,6 +207,18 @@ pub(super) fn call_op(ip: &mut Interp, insn: &Insn) -> Res<()> {
 }
 
 #[inline(never)]
+pub(super) fn push_for_op(ip: &mut Interp, insn: &Insn) -> Res<super::Cursor> {
+    let mut cursor = super::Cursor::after(insn);
+    let (call, operands) = (cursor.fetch(), [insn.a, insn.b, insn.c].map(|operand| ip.peek(operand)));
+    let shortcut = ip.shortcuts.get(usize::from(call.x)).copied().flatten().filter(|_| call.opcode == Opcode::CallOp);
+    let Some(result) = shortcut.and_then(|shortcut| shortcut(operands.get(..insn.x.into())?)) else {
+        return super::lists::push_each(ip, insn, Interp::fetch).map(|()| super::Cursor::after(insn));
+    };
+    [insn.a, insn.b, insn.c].into_iter().for_each(|operand| ip.release(operand));
+    if call.flags == Want::Void as u8 { Ok(cursor) } else { ip.write(call.a, result).map(|()| cursor) }
+}
+
+#[inline(never)]
 fn call_op_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (Some(op), Some(site)) = (Op::from_id(insn.x), ip.frame().running().op_sites.get(insn.b as usize)) else {
         die!(ip, "The compiled code is damaged: no such op")

@@ -128,7 +128,10 @@ pub(crate) fn undefined_operand(ip: &mut Interp) -> Str {
     use Opcode::*;
     let (Some((insns, at)), Some(frame)) = (running(ip), ip.frames.last()) else { return Str::EMPTY };
     let gathers = |insn: &&Insn| {
-        matches!(insn.opcode, Push | PushArray | Global | GlobalSlot | ArrayGet | HashGet | ArgGet | Capture)
+        matches!(
+            insn.opcode,
+            Push | PushForOp | PushArray | Global | GlobalSlot | ArrayGet | HashGet | ArgGet | Capture
+        )
     };
     let range = match insns.get(at).map(|insn| (insn.opcode, insn.b)) {
         Some((Concat, count)) => at + 1..at + 1 + count.div_ceil(3) as usize,
@@ -138,7 +141,7 @@ pub(crate) fn undefined_operand(ip: &mut Interp) -> Str {
     let mut suspects = Suspects { ip, chunk: &frame.linked().chunk, names: Vec::new() };
     for (position, insn) in range.clone().zip(insns.get(range).unwrap_or_default()) {
         let used = match insn.opcode {
-            Push | Operands => insn.x.into(),
+            Push | PushForOp | Operands => insn.x.into(),
             PushArray if position != at => suspects.elements(insn.a, position).map_or(0, |()| 0),
             _ => 3 * usize::from(position == at),
         };

@@ -345,6 +345,9 @@ pub(super) fn append(ip: &mut Interp, insn: &Insn) -> Res<()> {
         return Ok(());
     }
     let (array, base) = (array_in(ip, insn.a)?, ip.height());
+    if let Some(magic) = arrays::for_change(ip, &array)? {
+        return magic.append(ip, value);
+    }
     ip.push(value);
     arrays::edit(ip, &array, Op::Push, base..base + 1)?;
     ip.truncate(base);

@@ -69,6 +69,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                     Some((a, b)) if let Some(result) = operators::on_small_integers(BinaryOp::$op, a, b) => {
                         ip.write(insn.a, result)?
                     }
+                    _ if insn.flags & flag::INTEGER != 0 => scalars::binary(ip, insn)?,
                     _ => match operators::quick(BinaryOp::$op, ip.peek(insn.b), ip.peek(insn.c)) {
                         Some(result) => ip.write(insn.a, result)?,
                         None => scalars::binary(ip, insn)?,
@@ -80,6 +81,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             ($op:ident) => {
                 match integers(ip, insn.a, insn.b) {
                     Some((a, b)) => branch!(operators::holds(BinaryOp::$op, Some(a.cmp(&b))), insn.c),
+                    None if insn.flags & flag::INTEGER != 0 => branch!(scalars::compare(ip, insn)?, insn.c),
                     None => match operators::quick_order(BinaryOp::$op, ip.peek(insn.a), ip.peek(insn.b)) {
                         Some(order) => branch!(operators::holds(BinaryOp::$op, Some(order)), insn.c),
                         None => branch!(scalars::compare(ip, insn)?, insn.c),
@@ -158,6 +160,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
 
             Opcode::Mark => ip.marks.push(ip.stack.len()),
             Opcode::Push => lists::push_each(ip, insn, Interp::read)?,
+            Opcode::PushForOp => cursor = calls::push_for_op(ip, insn)?,
             Opcode::PushPlace => lists::push_each(ip, insn, |ip, operand| Ok(ip.operand_place(operand)))?,
 
             Opcode::Call => transfer!(calls::call(ip, insn)?),

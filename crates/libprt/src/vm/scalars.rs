@@ -54,6 +54,12 @@ fn numify(ip: &mut Interp, insn: &Insn, operand: u32) {
 
 #[inline(never)]
 pub(super) fn binary(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    if insn.flags & flag::INTEGER != 0
+        && let Some((a, b)) = ip.peek(insn.b).as_int().zip(ip.peek(insn.c).as_int())
+        && let Some(result) = operators::wrapping(operator(insn), a, b)
+    {
+        return ip.write(insn.a, result.into());
+    }
     let result = match (simple_order(ip, insn, insn.b, insn.c), operator(insn)) {
         (Some(order), BinaryOp::Compare | BinaryOp::StrCompare) => (order as i64).into(),
         (Some(order), op) => operators::holds(op, Some(order)).into(),
@@ -107,6 +113,7 @@ pub(super) fn function(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let quick = match op {
         Op::Length => operand.as_str().map(|text| text.char_len().into()),
         Op::Ref if operand.is_plain() => Some(builtins::scalars::reference_type(operand)),
+        _ if let Some(shortcut) = ip.shortcuts[op as usize] => shortcut(&[operand]),
         _ => operand.as_number().and_then(|number| builtins::quick_maths(op, number)),
     };
     let result = match quick {
