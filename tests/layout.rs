@@ -14,9 +14,14 @@ const BARE: &[(&str, &[&str])] = &[
     ("crates/prt-compiler", &["prt-bytecode", "prt-syntax"]),
     ("crates/prt-os", &["libprt"]),
     ("crates/prt-host", &["libprt", "prt-alloc", "prt-os"]),
+    ("opgroups/codec", &["libprt"]),
+    ("opgroups/data", &["libprt"]),
+    ("opgroups/encode", &["libprt"]),
     ("opgroups/eval", &["libprt", "prt-compiler", "prt-os", "prt-syntax"]),
     ("opgroups/format", &["libprt", "prt-os"]),
+    ("opgroups/inspect", &["libprt"]),
     ("opgroups/io", &["libprt", "prt-os"]),
+    ("opgroups/lang", &["libprt"]),
     ("opgroups/list", &["libprt"]),
     ("opgroups/net", &["libprt", "prt-os"]),
     ("opgroups/regex", &["libprt", "prt-regex"]),
@@ -49,7 +54,8 @@ fn every_library_has_a_rule() {
         for entry in fs::read_dir(repository().join(parent)).unwrap() {
             let folder = format!("{parent}/{}", entry.as_ref().unwrap().file_name().display());
             assert!(
-                folder == "crates/prt-build" || BARE.iter().any(|rule| rule.0 == folder),
+                ["crates/prt-build", "crates/prt-embed"].contains(&&*folder)
+                    || BARE.iter().any(|rule| rule.0 == folder),
                 "{folder} is not in BARE"
             );
         }

@@ -83,7 +83,9 @@ entries! {
     pub fn find_glob(name: &str) -> Option<Glob> = symbols::find_glob;
     /// The glob that a handle argument means: itself, a reference, or a name in the current package.
     pub fn handle_glob(handle: &Value) -> Res<Option<Glob>> = deref::handle_glob;
-    /// The glob's handle, made if need be.
+    /// The same, but a name that has no glob does not get one.
+pub fn find_handle_glob(handle: &Value) -> Res<Option<Glob>> = deref::find_handle_glob;
+/// The glob's handle, made if need be.
     pub fn glob_io(glob: &Glob) -> Io = symbols::glob_io;
     /// `*glob = value`
     pub fn assign_glob(glob: &Glob, value: &Value) -> Res<()> = symbols::assign_glob;
@@ -97,6 +99,12 @@ entries! {
     pub fn save_scalar(glob: &Glob) = scope::save_scalar;
     pub(crate) fn restore_to(height: usize) -> Res<()> = scope::restore_to;
 
+    /// `@array = ` or `%hash = ` the plain values in `range` of the list stack, which are moved out.
+    pub fn fill(container: &Value, range: core::ops::Range<usize>) -> Res<()> = crate::vm::fill_from;
+    /// An alias of an element of an array or a hash.
+    pub fn alias_element(container: &Value, key: &Value, missing: prt_bytecode::Missing) -> Res<Value> = scope::alias_element;
+    /// Replaces what a container without magic stores under `key`, cell and all, and gives the old element.
+    pub fn exchange_element(container: &Value, key: &Value, stored: Value) -> Res<Value> = scope::exchange;
     pub fn array_len(array: &Array) -> Res<usize> = arrays::len;
     pub fn array_get(array: &Array, index: i64) -> Res<Value> = arrays::get;
     pub fn array_set(array: &Array, index: i64, value: Value) -> Res<()> = arrays::set;

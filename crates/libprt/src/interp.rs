@@ -66,6 +66,8 @@ pub struct Interp {
     pub(crate) pending: Pending,
     /// Whether any class overloads dereferencing, so that blessed containers need a closer look.
     pub(crate) overloads_deref: bool,
+    /// Whether a stash may have two names, so that classes with different names may be one.
+    pub(crate) has_aliased_stashes: bool,
     /// Whether any code is under `no overloading`.
     pub(crate) suspends_overloading: bool,
     /// By an instruction's address, where its hash key was found last time.
@@ -74,10 +76,16 @@ pub struct Interp {
     /// `$^W`
     pub warn_everywhere: bool,
     pub(crate) has_locale: bool,
+    /// `-W` or `-X`, which outweigh every pragma.
+    pub forced_warnings: Option<bool>,
     /// `$!`
     pub errno: i32,
     /// The pragmas of the scope that is being compiled.
     pub compiling: Pragmas,
+    /// While the compiler reports something with this many frames running, the place that it speaks of.
+    pub(crate) compiling_at: Option<(usize, Rc<crate::Context>, u32)>,
+    /// The last string that was used as a number was not wholly one.
+    pub(crate) met_non_numeric: bool,
     pub services: Services,
 
     pub(crate) entries: &'static Entries,
@@ -105,6 +113,13 @@ pub struct Interp {
     pub(crate) schedule: Schedule,
     /// The modules of the image that is running.
     pub(crate) bundled: Vec<image::Unit>,
+    /// The files that it carries, and the absolute paths by which the program is known, from which they are found.
+    pub assets: Vec<image::Asset>,
+    pub program_paths: Vec<Vec<u8>>,
+    /// The names of the groups that are present and are not prt's own.
+    pub outside_groups: Vec<Str>,
+    /// Adds the outside group of this name, and says whether there is one. Built programs load none after they start.
+    pub load_outside_group: fn(&mut Interp, &str) -> crate::Res<bool>,
     pub(crate) evals_compiled: usize,
     /// Counts the warnings about undef, so that two in one op name different operands.
     pub(crate) undefined_warnings: usize,
@@ -132,12 +147,16 @@ impl Interp {
             pending: Pending::Nothing,
             overloads_deref: false,
             suspends_overloading: false,
+            has_aliased_stashes: false,
             key_hints: [const { Cell::new(0) }; 1024],
             last_match: None,
             warn_everywhere: false,
             has_locale: false,
+            forced_warnings: None,
             errno: 0,
             compiling: Pragmas::default(),
+            compiling_at: None,
+            met_non_numeric: false,
             services: Services::default(),
             entries: &ENTRIES,
             host,
@@ -156,6 +175,10 @@ impl Interp {
             running_hooks: Vec::new(),
             schedule: Schedule::default(),
             bundled: Vec::new(),
+            assets: Vec::new(),
+            program_paths: Vec::new(),
+            outside_groups: Vec::new(),
+            load_outside_group: |_, _| Ok(false),
             evals_compiled: 0,
             undefined_warnings: 0,
             random_state: None,

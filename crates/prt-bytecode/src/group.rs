@@ -40,7 +40,12 @@ groups! { // Images store these ids: append, never renumber.
     List   LIST   = 6, "list",   "sort, splice and List::Util";
     Eval   EVAL   = 7, "eval",   "the compiler: string eval, and loading source at run time";
     Format FORMAT = 8, "format", "write, formline and their variables";
-    Unicode UNICODE = 9, "unicode", "properties, character names, boundaries and normalization";
+    Lang   LANG   = 9, "lang",   "classes, smartmatch and aliasing by reference";
+    Encode ENCODE = 10, "encode", "Encode and its character sets";
+    Codec  CODEC  = 11, "codec",  "Base64, digests and compression";
+    Inspect INSPECT = 12, "inspect", "B, which shows values and subs from the inside";
+    Data   DATA   = 13, "data",   "Data::Dumper, Storable and Clone";
+    Unicode UNICODE = 14, "unicode", "properties, character names, boundaries and normalization";
 }
 
 impl Group {
@@ -51,6 +56,11 @@ impl Group {
             "system" => Some(Self::Sys),
             _ => Self::optional().find(|group| group.name() == name),
         }
+    }
+
+    /// Whether code that analysis cannot see is likely to need it. The network is only ever carried on request.
+    pub fn is_general(self) -> bool {
+        self != Self::Net && self != Self::Eval && crate::Op::ALL.iter().any(|op| op.group() == self)
     }
 
     /// The groups that a runtime can do without.

@@ -102,7 +102,8 @@ impl Function<'_> {
     }
 
     pub fn pattern_match(&mut self, target: &Expr, pattern: &Pattern, cx: Cx) {
-        let is_named = matches!(bare(target), Expr::Lexical(_) | Expr::Global(..) | Expr::Deref(..));
+        let is_named =
+            matches!(bare(target), Expr::Lexical(_) | Expr::Global(..) | Expr::Deref(..) | Expr::Element { .. });
         let may_use_position = |part: &PatternPart| match part {
             PatternPart::Literal(text) => text.bytes.windows(2).any(|pair| pair == b"\\G"),
             _ => is_named,

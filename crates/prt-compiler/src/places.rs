@@ -122,7 +122,11 @@ impl Function<'_> {
                 self.get_element(element, vivify, out);
                 out
             }
-            Expr::Deref(Sigil::Scalar, _) | Expr::Call { .. } | Expr::MethodCall { .. } | Expr::Conditional(..)
+            Expr::Deref(Sigil::Scalar, _)
+            | Expr::Call { .. }
+            | Expr::MethodCall { .. }
+            | Expr::Conditional(..)
+            | Expr::List(_)
                 if vivify != Vivify::No =>
             {
                 self.lvalue(expr, Missing::Create)
@@ -156,6 +160,10 @@ impl Function<'_> {
             Expr::LastIndex(array) => self
                 .compute(None, Opcode::LastIndex, flag::LVALUE, 0, |this| vec![this.container(array, true).0.into()]),
             Expr::Unary(UnaryOp::Scalar, inner) => self.lvalue(inner, missing),
+            Expr::List(items) if let Some((last, others)) = items.split_last() => {
+                others.iter().for_each(|item| self.expr(item, Cx::Void));
+                self.lvalue(last, missing)
+            }
             Expr::Conditional(condition, then, otherwise) if effects::is_single(expr) => {
                 let (out, other, end) = (self.temp(), self.label(), self.label());
                 self.branch(condition, false, other);
@@ -178,6 +186,10 @@ impl Function<'_> {
             }
             Expr::Builtin(Op::Substr, args) if args.len() < 4 => self.alias_op(Op::SubstrAlias, args),
             Expr::Builtin(Op::Vec, args) => self.alias_op(Op::VecAlias, args),
+            Expr::Builtin(op @ (Op::Shift | Op::Pop), args) if missing == Missing::Create => {
+                let opcode = if *op == Op::Shift { Opcode::Shift } else { Opcode::Pop };
+                self.compute(None, opcode, flag::LVALUE, 0, |this| vec![this.container(&args[0], true).0.into()])
+            }
             Expr::Builtin(Op::Pos, args) => self.alias_op(Op::PosAlias, args),
             Expr::Call { .. } | Expr::MethodCall { .. } => {
                 let out = self.temp();
@@ -206,9 +218,13 @@ impl Function<'_> {
             }
             Expr::Deref(sigil, name) => self.compute(None, Opcode::Local, 0, *sigil as u16, |this| {
                 vec![
-                    this.compute(None, Opcode::Deref, flag::LVALUE, Sigil::Glob as u16, |this| {
-                        vec![this.scalar(name).into()]
-                    })
+                    this.compute(
+                        None,
+                        Opcode::Deref,
+                        flag::LVALUE | if *sigil == Sigil::Glob { 0 } else { flag::LOCALIZE },
+                        Sigil::Glob as u16,
+                        |this| vec![this.scalar(name).into()],
+                    )
                     .into(),
                 ]
             }),
@@ -232,7 +248,16 @@ impl Function<'_> {
                     variable.name
                 ));
             }
-            _ => return self.unsupported("This form of local"),
+            Expr::Conditional(condition, then, otherwise) => {
+                let out = self.temp();
+                self.either(condition, [then, otherwise], |this, arm| {
+                    let fresh = this.localize(arm, is_assigned);
+                    emit!(this, Alias, out, fresh);
+                });
+                return out;
+            }
+            // As in perl, `local` does nothing to what is not a variable of its own.
+            _ => return self.lvalue(target, Missing::Create),
         };
         self.note_save();
         out

@@ -7,11 +7,14 @@ use crate::byte_set::ByteSet;
 use crate::class::{Charset, Class, ClassTable, Named};
 use crate::prefilter::Prefilter;
 use crate::program::{Context, Contexts, Count, Fork, Inst, MATCH_START, Pc, Program, Register, Run, Switch};
-use crate::unicode::Property;
+use crate::trie::{self, Word};
+use crate::unicode::{Folding, Property};
 use crate::{guard, program, utf8};
 
 /// A jump's target until `land` fills it in.
 const PENDING: Pc = Pc::MAX;
+/// Each level of a trie recurses.
+const MAX_TRIE_DEPTH: usize = 12;
 
 /// The subjects that a program is for.
 #[derive(Clone, Copy)]
@@ -26,14 +29,17 @@ impl Target {
         ClassTable::new(class, self.utf8, self.unicode)
     }
 
+    pub fn folding(self, charset: Charset) -> Folding {
+        charset.folding(self.unicode)
+    }
+
     pub fn text(self, codes: &[u32], fold: Option<Charset>) -> Inst {
-        let exact = |bytes: Vec<u8>| if let [byte] = *bytes { Inst::Byte(byte) } else { Inst::Bytes(bytes.into()) };
-        let Some(charset) = fold else { return utf8::encode(codes, self.utf8).map_or(Inst::Fail, exact) };
-        let folding = charset.folding(self.unicode);
+        let Some(charset) = fold else { return utf8::encode(codes, self.utf8).map_or(Inst::Fail, Inst::exact) };
+        let folding = self.folding(charset);
         let folded = folding.fold_all(codes);
         match utf8::encode(&folded, false).filter(|_| folding.stays_ascii(&folded, self.utf8)) {
             Some(bytes) if bytes.iter().any(u8::is_ascii_alphabetic) => Inst::Caseless(bytes.into()),
-            Some(bytes) => exact(bytes),
+            Some(bytes) => Inst::exact(bytes),
             None => Inst::Folded(folded.into(), folding),
         }
     }
@@ -64,7 +70,7 @@ struct Compiler<'a> {
     branch: Option<Register>,
 }
 
-pub fn compile(pattern: &Pattern, utf8: bool, optimize: bool) -> Box<Program> {
+pub fn compile(pattern: &Pattern, utf8: bool, optimize: bool, patience: usize) -> Box<Program> {
     let target = Target { utf8, unicode: utf8 || pattern.forces_unicode };
     let mut compiler = Compiler {
         pattern,
@@ -89,7 +95,7 @@ pub fn compile(pattern: &Pattern, utf8: bool, optimize: bool) -> Box<Program> {
         Prefilter::none()
     };
     let contexts = (optimize && pattern.is_context_free()).then_some(contexts);
-    Box::new(Program { insts, register_count, prefilter, contexts })
+    Box::new(Program { insts, register_count, prefilter, contexts, patience })
 }
 
 /// `node` as a class, if it always matches one character.
@@ -195,7 +201,7 @@ impl Compiler<'_> {
                 Inst::ScriptRun(start)
             }
             Node::Backref(reference, fold) => {
-                let folding = fold.map(|charset| charset.folding(self.target.unicode));
+                let folding = fold.map(|charset| self.target.folding(charset));
                 Inst::Backref(self.pattern.groups(reference).into(), folding)
             }
             Node::Recurse(reference, from) => {
@@ -210,38 +216,65 @@ impl Compiler<'_> {
     }
 
     fn alternation(&mut self, branches: &[Node]) {
-        let switch = (self.optimize && branches.len() > 2).then(|| self.emit(Inst::Fail));
+        if self.optimize
+            && branches.len() > 2
+            && !self.pattern.has_verbs
+            && let Some(words) = trie::words(branches, self.target)
+        {
+            return self.trie(&words.iter().collect::<Vec<_>>(), 0, MAX_TRIE_DEPTH);
+        }
         // A loop's earlier iteration loses the groups of the branches that this one passes over. Perl finds
         // branches that all begin with text in a trie, and passes over none.
-        let begins_with_text = |branch: &Node| match branch {
-            Node::Concat(nodes) => matches!(nodes[0], Node::Text(..)),
-            _ => matches!(branch, Node::Text(..)),
-        };
-        let forgets = self.repeats && !branches.iter().all(begins_with_text);
-        let (mut entries, mut exits, mut passed) = (Vec::new(), Vec::new(), None::<(usize, usize)>);
-        let outer = self.branch;
-        for (index, branch) in branches.iter().enumerate() {
-            let entry = self.insts.len();
-            let fork = (index + 1 < branches.len()).then(|| self.fork(true));
-            entries.push((entry, self.insts.len()));
+        let forgets = self.repeats && !branches.iter().all(|branch| matches!(branch.sequence(), [Node::Text(..), ..]));
+        let (outer, mut passed) = (self.branch, None::<(usize, usize)>);
+        self.choice(branches.len(), &mut |this, index| {
             if let Some((first, last)) = passed {
-                self.emit(Inst::Forget { first: first as u16, last: last as u16 });
+                this.emit(Inst::Forget { first: first as u16, last: last as u16 });
             }
-            self.branch = self.pattern.has_then.then(|| self.enter());
-            self.node(branch);
+            this.branch = this.pattern.has_then.then(|| this.enter());
+            this.node(&branches[index]);
+            if forgets && let Some((first, last)) = branches[index].group_span() {
+                passed = Some(passed.map_or((first, last), |(low, high)| (low.min(first), high.max(last))));
+            }
+        });
+        self.branch = outer;
+    }
+
+    /// Tries `count` branches in order, each of which `branch` emits.
+    fn choice(&mut self, count: usize, branch: &mut dyn FnMut(&mut Self, usize)) {
+        let switch = (self.optimize && count > 2).then(|| self.emit(Inst::Fail));
+        let (mut entries, mut exits) = (Vec::new(), Vec::new());
+        for index in 0..count {
+            let entry = self.insts.len();
+            let fork = (index + 1 < count).then(|| self.fork(true));
+            entries.push((entry, self.insts.len()));
+            branch(self, index);
             if let Some(fork) = fork {
                 exits.push(self.emit(Inst::Jump(PENDING)));
                 self.land(fork);
             }
-            if forgets && let Some((first, last)) = branch.group_span() {
-                passed = Some(passed.map_or((first, last), |(low, high)| (low.min(first), high.max(last))));
-            }
         }
-        self.branch = outer;
         self.land_all(exits);
         if let Some(switch) = switch {
             self.insts[switch] = Inst::Switch(Box::new(Switch { branches: entries, targets: [0; 257] }));
         }
+    }
+
+    /// Branches that agree in their first `done` characters, with what they go on to share matched only once.
+    fn trie(&mut self, words: &[&Word], done: usize, depth: usize) {
+        let (shared, is_all) = trie::shared_length(words, done);
+        if shared > done {
+            self.emit(self.target.text(&words[0].text[done..shared], words[0].fold));
+        }
+        if let [only] = words {
+            return only.rest.iter().for_each(|node| self.node(node));
+        }
+        let groups = if is_all && depth > 0 {
+            trie::partition(words, shared)
+        } else {
+            words.iter().map(|&word| vec![word]).collect()
+        };
+        self.choice(groups.len(), &mut |this, index| this.trie(&groups[index], shared, depth.saturating_sub(1)));
     }
 
     fn capture(&mut self, Site { group, index }: Site, body: &Node) {
@@ -371,8 +404,8 @@ impl Compiler<'_> {
         if look.behind {
             let Width { min, max } = body.width();
             self.emit(Inst::Behind { min: if self.pattern.has_verbs { 0 } else { min }, max });
-            // No character is longer than 13 bytes.
-            self.push_context(Context::Distance { register: register + 1, limit: 13 * max });
+
+            self.push_context(Context::Distance { register: register + 1, limit: utf8::LONGEST * max });
         }
         self.accepting(body);
         if look.behind {

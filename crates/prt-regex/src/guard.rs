@@ -8,6 +8,7 @@ use alloc::{boxed::Box, vec, vec::Vec};
 use crate::ast::Assertion;
 use crate::byte_set::{ByteSet, END};
 use crate::program::{Inst, Pc, Switch};
+use crate::unicode::leads_folding_to;
 
 /// Fills in the guards of forks, switches and runs, and yields what the whole program can begin with.
 pub fn add_guards(insts: &mut [Inst]) -> ByteSet {
@@ -56,9 +57,12 @@ fn consumed_first(inst: &Inst) -> ByteSet {
         Inst::Byte(byte) => ByteSet::of([usize::from(*byte)]),
         Inst::Bytes(bytes) => ByteSet::of([usize::from(bytes[0])]),
         Inst::Caseless(bytes) => ByteSet::either_case(bytes[0]),
-        Inst::Folded(codes, _) => {
-            ByteSet::NON_ASCII | u8::try_from(codes[0]).map_or(ByteSet::EMPTY, ByteSet::either_case)
-        }
+        Inst::Folded(codes, _) => match u8::try_from(codes[0]) {
+            Ok(byte @ ..0x80) => {
+                ByteSet::either_case(byte) | ByteSet::of(leads_folding_to(byte).iter().map(|&lead| lead.into()))
+            }
+            _ => ByteSet::NON_ASCII,
+        },
         Inst::Class(class) => class.bytes(),
         Inst::Greedy(run) | Inst::Possessive(run) | Inst::Lazy(run) => run.class.bytes(),
         _ => ByteSet::EMPTY,

@@ -20,9 +20,11 @@ mod error;
 mod guard;
 mod host;
 mod matcher;
+mod needle;
 mod parse;
 mod prefilter;
 mod program;
+mod trie;
 mod unicode;
 mod utf8;
 
@@ -77,12 +79,14 @@ bitflags::bitflags! {
 pub struct Options<'a> {
     /// Off, the matcher tries every position and every choice: the reference that the optimisations are tested against.
     pub optimize: bool,
+    /// How many backtracks for each byte passed are allowed before failures are remembered.
+    pub patience: usize,
     pub resolver: &'a dyn Resolver,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { optimize: true, resolver: &NoResolver }
+        Self { optimize: true, patience: 8, resolver: &NoResolver }
     }
 }
 
@@ -131,6 +135,7 @@ impl Captures {
 pub struct Regex {
     pattern: Pattern,
     optimize: bool,
+    patience: usize,
     /// For Latin-1 subjects, then for UTF-8 ones.
     programs: [OnceCell<Box<Program>>; 2],
 }
@@ -142,7 +147,7 @@ impl Regex {
 
     pub fn with_options(pattern: &[u8], utf8: bool, flags: Flags, options: Options) -> Result<Self, Error> {
         let pattern = parse::parse(pattern, utf8, flags, options.resolver)?;
-        Ok(Self { pattern, optimize: options.optimize, programs: Default::default() })
+        Ok(Self { pattern, optimize: options.optimize, patience: options.patience, programs: Default::default() })
     }
 
     /// Finds the leftmost match, and writes `captures` only if there is one.
@@ -214,6 +219,12 @@ impl Regex {
         self.pattern.has_verbs
     }
 
+    /// How many characters of a match can come before its `\G`; `usize::MAX` if there is no limit.
+    #[inline]
+    pub fn gpos_lead(&self) -> usize {
+        self.pattern.gpos_lead
+    }
+
     pub fn uses_gpos(&self) -> bool {
         self.pattern.uses_gpos
     }
@@ -245,6 +256,7 @@ impl Regex {
 
     #[inline]
     fn program(&self, utf8: bool) -> &Program {
-        self.programs[usize::from(utf8)].get_or_init(|| compile::compile(&self.pattern, utf8, self.optimize))
+        self.programs[usize::from(utf8)]
+            .get_or_init(|| compile::compile(&self.pattern, utf8, self.optimize, self.patience))
     }
 }

@@ -2,12 +2,13 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use memchr::{memchr, memchr2, memchr3, memmem};
+use memchr::{memchr, memchr2, memchr3};
 
 use crate::ast::{Assertion, Node, Pattern, UNBOUNDED, Width};
 use crate::byte_set::{ByteSet, END, next_byte};
 use crate::class::ClassTable;
 use crate::compile::Target;
+use crate::needle::{Needle, WordStarts};
 use crate::program::{Inst, Pc};
 use crate::{Input, utf8};
 
@@ -26,6 +27,10 @@ pub struct Prefilter {
     /// The same, if it is at most three bytes.
     few_first: Vec<u8>,
     min_length: usize,
+    /// Of an alternation of words that opens the pattern.
+    word_starts: Option<Box<WordStarts>>,
+    /// If every match ends where the subject does: the bytes that it can hold, and how many at most.
+    tail: Option<(ByteSet, usize)>,
     required: Option<Required>,
     /// Whether the program opens with `\b`.
     at_boundary: bool,
@@ -40,61 +45,6 @@ struct Required {
     offset: Width,
     /// What those bytes can be.
     before: ByteSet,
-}
-
-struct Needle {
-    text: Box<[u8]>,
-    caseless: bool,
-    /// The offset of the byte to scan for.
-    rarest: usize,
-    /// For exact text, in subjects long enough to repay its start-up.
-    finder: Option<memmem::Finder<'static>>,
-}
-
-/// A rough rank of how seldom `byte` occurs in text.
-fn rarity(byte: u8) -> usize {
-    const COMMONEST_FIRST: &[u8] = b" etaoinsrhldcu\n012mfpg.,wybv";
-    COMMONEST_FIRST.iter().position(|&common| common == byte).unwrap_or(COMMONEST_FIRST.len())
-}
-
-impl Needle {
-    fn new(inst: Inst) -> Option<Self> {
-        let (text, caseless): (Box<[u8]>, _) = match inst {
-            Inst::Byte(byte) => ([byte].into(), false),
-            Inst::Bytes(bytes) => (bytes, false),
-            Inst::Caseless(bytes) => (bytes, true),
-            _ => return None,
-        };
-        let rarest = (0..text.len()).max_by_key(|&index| rarity(text[index]))?;
-        let finder = (!caseless && text.len() > 1).then(|| memmem::Finder::new(&text).into_owned());
-        Some(Self { text, caseless, rarest, finder })
-    }
-
-    /// How much a search for it can be expected to skip.
-    fn worth(&self) -> usize {
-        rarity(self.text[self.rarest]) + 8 * self.text.len().min(8)
-    }
-
-    #[inline]
-    fn find(&self, subject: &[u8], mut from: usize) -> Option<usize> {
-        let rest = subject.get(from..)?;
-        let byte = self.text[self.rarest];
-        match &self.finder {
-            Some(finder) if rest.len() >= 64 => return Some(from + finder.find(rest)?),
-            None if !self.caseless => return Some(from + memchr(byte, rest)?),
-            _ => {}
-        }
-        let other = if self.caseless { byte.to_ascii_uppercase() } else { byte };
-        loop {
-            from += memchr2(byte, other, subject.get(from + self.rarest..)?)?;
-            let found = subject.get(from..from + self.text.len())?;
-            let same = |(&a, &b): (&u8, &u8)| a == b || (self.caseless && a.to_ascii_lowercase() == b);
-            if found.iter().zip(&self.text).all(same) {
-                return Some(from);
-            }
-            from += 1;
-        }
-    }
 }
 
 fn anchor(node: &Node) -> Anchor {
@@ -139,9 +89,7 @@ fn spine<'a>(node: &'a Node, nodes: &mut Vec<&'a Node>) {
 }
 
 impl Required {
-    fn new(root: &Node, target: Target) -> Option<Self> {
-        let mut nodes = Vec::new();
-        spine(root, &mut nodes);
+    fn new(nodes: &[&Node], target: Target) -> Option<Self> {
         let needles = nodes.iter().enumerate().rev().filter_map(|(index, node)| match node {
             Node::Text(codes, fold) => Some((index, Needle::new(target.text(codes, *fold))?)),
             _ => None,
@@ -176,6 +124,8 @@ impl Prefilter {
             first: [true; END + 1],
             few_first: Vec::new(),
             min_length: 0,
+            word_starts: None,
+            tail: None,
             required: None,
             at_boundary: false,
             leading_run: None,
@@ -195,7 +145,21 @@ impl Prefilter {
             return filter;
         }
         if matches!(filter.anchor, Anchor::None | Anchor::LineStart) {
-            filter.required = Required::new(&pattern.root, target);
+            let mut nodes = Vec::new();
+            spine(&pattern.root, &mut nodes);
+            if let [.., Node::Assert(Assertion::End | Assertion::LastLineEnd)] = nodes[..] {
+                let longest = pattern.root.width().max.saturating_mul(if target.utf8 { utf8::LONGEST } else { 1 });
+                filter.tail = Some((consumable(&pattern.root, target), longest))
+                    .filter(|(bytes, _)| longest != UNBOUNDED || bytes.len() <= 200);
+            }
+            if filter.tail.is_none() {
+                filter.required = Required::new(&nodes, target);
+            }
+            if let Some(Node::Alternation(branches)) =
+                nodes.iter().find(|node| !matches!(node, Node::Assert(_) | Node::Boundary { .. } | Node::Look(..)))
+            {
+                filter.word_starts = WordStarts::new(branches, target);
+            }
         }
         filter.at_boundary = matches!(insts[0], Inst::Boundary { negated: false, .. });
         let mut opening = insts.iter().enumerate().skip(filter.at_boundary.into());
@@ -224,6 +188,17 @@ impl Prefilter {
         self.only_start(input)
             .is_some_and(|pos| !self.first[next_byte(input.subject, pos)] || pos < input.start || pos > length)
             || length.checked_sub(input.start).is_none_or(|left| left < self.min_length)
+    }
+
+    /// No match begins before this.
+    #[inline]
+    pub fn earliest_start(&self, input: &Input) -> usize {
+        let Some((bytes, longest)) = &self.tail else { return input.start };
+        let end = input.subject.strip_suffix(b"\n").unwrap_or(input.subject).len();
+        let floor = end.saturating_sub(*longest).max(input.start);
+        let foreign =
+            input.subject.get(floor..end).and_then(|last| last.iter().rposition(|&byte| !bytes.contains(byte.into())));
+        foreign.map_or(floor, |index| floor + index + 1)
     }
 
     /// The first place from `pos` on where a match could begin.
@@ -265,6 +240,9 @@ impl Prefilter {
 
     #[inline]
     fn find_first(&self, subject: &[u8], pos: usize, word: Option<&ClassTable>) -> Option<usize> {
+        if let Some(starts) = &self.word_starts {
+            return starts.find(subject, pos);
+        }
         let rest = subject.get(pos..)?;
         if self.first[next_byte(rest, 0)] {
             return Some(pos);

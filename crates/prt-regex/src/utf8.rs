@@ -4,6 +4,9 @@
 
 use alloc::{string::String, vec::Vec};
 
+/// The most bytes that a well-formed character takes.
+pub const LONGEST: usize = 13;
+
 #[inline]
 pub fn is_continuation(byte: u8) -> bool {
     byte & 0xC0 == 0x80

@@ -49,6 +49,11 @@ pub trait World {
         self.sub_info(name)
     }
 
+    /// The name of the glob's sub, if it is defined and a call of it cannot be assigned to.
+    fn non_lvalue_sub(&mut self, _glob: GlobId) -> Option<String> {
+        None
+    }
+
     /// The modifiers that `use re '/flags'` gives every pattern here, with `!` for `use re 'strict'`.
     fn default_modifiers(&self) -> &[u8] {
         b""
@@ -72,7 +77,7 @@ pub trait World {
     fn is_package(&mut self, name: &str) -> bool;
 
     /// `sub NAME;`
-    fn declare_sub(&mut self, name: &str, prototype: Option<&str>) -> Result<(), Error>;
+    fn declare_sub(&mut self, name: &str, prototype: Option<&str>, site: crate::tree::Site) -> Result<(), Error>;
 
     /// `sub NAME { ... }`
     fn define_sub(&mut self, sub: Sub) -> Result<(), Error>;
@@ -86,8 +91,18 @@ pub trait World {
     /// `use opgroup`, or `no opgroup` if `wanted` is false.
     fn request_group(&mut self, group: Group, wanted: bool, line: u32);
 
-    /// The source ends with `__DATA__` or `__END__`. The handle `name` is to read on from `offset`.
-    fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error>;
+    /// The same for a name that is none of prt's own groups. Says whether there is such a group.
+    fn request_outside_group(&mut self, _name: &str, _wanted: bool, _line: u32) -> Result<bool, Error> {
+        Ok(false)
+    }
+
+    /// The whole source anew, if the last `BEGIN` block has changed how `text` is filtered from `start` on.
+    fn refiltered(&mut self, _text: &[u8], _start: usize) -> Result<Option<&'static [u8]>, Error> {
+        Ok(None)
+    }
+
+    /// The source ends with `__DATA__` or `__END__` on `line`. The handle `name` is to read `data`.
+    fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error>;
 
     /// A compile-time warning, with its place and newline, to be given if its category is on.
     fn warn(&mut self, category: &str, message: &[u8]) -> Result<(), Error>;

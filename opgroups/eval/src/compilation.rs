@@ -40,6 +40,8 @@ pub struct Compilation<'a> {
     /// For each open scope, whether it has saved the pragmas.
     pub scopes: Vec<bool>,
     pub sub_count: u32,
+    /// What the last `BEGIN` block left to rewrite the rest of the source.
+    pub filter: Option<Code>,
 }
 
 /// What is known of one qualified name. The arrays go by sigil.
@@ -71,6 +73,7 @@ impl<'a> Compilation<'a> {
             default_modifiers: None,
             scopes: Vec::new(),
             sub_count: 0,
+            filter: None,
         };
         let outcome = compilation.whole_text();
         let Self { ip, transcript, unwind, .. } = compilation;
@@ -105,12 +108,12 @@ impl<'a> Compilation<'a> {
             transcript.add(step.clone());
         }
         let unit = self.unit.clone();
-        self.attempt(|ip| ip.run_step(&unit, step))
+        self.guarded(|ip| ip.run_step(&unit, step))
     }
 
-    /// Runs `body`, and ends the compilation if it dies or exits.
-    pub fn attempt<T>(&mut self, body: impl FnOnce(&mut Interp) -> Res<T>) -> Result<T, Error> {
-        body(self.ip).map_err(|unwind| {
+    /// Runs Perl code, whose failure ends the compilation.
+    pub fn guarded<T>(&mut self, run: impl FnOnce(&mut Interp) -> Res<T>) -> Result<T, Error> {
+        run(self.ip).map_err(|unwind| {
             self.unwind = Some(unwind);
             Error::Aborted
         })

@@ -1,8 +1,8 @@
 //! The `eval` op group: joins the parser and the compiler to an interpreter, and finds the source that `require` names.
 //!
 //! To run a program: add [`GROUP`], call [`set_search_path`] and [`compile_program`], and give the code to
-//! `Interp::run_program`. To make an image, call [`start_recording`] before compiling, then [`compile_ahead`] on each of
-//! [`unloaded_files`] until there are none, and then [`finish_recording`].
+//! `Interp::run_program`. To make an image, call [`start_recording`] before compiling, and then [`take_records`], with
+//! [`compile_ahead`] for each file that the program may load later.
 //!
 //! Invariant: compiling changes the interpreter only through `Interp::run_step`, so replaying the steps has the same effect.
 #![no_std]
@@ -19,7 +19,7 @@ mod sink;
 mod source;
 mod world;
 
-pub use recording::{Ahead, compile_ahead, finish_recording, start_recording, unloaded_files};
+pub use recording::{Ahead, Record, compile_ahead, start_recording, take_records};
 pub use search_path::set_search_path;
 pub use source::own_modules;
 
@@ -38,7 +38,7 @@ use prt_syntax::{
 pub static GROUP: OpGroup =
     OpGroup { group: Group::Eval, ops: &[], modules: &[], install, special: search_path::on_new_glob };
 
-static SERVICE: CompilerService = CompilerService { compile_file, compile_eval };
+static SERVICE: CompilerService = CompilerService { compile_file, compile_eval, compile_source };
 
 fn install(ip: &mut Interp) -> Res<()> {
     ip.services.compiler = Some(&SERVICE);
@@ -54,12 +54,16 @@ pub fn compile_program(ip: &mut Interp, path: &[u8], text: &[u8]) -> Res<Code> {
     compile_text(ip, path, path, text, SourceKind::Program)
 }
 
-fn compile_file(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
+fn compile_source(ip: &mut Interp, path: &[u8], text: &[u8], is_program: bool) -> Res<Code> {
+    compile_text(ip, path, path, text, if is_program { SourceKind::Program } else { SourceKind::File })
+}
+
+fn compile_file(ip: &mut Interp, name: &Str, is_required: bool) -> Res<Option<Code>> {
     let loaded = ip.glob("INC").hash();
     if let Some((path, code)) = recording::take_compiled_ahead(ip, name.bytes()) {
         return ip.hash_set(&loaded, name.as_value(), path).map(|()| Some(code));
     }
-    let Some(found) = source::find(ip, name)? else { return Ok(None) };
+    let Some(found) = source::find(ip, name, is_required)? else { return Ok(None) };
     ip.hash_set(&loaded, name.as_value(), found.origin)?;
     ip.errno = 0;
     compile_text(ip, name.bytes(), &found.path, &found.text, SourceKind::File).map(Some)
@@ -68,7 +72,9 @@ fn compile_file(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
 fn compile_text(ip: &mut Interp, name: &[u8], path: &[u8], text: &[u8], kind: SourceKind) -> Res<Code> {
     let transcoded = source::from_utf16(text);
     let (text, is_utf8) = transcoded.as_ref().map_or((text, false), |text| (text.as_bytes(), true));
-    let source = Source { text, is_utf8, file: path, package: "main", kind, outer: &[] };
+    // A file starts in the package of the code that loads it.
+    let package = ip.context().package.name().to_text();
+    let source = Source { text, is_utf8, file: path, package: &package, kind, outer: &[] };
     Compilation::run(ip, name, &source, Vec::new())
 }
 

@@ -3,7 +3,7 @@
 use crate::compilation::Compilation;
 use alloc::string::String;
 use libprt::{
-    Group, Sigil, Str,
+    Code, Group, Scalar, Sigil, Str,
     bytecode::{Fact, HintBits, Hints, PatternFlags, Phase, Step, Text},
 };
 use prt_syntax::{
@@ -23,9 +23,8 @@ impl Compilation<'_> {
     /// Notes that the parse depends on how `name` is declared, if an image is being made.
     fn assume_sub(&mut self, name: &str, has_parentheses: bool) {
         let Some(transcript) = &self.transcript else { return };
-        let owner = name.rsplit_once("::").map(|(package, _)| package);
-        let is_foreign = owner != self.package.as_deref() && owner != Some("CORE::GLOBAL");
-        if is_foreign && !transcript.follows_load_order() {
+        let owner = name.rsplit_once("::").map_or("", |(package, _)| package);
+        if !transcript.can_assume(owner, self.package.as_deref().unwrap_or_default()) {
             return;
         }
         let known = self.names.entry_ref(name).or_default();
@@ -44,6 +43,13 @@ impl Compilation<'_> {
         let code = self.ip.find_glob(name)?.code()?;
         let prototype = code.prototype().map(|prototype| prototype.to_text().into_owned());
         Some(SubInfo { prototype, is_constant: code.is_constant() })
+    }
+
+    /// Exchanges the sub in `${^SOURCE_FILTER}`, by which Filter::Util::Call offers to rewrite the rest of the file.
+    fn swap_filter(&mut self, new: Option<Code>) -> Option<Code> {
+        let glob = self.ip.find_glob("\x13OURCE_FILTER")?;
+        let old = self.ip.get(&glob.replace_scalar(Scalar::new(new.map(Code::into_reference).into()))).ok()?;
+        old.as_code().cloned()
     }
 
     /// Binds the glob of a sub that this unit declares. Replay repeats that, so nothing need be assumed about it.
@@ -100,19 +106,24 @@ impl World for Compilation<'_> {
         self.describe_sub(name, true)
     }
 
+    fn non_lvalue_sub(&mut self, glob: GlobId) -> Option<String> {
+        let code = self.unit.glob(glob.0)?.code().filter(|code| code.is_defined() && !code.is_lvalue())?;
+        Some(code.name().to_text().into())
+    }
+
     fn default_modifiers(&self) -> &[u8] {
         self.default_modifiers.as_ref().map_or(b"", |letters| letters.bytes())
     }
 
     fn check_pattern(&mut self, source: &Text, flags: PatternFlags, file: &[u8], line: u32) -> Result<(), Error> {
         let Some(regex) = self.ip.services.regex else { return Ok(()) };
-        let report = self.attempt(|ip| (regex.check)(ip, Str::new(&source.bytes, source.utf8), flags))?;
+        let report = self.guarded(|ip| (regex.check)(ip, Str::new(&source.bytes, source.utf8), flags))?;
         let located = |mut message: Str| {
             message.push_str(&format_args!(" at {} line {line}.\n", Str::new(file, false)).into());
             message
         };
         if let Some(error) = report.error {
-            return self.attempt(|ip| Err(ip.throw(located(error).into())));
+            return self.guarded(|ip| Err(ip.throw(located(error).into())));
         }
         if let Some(transcript) = self.transcript.as_mut().filter(|_| report.needs_unicode) {
             transcript.need(Group::Unicode, "a Unicode property or boundary", file, line);
@@ -121,7 +132,7 @@ impl World for Compilation<'_> {
     }
 
     fn named_characters(&mut self, name: &Text) -> Result<Option<Text>, Error> {
-        let found = self.attempt(|ip| {
+        let found = self.guarded(|ip| {
             let Some(unicode) = ip.services.unicode else { return Err(ip.missing_group(Group::Unicode, "\\N{name}")) };
             let hints = ip.find_glob("\x08").map(|glob| glob.hash());
             (unicode.character)(ip, &Str::new(&name.bytes, name.utf8), hints.as_ref())
@@ -135,7 +146,11 @@ impl World for Compilation<'_> {
         }
         let is_imported = self.ip.find_glob(name).is_some_and(|glob| glob.is_imported(sigil));
         self.names.entry_ref(name).or_default().imported[sigil as usize] = Some(is_imported);
-        self.assume(name, Fact::Imported(sigil, is_imported));
+        let (owner, current) =
+            (name.rsplit_once("::").unwrap_or_default().0, self.package.as_deref().unwrap_or_default());
+        if self.transcript.as_ref().is_some_and(|transcript| transcript.can_assume(owner, current)) {
+            self.assume(name, Fact::Imported(sigil, is_imported));
+        }
         is_imported
     }
 
@@ -143,18 +158,15 @@ impl World for Compilation<'_> {
         self.ip.find_glob(&[name, "::"].concat()).is_some()
     }
 
-    fn declare_sub(&mut self, name: &str, prototype: Option<&str>) -> Result<(), Error> {
+    fn declare_sub(&mut self, name: &str, prototype: Option<&str>, site: prt_syntax::tree::Site) -> Result<(), Error> {
         let glob = self.bind_own_sub(name);
-        self.step(Step::Declare { glob, prototype: prototype.map(String::from) }).map(drop)
+        let site = libprt::bytecode::Site { line: site.line, context: site.context.0 };
+        self.step(Step::Declare { glob, prototype: prototype.map(String::from), site }).map(drop)
     }
 
     fn define_sub(&mut self, sub: Sub) -> Result<(), Error> {
         let (index, glob) = (self.lower(&sub)?, self.bind_own_sub(&sub.name));
-        self.step(Step::Define { glob, sub: index })?;
-        if !sub.attributes.is_empty() {
-            self.forget();
-        }
-        Ok(())
+        self.step(Step::Define { glob, sub: index }).map(drop)
     }
 
     fn define_format(&mut self, format: Sub) -> Result<(), Error> {
@@ -180,7 +192,9 @@ impl World for Compilation<'_> {
         if self.scopes.last_mut().is_some_and(|has_saved| !core::mem::replace(has_saved, true)) {
             self.step(Step::SaveHints)?;
         }
+        let outer_filter = self.swap_filter(None);
         self.step(Step::Block { phase, sub, end_line, hints: Hints { bits: HintBits::all(), ..Hints::default() } })?;
+        self.filter = self.swap_filter(outer_filter);
         self.forget();
         if let Some(transcript) = &mut self.transcript {
             transcript.expect_hints(self.ip.compiling.hints, end_line);
@@ -192,14 +206,42 @@ impl World for Compilation<'_> {
         match &mut self.transcript {
             Some(transcript) if wanted => transcript.need(group, "use opgroup", self.source.file, line),
             Some(transcript) => transcript.exclude(group),
+            // A built program is loading a module that its build did not see.
+            None if wanted && !self.ip.group_set().has(group) => {
+                let user = String::from_utf8_lossy(self.source.file);
+                let _ = self.guarded::<()>(|ip| Err(ip.missing_group(group, &user)));
+            }
             None => {}
         }
     }
 
-    fn data_section(&mut self, name: &str, offset: usize) -> Result<(), Error> {
-        let (code, data) = self.source.text.split_at_checked(offset).unwrap_or_default();
+    fn request_outside_group(&mut self, name: &str, wanted: bool, line: u32) -> Result<bool, Error> {
         if let Some(transcript) = &mut self.transcript {
-            transcript.need(Group::Io, "__DATA__", self.source.file, memchr::memchr_iter(b'\n', code).count() as u32);
+            transcript.request_outside_group(name, wanted, line);
+        }
+        if self.ip.outside_groups.iter().any(|present| present.bytes() == name.as_bytes()) {
+            return Ok(true);
+        }
+        self.guarded(|ip| (ip.load_outside_group)(ip, name))
+    }
+
+    fn refiltered(&mut self, text: &[u8], start: usize) -> Result<Option<&'static [u8]>, Error> {
+        let (Some(filter), Some((read, unread))) = (self.filter.take(), text.split_at_checked(start.min(text.len())))
+        else {
+            return Ok(None);
+        };
+        if let Some(transcript) = &mut self.transcript {
+            transcript.keep_as_source(self.source.text);
+        }
+        let filtered = self.guarded(|ip| ip.call(&filter, &[unread.into()]))?.describe();
+        self.forget();
+        // The parser's tree and cursors borrow from every version of the text.
+        Ok(Some([read, filtered.bytes()].concat().leak()))
+    }
+
+    fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error> {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.need(Group::Io, "__DATA__", self.source.file, line);
         }
         let glob = self.bind(name, Sigil::Glob).0;
         self.step(Step::Data { glob, text: data.into() }).map(drop)

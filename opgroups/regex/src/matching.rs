@@ -23,7 +23,12 @@ pub fn match_op(ip: &mut Interp, args: Args) -> Res<Value> {
         }
         let (target, substitute) = (ip.take_arg(args, 0), stand_in(ip, args.skip(1), program));
         let (subject, is_global) = (site.subject(ip, &target)?, site.has(PatternFlags::GLOBAL));
-        let start = start_in(&subject, target.as_cell(), is_global);
+        let mut start = start_in(&subject, target.as_cell(), is_global);
+        if start.offset > 0 && program.compiled.regex.gpos_lead() > 0 {
+            // The first match may begin before `pos`, for its `\G` to fall there.
+            let index = subject.char_index(start.offset).saturating_sub(program.compiled.regex.gpos_lead());
+            start = Start { offset: subject.byte_offset(index), must_advance: false, ..start };
+        }
         site.search(substitute.as_ref().unwrap_or(program), &subject, target.as_cell(), |search| {
             let end = if is_global && args.want == Want::List {
                 push_all_matches(ip, search, start)?

@@ -35,7 +35,7 @@ pub fn character(ip: &mut Interp, name: &Str, hints: Option<&Hash>) -> Res<Optio
     let alias = hint(&format!("charnames/alias/{name}"))?;
     if let Some(translator) = translator.as_code() {
         check_spelling(ip, name)?;
-let text = ip.call(translator, &[name.clone().into()])?;
+        let text = ip.call(translator, &[name.clone().into()])?;
         return Ok((!text.is_undef()).then(|| text.describe()));
     }
     let name = if alias.is_undef() { name.clone() } else { alias.describe() };
@@ -52,14 +52,25 @@ let text = ip.call(translator, &[name.clone().into()])?;
 
 /// A name that a program has made up must look like an identifier, but for single spaces, hyphens and parentheses.
 fn check_spelling(ip: &mut Interp, name: &Str) -> Res<()> {
-let name = name.to_text();
-let fits = |at: usize, c: char| if at == 0 { c.is_alphabetic() } else { CodePointSetData::new::<XidContinue>().contains(c) || " -()".contains(c) };
-let marked = |end: usize| format!("marked by <-- HERE in \\N{{{}<-- HERE {}}}", &name[..end], &name[end..]);
-if let Some((at, c)) = name.char_indices().find(|&(at, c)| !fits(at, c)) {
-die!(ip, "Invalid character in \\N{{...}}; {}", marked(at + c.len_utf8())); }
-match name.find("  ") {
-Some(at) => die!(ip, "charnames alias definitions may not contain a sequence of multiple spaces; {}", marked(at + 2)),
-None => Ok(()), } }
+    let name = name.to_text();
+    let fits = |at: usize, c: char| {
+        if at == 0 {
+            c.is_alphabetic()
+        } else {
+            CodePointSetData::new::<XidContinue>().contains(c) || " -()".contains(c)
+        }
+    };
+    let marked = |end: usize| format!("marked by <-- HERE in \\N{{{}<-- HERE {}}}", &name[..end], &name[end..]);
+    if let Some((at, c)) = name.char_indices().find(|&(at, c)| !fits(at, c)) {
+        die!(ip, "Invalid character in \\N{{...}}; {}", marked(at + c.len_utf8()));
+    }
+    match name.find("  ") {
+        Some(at) => {
+            die!(ip, "charnames alias definitions may not contain a sequence of multiple spaces; {}", marked(at + 2))
+        }
+        None => Ok(()),
+    }
+}
 
 fn look_up(name: &str, options: &str) -> Option<char> {
     let has = |option| options.split(',').any(|given| given == option);

@@ -51,7 +51,11 @@ struct Parser<'a> {
 }
 
 pub fn parse(source: &[u8], utf8: bool, flags: Flags, resolver: &dyn Resolver) -> Parsed<Pattern> {
-    let pattern = Pattern { forces_unicode: utf8, uses_locale: flags.contains(Flags::LOCALE), ..Pattern::default() };
+    let pattern = Pattern {
+        forces_unicode: utf8 && !source.is_empty(),
+        uses_locale: flags.contains(Flags::LOCALE),
+        ..Pattern::default()
+    };
     let references = Vec::new();
     let mut parser = Parser {
         source,
@@ -73,6 +77,9 @@ pub fn parse(source: &[u8], utf8: bool, flags: Flags, resolver: &dyn Resolver) -
         return parser.fail("Unmatched )");
     }
     parser.check_references()?;
+    if parser.pattern.uses_gpos {
+        parser.pattern.gpos_lead = parser.pattern.root.gpos_lead().unwrap_or(0);
+    }
     Ok(parser.pattern)
 }
 

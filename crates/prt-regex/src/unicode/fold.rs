@@ -48,6 +48,19 @@ pub fn may_fold_from_one(first: u32, second: u32) -> bool {
         || first.max(second) >= 0x80
 }
 
+/// The first bytes, in either encoding, of the characters beyond ASCII whose fold begins with `letter`.
+pub fn leads_folding_to(letter: u8) -> &'static [u8] {
+    match letter {
+        b's' => &[0xC3, 0xC5, 0xDF, 0xE1, 0xEF],
+        b'k' => &[0xE2],
+        b'f' => &[0xEF],
+        b'i' => &[0xC4],
+        b'j' => &[0xC7],
+        b'a' | b'h' | b't' | b'w' | b'y' => &[0xE1],
+        _ => &[],
+    }
+}
+
 impl Folding {
     #[inline]
     pub fn fold(self, code: u32) -> Folded {
@@ -133,8 +146,11 @@ impl Folding {
     pub fn match_at(self, mut folded: &[u32], subject: &[u8], mut pos: usize, utf8: bool) -> Option<usize> {
         while !folded.is_empty() {
             let (code, end) = utf8::decode(subject, pos, utf8)?;
-            for expected in self.fold(code).iter() {
-                folded = folded.split_first().filter(|(first, _)| *first == expected)?.1;
+            // A folded character folds to itself.
+            if code == folded[0] {
+                folded = &folded[1..];
+            } else {
+                folded = folded.strip_prefix(&*self.fold(code))?;
             }
             pos = end;
         }
@@ -156,5 +172,19 @@ impl Folding {
             at = end;
         }
         self.match_at(&folded, subject, pos + same, utf8)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_fold_into_ascii_has_its_lead() {
+        for c in '\u{80}'..=char::MAX {
+            if let Ok(letter @ ..0x80) = u8::try_from(Folding::Unicode.fold(c.into())[0]) {
+                assert!(leads_folding_to(letter).contains(&c.encode_utf8(&mut [0; 4]).as_bytes()[0]), "{c}");
+            }
+        }
     }
 }

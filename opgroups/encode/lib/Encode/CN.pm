@@ -1,0 +1,10 @@
+package Encode::CN;
+
+# Encode itself has these encodings.
+
+use strict;
+require Encode;
+
+our $VERSION = '2.20';
+
+1;
