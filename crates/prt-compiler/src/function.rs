@@ -9,7 +9,7 @@ use crate::{
     scopes::{OpenScope, ScopeKind},
     statements::ReturnTarget,
 };
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 use hashbrown::HashMap;
 use prt_bytecode::{
     Body, Capture, CaptureSource, Chunk, Constant, Group, HintBits, Loop, Opcode, PoolEntry, Sigil, SubDef, SubFlags,

@@ -163,6 +163,13 @@ impl Regex {
         if program.prefilter.rejects_at_once(input) {
             return Ok(false);
         }
+        if let Some(text) = program.literal().filter(|_| program.prefilter.has_required()) {
+            let Some(start) = program.prefilter.find_required(input.subject, input.start) else { return Ok(false) };
+            captures.offsets.clear();
+            captures.offsets.extend_from_slice(&[start, start + text.len()]);
+            captures.last_closed = 0;
+            return Ok(true);
+        }
         matcher::search(self, program, scratch, input, captures, host)
     }
 

@@ -1,6 +1,7 @@
 //! Searches a subject for literal text: one piece of it, or the start of any of a few.
 
 use alloc::boxed::Box;
+use core::cell::OnceCell;
 use memchr::{memchr, memchr2, memmem};
 
 use crate::ast::Node;
@@ -13,13 +14,13 @@ pub struct Needle {
     /// The offset of the byte to scan for.
     rarest: usize,
     /// For exact text, in subjects long enough to repay its start-up.
-    finder: Option<memmem::Finder<'static>>,
+    finder: OnceCell<Box<memmem::Finder<'static>>>,
 }
 
 /// A rough rank of how seldom `byte` occurs in text.
 fn rarity(byte: u8) -> usize {
     const COMMONEST_FIRST: &[u8] = b" etaoinsrhldcu\n012mfpg.,wybv";
-    COMMONEST_FIRST.iter().position(|&common| common == byte).unwrap_or(COMMONEST_FIRST.len())
+    memchr(byte, COMMONEST_FIRST).unwrap_or(COMMONEST_FIRST.len())
 }
 
 impl Needle {
@@ -31,8 +32,7 @@ impl Needle {
             _ => return None,
         };
         let rarest = (0..text.len()).max_by_key(|&index| rarity(text[index]))?;
-        let finder = (!caseless && text.len() > 1).then(|| memmem::Finder::new(&text).into_owned());
-        Some(Self { text, caseless, rarest, finder })
+        Some(Self { text, caseless, rarest, finder: OnceCell::new() })
     }
 
     /// How much a search for it can be expected to skip.
@@ -44,9 +44,13 @@ impl Needle {
     pub fn find(&self, subject: &[u8], mut from: usize) -> Option<usize> {
         let rest = subject.get(from..)?;
         let byte = self.text[self.rarest];
-        match &self.finder {
-            Some(finder) if rest.len() >= 64 => return Some(from + finder.find(rest)?),
-            None if !self.caseless => return Some(from + memchr(byte, rest)?),
+        match self.text.len() {
+            _ if self.caseless => {}
+            1 => return Some(from + memchr(byte, rest)?),
+            _ if rest.len() >= 64 => {
+                let finder = self.finder.get_or_init(|| memmem::Finder::new(&self.text).into_owned().into());
+                return Some(from + finder.find(rest)?);
+            }
             _ => {}
         }
         let other = if self.caseless { byte.to_ascii_uppercase() } else { byte };

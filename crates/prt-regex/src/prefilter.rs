@@ -190,6 +190,17 @@ impl Prefilter {
             || length.checked_sub(input.start).is_none_or(|left| left < self.min_length)
     }
 
+    #[inline]
+    pub fn has_required(&self) -> bool {
+        self.required.is_some()
+    }
+
+    /// The next occurrence of the text that every match holds.
+    #[inline]
+    pub fn find_required(&self, subject: &[u8], from: usize) -> Option<usize> {
+        self.required.as_ref()?.needle.find(subject, from)
+    }
+
     /// No match begins before this.
     #[inline]
     pub fn earliest_start(&self, input: &Input) -> usize {

@@ -56,7 +56,7 @@ pub fn search(
             (Err(_), Some(error)) => return Err(error),
             (Err(reason), None) => die!(ip, "{}", reason.message()),
         };
-        if let Some(token) = scratch.code_result().filter(|_| found) {
+        if let Some(token) = scratch.code_result().filter(|&token| found && token < host.states.len()) {
             last_result = host.states.swap_remove(token).0;
         }
         Ok(found)

@@ -129,11 +129,27 @@ impl Parser<'_> {
             if matches!(self.peek(), None | Some(b'|' | b')')) {
                 return Ok(if nodes.len() > 1 { Node::Concat(nodes) } else { nodes.pop().unwrap_or_default() });
             }
+            if let Some(text) = self.plain_letters() {
+                append(&mut nodes, text);
+            }
             let start = self.pos;
             if let Some(atom) = self.atom()? {
                 append(&mut nodes, self.quantified(atom, start)?);
             }
         }
+    }
+
+    /// Takes a row of ASCII letters and digits at once, but for the last, which a quantifier may follow.
+    fn plain_letters(&mut self) -> Option<Node> {
+        let rest = &self.source[self.pos..];
+        let length = rest
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric())
+            .count()
+            .checked_sub(1)
+            .filter(|&length| length > 0)?;
+        self.pos += length;
+        Some(self.text(rest[..length].iter().map(|&byte| byte.into()).collect()))
     }
 
     /// Yields nothing for `(?i)` and its kin, which take no quantifier.
