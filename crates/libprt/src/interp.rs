@@ -75,9 +75,9 @@ pub struct Interp {
     pub last_match: Option<Rc<LastMatch>>,
     /// `$^W`
     pub warn_everywhere: bool,
-    pub(crate) has_locale: bool,
     /// `-W` or `-X`, which outweigh every pragma.
     pub forced_warnings: Option<bool>,
+    pub(crate) has_locale: bool,
     /// `$!`
     pub errno: i32,
     /// The pragmas of the scope that is being compiled.
@@ -151,8 +151,8 @@ impl Interp {
             key_hints: [const { Cell::new(0) }; 1024],
             last_match: None,
             warn_everywhere: false,
-            has_locale: false,
             forced_warnings: None,
+            has_locale: false,
             errno: 0,
             compiling: Pragmas::default(),
             compiling_at: None,

@@ -10,8 +10,8 @@ class Counter 1.2 {
     field @log   :reader;
     field %seen  = (start => $count);
     ADJUST { push @log, __CLASS__ }
-    my method note($what) { push @log, $what; $seen{$what}++ }
-    method tick   { $self->&note($count += $step); $self }
+    method note($what) { push @log, $what; $seen{$what}++ }
+    method tick   { $self->note($count += $step); $self }
     method ticker { return method { $count++ } }
     method peek($name) { eval "\$$name" }
     method DESTROY { say "gone at $count" }
