@@ -20,9 +20,11 @@ mod error;
 mod guard;
 mod host;
 mod matcher;
+mod needle;
 mod parse;
 mod prefilter;
 mod program;
+mod trie;
 mod unicode;
 mod utf8;
 
@@ -77,12 +79,14 @@ bitflags::bitflags! {
 pub struct Options<'a> {
     /// Off, the matcher tries every position and every choice: the reference that the optimisations are tested against.
     pub optimize: bool,
+    /// How many backtracks for each byte passed are allowed before failures are remembered.
+    pub patience: usize,
     pub resolver: &'a dyn Resolver,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { optimize: true, resolver: &NoResolver }
+        Self { optimize: true, patience: 8, resolver: &NoResolver }
     }
 }
 
@@ -131,6 +135,7 @@ impl Captures {
 pub struct Regex {
     pattern: Pattern,
     optimize: bool,
+    patience: usize,
     /// For Latin-1 subjects, then for UTF-8 ones.
     programs: [OnceCell<Box<Program>>; 2],
 }
@@ -142,7 +147,7 @@ impl Regex {
 
     pub fn with_options(pattern: &[u8], utf8: bool, flags: Flags, options: Options) -> Result<Self, Error> {
         let pattern = parse::parse(pattern, utf8, flags, options.resolver)?;
-        Ok(Self { pattern, optimize: options.optimize, programs: Default::default() })
+        Ok(Self { pattern, optimize: options.optimize, patience: options.patience, programs: Default::default() })
     }
 
     /// Finds the leftmost match, and writes `captures` only if there is one.
@@ -157,6 +162,13 @@ impl Regex {
         let program = self.program(input.utf8);
         if program.prefilter.rejects_at_once(input) {
             return Ok(false);
+        }
+        if let Some(text) = program.literal().filter(|_| program.prefilter.has_required()) {
+            let Some(start) = program.prefilter.find_required(input.subject, input.start) else { return Ok(false) };
+            captures.offsets.clear();
+            captures.offsets.extend_from_slice(&[start, start + text.len()]);
+            captures.last_closed = 0;
+            return Ok(true);
         }
         matcher::search(self, program, scratch, input, captures, host)
     }
@@ -214,6 +226,12 @@ impl Regex {
         self.pattern.has_verbs
     }
 
+    /// How many characters of a match can come before its `\G`; `usize::MAX` if there is no limit.
+    #[inline]
+    pub fn gpos_lead(&self) -> usize {
+        self.pattern.gpos_lead
+    }
+
     pub fn uses_gpos(&self) -> bool {
         self.pattern.uses_gpos
     }
@@ -245,6 +263,7 @@ impl Regex {
 
     #[inline]
     fn program(&self, utf8: bool) -> &Program {
-        self.programs[usize::from(utf8)].get_or_init(|| compile::compile(&self.pattern, utf8, self.optimize))
+        self.programs[usize::from(utf8)]
+            .get_or_init(|| compile::compile(&self.pattern, utf8, self.optimize, self.patience))
     }
 }

@@ -35,6 +35,8 @@ pub struct Program {
     pub prefilter: Prefilter,
     /// Present if a failure may be remembered.
     pub contexts: Option<Contexts>,
+    /// As [`crate::Options::patience`].
+    pub patience: usize,
 }
 
 impl Program {
@@ -155,6 +157,12 @@ pub enum Inst {
     Verb(Verb, Option<usize>),
 }
 
+impl Inst {
+    pub fn exact(bytes: Vec<u8>) -> Self {
+        if let [byte] = *bytes { Self::Byte(byte) } else { Self::Bytes(bytes.into()) }
+    }
+}
+
 /// A repeated class.
 pub struct Run {
     pub class: ClassTable,
@@ -167,6 +175,12 @@ pub struct Run {
 }
 
 impl Run {
+    /// Its first end, from `pos`.
+    #[inline]
+    pub fn floor(&self, subject: &[u8], pos: usize) -> Option<usize> {
+        (0..self.min).try_fold(pos, |pos, _| self.class.step(subject, pos))
+    }
+
     /// Whether the rest of the pattern has a chance at `pos`.
     #[inline]
     pub fn can_end_at(&self, subject: &[u8], pos: usize) -> bool {

@@ -2,7 +2,7 @@
 
 use prt_regex::{Captures, Flags, Host, Input, Interrupted, Options, Regex, Scratch};
 
-const ATOMS: &str = r"a a b b ab ba c s \xe9 \x{17f} \n . . [ab] [^a] \w \W \s \b \B ^ $ \z \G \R (?:) \1 (?1) (*F)";
+const ATOMS: &str = r"a a b b ab ba c s \xe9 \x{17f} \n . . [ab] [^a] \w \W \s \b \B ^ $ \z \G \R (?:) \1 (?1) (*F) (?:ab|a|abc|b|aa) (?i:ab|ba|bcc) (?iu:as|ass|s|ssa|sb) (?i:a|ab|ac+|b|abb)";
 const OPENERS: &str = "( ( ( (?: (?: (?> (?= (?! (?<= (?<! (?i: (?s: (?m: (?| (?(1) (?(?=a)";
 const QUANTIFIERS: &str = "* + ? *? +? ?? *+ ++ {2} {0,2} {1,3}? {2,}";
 
@@ -61,12 +61,19 @@ fn optimisations_change_no_result() {
     let (mut random, mut matched) = (Random(1), 0);
     for _ in 0..20_000 {
         let pattern = random.pattern(2);
-        let compile = |optimize| {
-            Regex::with_options(pattern.as_bytes(), false, Flags::empty(), Options { optimize, ..Options::default() })
+        let compile = |optimize, patience| {
+            Regex::with_options(
+                pattern.as_bytes(),
+                false,
+                Flags::empty(),
+                Options { optimize, patience, ..Options::default() },
+            )
         };
-        let (Ok(fast), Ok(plain)) = (compile(true), compile(false)) else { continue };
+        let (Ok(fast), Ok(memoizing), Ok(plain)) = (compile(true, 8), compile(true, 0), compile(false, 8)) else {
+            continue;
+        };
         for round in 0..8 {
-            let (latin1, utf8) = (random.bytes(b"aaaabbbcAsS \n\xe9", 12), round % 2 == 0);
+            let (latin1, utf8) = (random.bytes(b"aaaabbbcAsS \n\xe9\xdf", 12), round % 2 == 0);
             let text: String = latin1.iter().map(|&byte| if byte == b'S' { 'ſ' } else { byte.into() }).collect();
             let subject = if utf8 { text.as_bytes() } else { &latin1 };
             let start = usize::from(round > 3 && subject.first().is_some_and(u8::is_ascii));
@@ -74,7 +81,9 @@ fn optimisations_change_no_result() {
             // Endless recursion, or too much work, can lie on a path that the optimisations skip.
             let Ok(expected) = search(&plain, &input) else { continue };
             matched += usize::from(expected.is_some());
-            assert_eq!(search(&fast, &input), Ok(expected), "/{pattern}/ on {text:?}, round {round}");
+            for regex in [&fast, &memoizing] {
+                assert_eq!(search(regex, &input).as_ref(), Ok(&expected), "/{pattern}/ on {text:?}, round {round}");
+            }
         }
     }
     assert!(matched > 20_000, "only {matched} searches matched");

@@ -43,7 +43,7 @@ impl Matcher<'_> {
         self.scratch.calls.push(Call { group, return_to, pos, caller_registers });
         self.scratch.stack.push(Frame::Uncall);
         self.set(CALL, self.scratch.calls.len() - 1);
-        self.tick().map(drop)
+        self.tick(pos).map(drop)
     }
 
     /// Ends the innermost recursion if it is into `group`: the caller gets back its groups and loops.
@@ -114,8 +114,18 @@ impl Matcher<'_> {
         let Suspended { pattern: Postponed { regex, id }, scratch } = &mut self.scratch.suspended[index];
         let (program, input, depth) = (regex.program(self.input.utf8), self.input, self.depth + 1);
         let host = &mut *self.host;
-        let mut inner =
-            Matcher { regex, program, input, scratch, host, countdown: POLL_INTERVAL, skip_to: 0, depth, id: *id };
+        let mut inner = Matcher {
+            regex,
+            program,
+            input,
+            scratch,
+            host,
+            countdown: POLL_INTERVAL,
+            is_memoizing: false,
+            skip_to: 0,
+            depth,
+            id: *id,
+        };
         let end = inner.backtrack()?.map_or(Ok(None), |(pc, pos)| inner.run(pc, pos))?;
         let result = inner.scratch.registers[CODE_RESULT];
         self.skip_to = self.skip_to.max(inner.skip_to);

@@ -76,6 +76,7 @@ struct Matcher<'a> {
     host: &'a mut dyn Host,
     /// Backtracks left before the next poll, or the next look in the memo.
     countdown: u32,
+    is_memoizing: bool,
     /// No attempt may begin before this offset: the doing of `(*SKIP)` and `(*COMMIT)`.
     skip_to: usize,
     /// How many `(??{ })` this pattern is inside.
@@ -95,12 +96,16 @@ pub fn search(
     let (filter, insts) = (&program.prefilter, &*program.insts);
     let only_start = filter.only_start(input);
     let mut window_end = 0;
-    let Some(mut start) = only_start.or_else(|| filter.candidate(insts, input, input.start, &mut window_end)) else {
+    let Some(mut start) =
+        only_start.or_else(|| filter.candidate(insts, input, filter.earliest_start(input), &mut window_end))
+    else {
         return Ok(false);
     };
     scratch.reset(program);
+    let is_memoizing = program.patience == 0;
+    let countdown = if is_memoizing { 1 } else { POLL_INTERVAL };
     let mut matcher =
-        Matcher { regex, program, input, scratch, host, countdown: POLL_INTERVAL, skip_to: 0, depth: 0, id: 0 };
+        Matcher { regex, program, input, scratch, host, countdown, is_memoizing, skip_to: 0, depth: 0, id: 0 };
     loop {
         matcher.scratch.registers[MATCH_START] = start;
         if let Some(end) = matcher.run(0, start)? {
@@ -112,7 +117,7 @@ pub fn search(
         if only_start.is_some() {
             return Ok(false);
         }
-        matcher.tick()?;
+        matcher.tick(start)?;
         let from = filter.after_failure(insts, input.subject, start).max(matcher.skip_to);
         let Some(next) = filter.candidate(insts, input, from, &mut window_end) else { return Ok(false) };
         start = next;
@@ -149,12 +154,12 @@ impl Matcher<'_> {
                 Inst::Caseless(text) => match_bytes(subject, pos, text, u8::to_ascii_lowercase),
                 Inst::Folded(folded, folding) => folding.match_at(folded, subject, pos, self.input.utf8),
                 Inst::Class(class) => class.step(subject, pos),
-                Inst::Possessive(run) => run.class.run(subject, pos, run.min, run.max).map(|(_, end)| end),
-                Inst::Greedy(run) => run
-                    .class
-                    .run(subject, pos, run.min, run.max)
-                    .and_then(|(floor, end)| self.shrink(pc, run, floor, end)),
-                Inst::Lazy(run) => self.start_lazy(pc, run, pos),
+                Inst::Possessive(run) | Inst::Greedy(run) | Inst::Lazy(run) if self.is_memoizing => {
+                    self.start_remembered_run(pc, run, pos)
+                }
+                Inst::Possessive(run) => self.scan(run, pos)?.map(|(_, end)| end),
+                Inst::Greedy(run) => self.scan(run, pos)?.and_then(|(floor, end)| self.shrink(pc, run, floor, end)),
+                Inst::Lazy(run) => self.start_lazy(pc, run, pos)?,
                 Inst::Grapheme => grapheme_end(subject, pos, self.input.utf8),
                 Inst::Backref(groups, folding) => self.backref(groups, *folding, pos),
 
@@ -253,6 +258,13 @@ impl Matcher<'_> {
         }
     }
 
+    /// The first and the last end of a run.
+    #[inline(always)]
+    fn scan(&mut self, run: &Run, pos: usize) -> Result<Option<(usize, usize)>, Interrupted> {
+        let Some((floor, end)) = run.class.run(self.input.subject, pos, run.min, run.max) else { return Ok(None) };
+        self.charge(pos, end).map(|()| Some((floor, end)))
+    }
+
     /// Ends a greedy run at the last place in `floor..=end` that the rest can follow, and leaves the others as a choice.
     #[inline]
     fn shrink(&mut self, pc: Pc, run: &Run, floor: usize, mut end: usize) -> Option<usize> {
@@ -269,9 +281,14 @@ impl Matcher<'_> {
         run.can_end_at(subject, floor).then_some(floor)
     }
 
-    fn start_lazy(&mut self, pc: Pc, run: &Run, pos: usize) -> Option<usize> {
-        let floor = (0..run.min).try_fold(pos, |pos, _| run.class.step(self.input.subject, pos))?;
-        self.grow(pc, run, floor, run.max - run.min)
+    fn start_lazy(&mut self, pc: Pc, run: &Run, pos: usize) -> Outcome {
+        let subject = self.input.subject;
+        let Some(floor) = run.floor(subject, pos) else { return Ok(None) };
+        let end = self.grow(pc, run, floor, run.max - run.min);
+        // A run that has found no end was scanned whole, and measuring it costs no more than that did.
+        let reached = end.or_else(|| Some(run.class.run(subject, pos, 0, run.max)?.1));
+        self.charge(pos, reached.unwrap_or(pos))?;
+        Ok(end)
     }
 
     /// Ends a lazy run at the first place, at most `spare` characters on, that the rest can follow.
