@@ -1,4 +1,4 @@
-//! Runs every Perl case from source, from an image, built with its groups as embedded libraries, and on a custom runtime.
+//! Runs every Perl case from source, from an image, built, and built on a custom runtime that loads every group.
 //!
 //! `cargo test --test cases -- source/regex` picks cases by way and name.
 
@@ -34,7 +34,7 @@ fn built(case: &Case) -> Outcome {
 fn on_custom_runtime(case: &Case) -> Outcome {
     static RUNTIME: LazyLock<String> = LazyLock::new(|| {
         let path = format!("{}/case-runtime", env!("CARGO_TARGET_TMPDIR"));
-        Sandbox::default().prt(&["runtime", "--groups", "io,string,list", "-o", &path]).ok();
+        Sandbox::default().prt(&["runtime", "-o", &path]).ok();
         path
     });
     converted(case, &["build", "--runtime", &RUNTIME]).run(case.file_name(), &[])

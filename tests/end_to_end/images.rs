@@ -41,6 +41,14 @@ fn modules_that_load_at_run_time_are_carried() {
 }
 
 #[test]
+fn a_file_compiled_ahead_starts_in_the_package_that_loads_it() {
+    let sandbox = Sandbox::with(&[("app.pl", "package Here; require './part.pl'"), ("part.pl", "print __PACKAGE__")]);
+    sandbox.prt(&["compile", "app.pl"]).ok();
+    fs::remove_file(sandbox.path("part.pl")).unwrap();
+    assert_eq!(sandbox.prt(&["app.pbc"]).ok(), "Here");
+}
+
+#[test]
 fn a_damaged_image_is_refused() {
     let sandbox = Sandbox::with(&[("app.pl", HELLO)]);
     sandbox.prt(&["compile", "app.pl"]).ok();

@@ -4,11 +4,12 @@
 
 use crate::{
     Artifact, FileKind,
+    executable::stock_runtimes,
     workspace::{SOURCE_HASH, TARGET, Workspace, own_fingerprint},
     write_whole,
 };
 use anyhow::{Context, Result, ensure};
-use libprt::{Group, bytecode::GroupSet};
+use libprt::Group;
 use std::{
     env,
     fs::{self, File, TryLockError},
@@ -106,13 +107,9 @@ impl Cache {
         self.prebuilt.iter().chain(&self.shelf()).find_map(size)
     }
 
-    /// Writes under an installation's `prefix` what lets `prt build` work without Rust: the two stock runtimes, and every group.
+    /// Writes under an installation's `prefix` what lets `prt build` work without Rust: the stock runtimes, and every group.
     pub fn write_prebuilt(&self, prefix: &Path) -> Result<()> {
-        let runtimes = [GroupSet::empty(), GroupSet::IO].map(|linked| Artifact::Runtime {
-            linked,
-            outside: &[],
-            is_static: false,
-        });
+        let runtimes = stock_runtimes().map(|linked| Artifact::Runtime { linked, outside: &[], is_static: false });
         let artifacts: Vec<_> = runtimes.into_iter().chain(Group::optional().map(Artifact::Library)).collect();
         let (made, shelf) = (self.get(&artifacts, None)?, Shelf(prefix.join(PREBUILT)));
         ensure!(made.fingerprint == own_fingerprint(), "this prt was built by another Rust than is installed now");

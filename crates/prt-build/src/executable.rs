@@ -2,7 +2,10 @@
 
 use crate::{Artifact, Cache, elf, own_fingerprint};
 use anyhow::{Context, Result, ensure};
-use libprt::bytecode::{GroupSet, image::Image};
+use libprt::{
+    Group,
+    bytecode::{GroupSet, image::Image},
+};
 use prt_host::{
     Stamp,
     payload::{self, Payload},
@@ -17,6 +20,14 @@ pub enum Linking<'a> {
     Dynamic { runtime: Option<&'a [u8]> },
     /// The runtime is linked for the program's groups, with the C library in it.
     Static,
+}
+
+/// The groups of each runtime that `prt build` chooses from: for a program that only computes, one that prints, one that
+/// works on text, and one that runs computed code. Linked in, a group shares the core's helpers and takes no time to load.
+pub fn stock_runtimes() -> [GroupSet; 4] {
+    let text = GroupSet::IO | GroupSet::STRING | GroupSet::REGEX | GroupSet::LIST;
+    let general: GroupSet = Group::optional().filter(|group| group.is_general()).collect();
+    [GroupSet::empty(), GroupSet::IO, text, general | GroupSet::EVAL]
 }
 
 /// The parts of a runtime or of a built program.
@@ -48,8 +59,9 @@ pub fn link(
     find_outside: &dyn Fn(&str) -> Result<Vec<u8>>,
 ) -> Result<Vec<u8>> {
     let (custom, stock_groups) = match linking {
-        // Nearly every program prints. Linked in, `io` shares the core's helpers and takes no time to load.
-        Linking::Embedded { runtime } => (runtime, image.groups() & GroupSet::IO),
+        Linking::Embedded { runtime } => {
+            (runtime, stock_runtimes().into_iter().rfind(|&linked| image.groups().contains(linked)).unwrap_or_default())
+        }
         Linking::Dynamic { runtime } => (runtime, GroupSet::empty()),
         Linking::Static => (None, image.groups()),
     };

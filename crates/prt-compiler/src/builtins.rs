@@ -139,9 +139,6 @@ impl Function<'_> {
 
     /// Records what the op can reach beyond its own group.
     fn note_reach(&mut self, op: Op, args: &[Expr]) {
-        if let (Op::Open | Op::Binmode, Some(Expr::Const(Constant::Str(mode)))) = (op, args.get(1).map(bare)) {
-            layer_modules(&mode.bytes).for_each(|module| self.sink.loads_file(module.as_bytes(), self.site));
-        }
         match (op, args) {
             (Op::Write, _) => self.need(Group::Io, "write"),
             (Op::Printf, _) => self.need(Group::String, "printf"),
@@ -256,18 +253,6 @@ fn handle_name(sink: &dyn crate::Sink, variable: &Expr) -> String {
         }
         _ => "__ANONIO__".into(),
     }
-}
-
-/// The modules behind the layers in the mode of an `open` or a `binmode`. The usual encodings need none.
-fn layer_modules(mode: &[u8]) -> impl Iterator<Item = String> {
-    let mode = String::from_utf8_lossy(mode);
-    let argument = |layer: &str| Some(mode.split_once(layer)?.1.split_once(')')?.0);
-    let is_usual = |name: &&str| {
-        ["utf-8", "utf8", "utf-8-strict", "latin1", "latin-1", "iso-8859-1", "ascii", "us-ascii"]
-            .contains(&&*name.to_lowercase())
-    };
-    let encoding = argument("encoding(").filter(|name| !is_usual(name)).map(|_| "PerlIO/encoding.pm".into());
-    [encoding, argument("via(").map(|_| "PerlIO/via.pm".into())].into_iter().flatten()
 }
 
 /// Whether it is a `sprintf` or a `printf` with `%n`, which assigns to its argument.

@@ -19,7 +19,7 @@ mod sink;
 mod source;
 mod world;
 
-pub use recording::{Ahead, Record, compile_ahead, start_recording, take_records};
+pub use recording::{Ahead, Named, Record, compile_ahead, start_recording, take_records};
 pub use search_path::set_search_path;
 pub use source::own_modules;
 
@@ -73,7 +73,8 @@ fn compile_text(ip: &mut Interp, name: &[u8], path: &[u8], text: &[u8], kind: So
     let transcoded = source::from_utf16(text);
     let (text, is_utf8) = transcoded.as_ref().map_or((text, false), |text| (text.as_bytes(), true));
     // A file starts in the package of the code that loads it.
-    let package = ip.context().package.name().to_text();
+    let package =
+        recording::take_starting_package(ip).map_or_else(|| ip.context().package.name().to_text(), Into::into);
     let source = Source { text, is_utf8, file: path, package: &package, kind, outer: &[] };
     Compilation::run(ip, name, &source, Vec::new())
 }

@@ -23,6 +23,24 @@ const SUBS_OF_GROUPS: &[(&str, Group)] = &[
     ("bytes::rindex", Group::String),
 ];
 
+/// Subs whose module loads a file for them only when they are called, so that other programs are spared its groups.
+const SUBS_OF_FILES: &[(&str, &str)] =
+    &[("::config_sh", "Config/Query.pm"), ("::config_vars", "Config/Query.pm"), ("::config_re", "Config/Query.pm")];
+
+/// A file that code would load as it runs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Named {
+    pub file: Vec<u8>,
+    /// That of the code, in which the file starts.
+    pub package: String,
+}
+
+impl From<Vec<u8>> for Named {
+    fn from(file: Vec<u8>) -> Self {
+        Self { file, package: "main".into() }
+    }
+}
+
 /// What compiling one file or `eval` string did, and what its code needs.
 #[derive(Default)]
 pub struct Record {
@@ -37,8 +55,7 @@ pub struct Record {
     pub excluded: Vec<Group>,
     pub outside_groups: Vec<OutsideGroup>,
     pub excluded_outside_groups: Vec<String>,
-    /// The files that its code would load as it runs.
-    pub named: Vec<Vec<u8>>,
+    pub named: Vec<Named>,
 }
 
 #[derive(Default)]
@@ -48,6 +65,8 @@ struct Recording {
     waiting: Vec<(Vec<u8>, Value, Code)>,
     /// Set by the first `compile_ahead`: from then on, files are compiled in an order that is only a guess.
     is_ahead: bool,
+    /// Where the file that is about to be compiled ahead starts.
+    package: Option<String>,
 }
 
 type SharedRecording = Rc<RefCell<Recording>>;
@@ -77,15 +96,17 @@ pub enum Ahead {
     },
 }
 
-/// Compiles what `require` knows as `name`. Its `BEGIN` blocks run, but not its top level, unless a file that is
+/// Compiles a file by its `require` name. Its `BEGIN` blocks run, but not its top level, unless a file that is
 /// compiled later uses it. Fails only if one of them exits.
-pub fn compile_ahead(ip: &mut Interp, name: &[u8]) -> Res<Ahead> {
+pub fn compile_ahead(ip: &mut Interp, Named { file: name, package }: &Named) -> Res<Ahead> {
     let Some(recording) = current(ip) else { libprt::die!(ip, "No image is being recorded") };
     recording.borrow_mut().is_ahead = true;
+    recording.borrow_mut().package = Some(package.clone());
     let (key, loaded, mut code) = (Str::new(name, false), ip.glob("INC").hash(), None);
     let outer = ip.replace_pragmas(Pragmas::default());
     let error = ip.catch(&mut |ip| crate::compile_file(ip, &key, Some(key.as_value())).map(|compiled| code = compiled));
     ip.replace_pragmas(outer);
+    recording.borrow_mut().package = None;
     let (error, origin) = (error?, ip.hash_delete(&loaded, key.as_value())?);
     if let Some(error) = error {
         let mut found = None;
@@ -95,7 +116,7 @@ pub fn compile_ahead(ip: &mut Interp, name: &[u8]) -> Res<Ahead> {
         return Ok(Ahead::Failed { error: error.describe(), record });
     }
     let Some(code) = code else { return Ok(Ahead::NotFound) };
-    recording.borrow_mut().waiting.push((name.into(), origin, code));
+    recording.borrow_mut().waiting.push((name.clone(), origin, code));
     Ok(Ahead::Compiled)
 }
 
@@ -107,6 +128,11 @@ pub fn take_compiled_ahead(ip: &mut Interp, name: &[u8]) -> Option<(Value, Code)
     Some((origin, code))
 }
 
+/// The package in which the file that is compiled next starts, if it is compiled ahead.
+pub fn take_starting_package(ip: &mut Interp) -> Option<String> {
+    current(ip)?.borrow_mut().package.take()
+}
+
 impl Record {
     fn of_source(name: &[u8], path: Vec<u8>, text: Vec<u8>) -> Self {
         let mut record = Self { name: Some(name.into()), path, ..Self::default() };
@@ -114,7 +140,7 @@ impl Record {
         for line in statements.filter(|line| line.starts_with(b"use ") || line.starts_with(b"require ")) {
             crate::eval_text::scan(line, &mut |mention| {
                 if let crate::eval_text::Mention::Module(name) = mention {
-                    record.named.push([name.replace("::", "/").as_bytes(), b".pm"].concat());
+                    record.named.push([name.replace("::", "/").as_bytes(), b".pm"].concat().into());
                 }
             });
         }
@@ -144,6 +170,11 @@ impl Transcript {
         if let Step::Glob { name, sigil: Sigil::Code } = &step {
             let provider = SUBS_OF_GROUPS.iter().find(|(prefix, _)| name.starts_with(prefix));
             provider.inspect(|(_, group)| self.need(*group, name, &self.record.path.clone(), self.line));
+            for (_, file) in SUBS_OF_FILES.iter().filter(|(sub, _)| name.ends_with(sub)) {
+                if self.record.name.as_deref() != Some(b"Config.pm") {
+                    self.names_file(file.as_bytes(), "main");
+                }
+            }
         }
         self.record.steps.push(step);
     }
@@ -205,8 +236,8 @@ impl Transcript {
         }
     }
 
-    pub fn names_file(&mut self, name: &[u8]) {
-        self.record.named.push(name.into());
+    pub fn names_file(&mut self, file: &[u8], package: &str) {
+        self.record.named.push(Named { file: file.into(), package: package.into() });
     }
 
     pub fn finish(self) {

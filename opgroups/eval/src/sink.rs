@@ -38,9 +38,10 @@ impl Sink for Compilation<'_> {
         }
     }
 
-    fn loads_file(&mut self, name: &[u8], _: Site) {
+    fn loads_file(&mut self, name: &[u8], site: Site) {
         if let Some(transcript) = &mut self.transcript {
-            transcript.names_file(name);
+            let package = self.contexts.get(site.context.0 as usize).map(|context| context.package.name().to_text());
+            transcript.names_file(name, package.as_deref().unwrap_or("main"));
         }
     }
 

@@ -4,7 +4,7 @@ use libprt::{
     Group, Host, Interp,
     bytecode::image::{Image, Unit},
 };
-use prt_eval::Ahead;
+use prt_eval::{Ahead, Named};
 use std::{collections::VecDeque, fs, path::PathBuf};
 
 fn interpreter(environment: &[&[u8]]) -> Box<Interp> {
@@ -32,10 +32,10 @@ fn record(program: &str, folders: &[PathBuf]) -> Image {
     let (mut image, mut records) = (Image::default(), VecDeque::from(prt_eval::take_records(&mut ip)));
     let mut known: Vec<_> = records.iter().filter_map(|record| record.name.clone()).collect();
     while let Some(record) = records.pop_front() {
-        for file in record.named.iter().filter(|file| !Interp::has_built_in_module(file)) {
-            if !known.contains(file) {
+        for named @ Named { file, .. } in &record.named {
+            if !known.contains(file) && !Interp::has_built_in_module(file) {
                 assert!(
-                    matches!(prt_eval::compile_ahead(&mut ip, file), Ok(Ahead::Compiled)),
+                    matches!(prt_eval::compile_ahead(&mut ip, named), Ok(Ahead::Compiled)),
                     "{}",
                     file.escape_ascii()
                 );

@@ -14,4 +14,4 @@ while (<>) { print "last: $_" if eof() }
 }
 @ARGV = qw(a b a.bak);
 print <>;
-print join(' ', grep { $_ ne $0 } glob '*'), "\n";
+print join(' ', grep { $_ ne 'argv.pl' } glob '*'), "\n";

@@ -76,7 +76,7 @@ impl Build {
         write_whole(&output, &file, FileKind::Executable)?;
 
         let entries = groups::entries(&image, Executable::parse(&file).as_ref());
-        let names: Vec<_> = entries.iter().map(|entry| entry.summary()).collect();
+        let names: Vec<_> = entries.iter().map(|entry| entry.name).collect();
         let names = if names.is_empty() { "none".into() } else { names.join(", ") };
         let (name, size, modules) = (output.display(), kilobytes(file.len() as u64), image.modules.len());
         let assets = if image.assets.is_empty() { String::new() } else { format!("; files: {}", image.assets.len()) };

@@ -87,7 +87,7 @@ impl fmt::Display for Reason<'_> {
 
 /// One of a program's groups.
 pub struct Entry<'a> {
-    name: &'a str,
+    pub name: &'a str,
     pub carriage: Carriage,
     /// Of its shared library, if that is at hand. Making one only to measure it would take too long.
     size: Option<u64>,
@@ -95,7 +95,7 @@ pub struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    pub fn summary(&self) -> String {
+    fn summary(&self) -> String {
         let carriage = (self.carriage != Carriage::Needed).then(|| self.carriage.name().into());
         let details: Vec<String> = carriage.into_iter().chain(self.size.map(kilobytes)).collect();
         if details.is_empty() { self.name.into() } else { format!("{} ({})", self.name, details.join(", ")) }

@@ -92,7 +92,7 @@ impl Assembly<'_> {
             self.image.outside_groups.push(group);
         }
         self.image.excluded.extend(record.excluded);
-        if record.named.iter().any(|name| name.starts_with(b"/")) {
+        if record.named.iter().any(|named| named.file.starts_with(b"/")) {
             self.need_compiler(&path);
         }
         let Some(name) = record.name.map(|name| if record.is_program { path.clone() } else { name }) else { return };

@@ -6,7 +6,7 @@ use super::{
     places::{Places, as_path},
 };
 use libprt::{Group, Interp, Res, Value, die};
-use prt_eval::{Ahead, Record};
+use prt_eval::{Ahead, Named, Record};
 use std::{
     collections::{HashSet, VecDeque},
     env,
@@ -33,9 +33,9 @@ struct Search<'a> {
     /// The names of the files that have been compiled or tried.
     done: HashSet<Vec<u8>>,
     namespaces: HashSet<Vec<u8>>,
-    modules: VecDeque<Vec<u8>>,
+    modules: VecDeque<Named>,
     /// Files that are not modules come last, since they count on the module of their package.
-    other_files: VecDeque<Vec<u8>>,
+    other_files: VecDeque<Named>,
     /// These count once the program is seen to compute what it loads.
     mentions: Vec<Mention>,
     computes_loads: bool,
@@ -76,7 +76,7 @@ impl Search<'_> {
         }
         let file = if module.contains(['/', '.']) { module.into() } else { module.replace("::", "/") + ".pm" };
         if self.is_new(file.as_bytes()) {
-            match prt_eval::compile_ahead(ip, file.as_bytes())? {
+            match prt_eval::compile_ahead(ip, &Vec::from(file.as_bytes()).into())? {
                 Ahead::Compiled => {}
                 Ahead::NotFound => die!(ip, "Can't locate {file} in @INC, for --module {module}\n"),
                 Ahead::Failed { error, .. } => die!(ip, "{error}Compilation failed for --module {module}\n"),
@@ -90,16 +90,16 @@ impl Search<'_> {
     }
 
     /// Compiles a file that the program may never load, so that failing to is no reason to stop.
-    fn add_optional(&mut self, ip: &mut Interp, name: &[u8]) -> Res<()> {
-        if !self.is_new(name) {
+    fn add_optional(&mut self, ip: &mut Interp, named: &Named) -> Res<()> {
+        if !self.is_new(&named.file) {
             return Ok(());
         }
         let outcome = child::quietly(|| {
-            let outcome = prt_eval::compile_ahead(ip, name);
+            let outcome = prt_eval::compile_ahead(ip, named);
             ip.services.io.inspect(|io| (io.flush_all)(ip));
             outcome
         });
-        let file = as_path(name).display();
+        let file = as_path(&named.file).display();
         match outcome {
             Ok(Ahead::Compiled | Ahead::NotFound) => {}
             Ok(Ahead::Failed { error, record }) => {
@@ -132,7 +132,8 @@ impl Search<'_> {
     fn add_record(&mut self, ip: &mut Interp, record: Record) -> Res<()> {
         self.done.extend(record.name.clone().filter(|_| !record.is_program));
         self.computes_loads |= record.needs.iter().any(|need| need.group == Group::Eval);
-        let mut due: Vec<_> = record.named.iter().cloned().map(Mention::File).collect();
+        record.named.iter().for_each(|named| self.queue(named.clone()));
+        let mut due = Vec::new();
         if record.name.is_some() {
             mentions::scan(&record, self.is_own(&record), &mut |mention, is_sure| {
                 if is_sure { due.push(mention) } else { self.mentions.push(mention) }
@@ -145,12 +146,18 @@ impl Search<'_> {
         due.into_iter().try_for_each(|mention| self.follow(ip, mention))
     }
 
+    fn queue(&mut self, named: Named) {
+        match named.file.as_slice() {
+            // What an absolute path names belongs to the machine that runs the program.
+            [b'/', ..] => {}
+            [.., b'.', b'p', b'm'] => self.modules.push_back(named),
+            _ => self.other_files.push_back(named),
+        }
+    }
+
     fn follow(&mut self, ip: &mut Interp, mention: Mention) -> Res<()> {
         match mention {
-            // What an absolute path names belongs to the machine that runs the program.
-            Mention::File(name) if name.starts_with(b"/") => {}
-            Mention::File(name) if name.ends_with(b".pm") => self.modules.push_back(name),
-            Mention::File(name) => self.other_files.push_back(name),
+            Mention::File(name) => self.queue(name.into()),
             Mention::Namespace(folder) if self.namespaces.insert(folder.clone()) => {
                 self.modules.extend(modules_in_namespace(ip, &folder)?);
             }
@@ -189,18 +196,18 @@ fn search_path(ip: &mut Interp) -> Res<Vec<PathBuf>> {
 }
 
 /// The `require` name of each module under `folder` of any library, ours included.
-fn modules_in_namespace(ip: &mut Interp, folder: &[u8]) -> Res<Vec<Vec<u8>>> {
+fn modules_in_namespace(ip: &mut Interp, folder: &[u8]) -> Res<Vec<Named>> {
     let ours =
         prt_eval::own_modules().map(|(name, _)| name).filter(|name| Path::new(name).starts_with(as_path(folder)));
     let libraries = search_path(ip)?;
     Ok(ours
-        .map(Vec::from)
+        .map(|name| Vec::from(name).into())
         .chain(libraries.iter().flat_map(|library| modules_under(library, as_path(folder))))
         .collect())
 }
 
 /// The `require` name of each module under `folder` of `library`, in order.
-fn modules_under(library: &Path, folder: &Path) -> Vec<Vec<u8>> {
+fn modules_under(library: &Path, folder: &Path) -> Vec<Named> {
     let is_package = |name: &[u8]| name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let entries = WalkDir::new(library.join(folder)).min_depth(1).follow_links(true).sort_by_file_name();
     let entries = entries.into_iter().filter_entry(|entry| {
@@ -208,5 +215,7 @@ fn modules_under(library: &Path, folder: &Path) -> Vec<Vec<u8>> {
         if entry.file_type().is_dir() { is_package(name) } else { name.strip_suffix(b".pm").is_some_and(is_package) }
     });
     let files = entries.flatten().filter(|entry| entry.file_type().is_file());
-    files.filter_map(|file| Some(file.path().strip_prefix(library).ok()?.as_os_str().as_bytes().into())).collect()
+    files
+        .filter_map(|file| Some(file.path().strip_prefix(library).ok()?.as_os_str().as_bytes().to_vec().into()))
+        .collect()
 }

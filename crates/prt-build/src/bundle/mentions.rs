@@ -23,6 +23,8 @@ pub enum Mention {
 struct Setting<'a> {
     /// The first part of the name of the file's module.
     family: &'a [u8],
+    /// The file is the module at the top of that family.
+    is_head: bool,
     /// The file is the script, or a module of its own.
     is_own: bool,
     /// The file has a computed `require` or a string `eval`.
@@ -35,15 +37,22 @@ struct Setting<'a> {
 pub fn scan(record: &Record, is_own: bool, report: &mut dyn FnMut(Mention, bool)) {
     let name = record.name.as_deref().unwrap_or_default();
     let family = name.split(|&byte| byte == b'/' || byte == b'.').next().unwrap_or_default();
+    let is_head = name.strip_suffix(b".pm") == Some(family);
     let loads = record.needs.iter().any(|need| need.group == Group::Eval);
+    // Encode loads its tables by name without the compiler, and `open` loads what its arguments call for.
+    let (loads_quietly, names_layers) = (family == b"Encode", name != b"open.pm");
     for step in &record.steps {
         let Step::Sub(sub) = step else { continue };
         let Body::Ready(chunk) = &sub.body else { continue };
         let is_use = sub.name.ends_with("BEGIN");
-        let setting = Setting { family, is_own, loads, is_declaration: is_use || sub.name.is_empty() };
+        let setting = Setting { family, is_head, is_own, loads, is_declaration: is_use || sub.name.is_empty() };
         for entry in &chunk.constants {
             if let PoolEntry::Literal(Constant::Str(text)) = entry {
-                mentions(&text.bytes, setting).into_iter().for_each(|mention| report(mention, is_use));
+                mentions(&text.bytes, setting).into_iter().for_each(|mention| report(mention, is_use || loads_quietly));
+                layer_modules(&text.bytes)
+                    .into_iter()
+                    .filter(|_| names_layers)
+                    .for_each(|file| report(Mention::File(file.into()), true));
             }
         }
     }
@@ -72,7 +81,8 @@ fn mentions(text: &[u8], setting: Setting) -> Vec<Mention> {
     let file = |parts: &[&str]| Mention::File((parts.join("/") + ".pm").into());
     let namespace = Mention::Namespace(parts.join("/").into());
     match parts.len() {
-        1 if is_prefix && is_kin => vec![namespace],
+        // Most modules under `B` have nothing to do with it.
+        1 if is_prefix && is_kin && (setting.is_own || (setting.is_head && parts[0] != "B")) => vec![namespace],
         _ if is_prefix && parts.len() > 1 && (is_kin || setting.loads) => vec![namespace],
         _ if is_prefix || text.contains('/') => Vec::new(),
         1 if text.len() > 2 && setting.is_declaration && setting.is_own => vec![file(&parts)],
@@ -88,13 +98,30 @@ fn mentions(text: &[u8], setting: Setting) -> Vec<Mention> {
     }
 }
 
+/// The modules behind the I/O layers in `text`. The usual encodings need none, but one that is computed may.
+fn layer_modules(text: &[u8]) -> Vec<String> {
+    const USUAL: [&str; 8] = ["utf-8", "utf8", "utf-8-strict", "latin1", "latin-1", "iso-8859-1", "ascii", "us-ascii"];
+    let mut files = Vec::new();
+    for layer in str::from_utf8(text).unwrap_or_default().split(':').filter(|layer| layer.contains('(')) {
+        let argument = |name: &str| Some(layer.trim().strip_prefix(name)?.trim_end_matches(')').trim());
+        if argument("encoding(").is_some_and(|name| !USUAL.contains(&&*name.to_lowercase())) {
+            files.push("PerlIO/encoding.pm".into());
+        }
+    }
+    if let Some((_, rest)) = str::from_utf8(text).unwrap_or_default().split_once(":via(") {
+        let class = rest.split(')').next().unwrap_or_default().replace("::", "/");
+        files.extend(["PerlIO/via.pm".into(), format!("PerlIO/via/{class}.pm"), format!("{class}.pm")]);
+    }
+    files
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_library_counts_its_kin_and_what_it_declares() {
-        let inside = Setting { family: b"URI", is_own: false, loads: false, is_declaration: false };
+        let inside = Setting { family: b"URI", is_head: true, is_own: false, loads: false, is_declaration: false };
         let file = |name: &str| Mention::File(name.into());
         assert_eq!(mentions(b"URI::", inside), [Mention::Namespace("URI".into())]);
         assert_eq!(mentions(b"URI::file::new", inside), [file("URI/file/new.pm"), file("URI/file.pm")]);
