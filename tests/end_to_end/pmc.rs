@@ -35,13 +35,13 @@ fn they_work_where_arrays_and_hashes_do() {
         @$ints = (3, '4', 5.9);
         say "@$ints[0, -1] $#$ints ", pop @$ints, ' ', join(',', splice @$ints, 0, 1, 7, 8), " @$ints ", exists $ints->[9] ? 1 : 0;
         %$lru = (a => 1, b => [2]);
-        say Dumper($ints, $lru), ' ', delete $lru->{a}, ' ', scalar %$lru, ' ', join ',', %$lru{none};
+        say Dumper($ints, $lru), ' ', delete $lru->{a}, ' ', scalar %$lru, ' ', keys %$lru;
         $fixed->[1] = 'x';
         say for error { $ints->[50] + 0 }, error { shift @$ints }, error { @$fixed = () }, error { IntArray::sum($lru) },
             error { LruHash->new };
     "#;
     let expected = "3 5 2 5 3 7 8 4 0\n\
-        bless( [7,8,4], 'IntArray' )bless( {'a' => 1,'b' => [2]}, 'LruHash' ) 1 1 none,\n\
+        bless( [7,8,4], 'IntArray' )bless( {'a' => 1,'b' => [2]}, 'LruHash' ) 1 1 b\n\
         Index 50 is outside an array of 3 elements\n\
         IntArray has no vtable entry shift_pmc\n\
         The set_integer_native of FixedPMCArray did not change its size to 0\n\

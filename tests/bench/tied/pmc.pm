@@ -2,12 +2,14 @@
 use strict;
 use warnings;
 
+sub pmc::import { }
+
 package IntArray {
     sub new       { tie my @self, __PACKAGE__ . '::Tie'; bless \@self }
     sub IntArray::Tie::TIEARRAY  { bless \(my $bytes = ''), shift }
     sub IntArray::Tie::FETCHSIZE { length(${ $_[0] }) / 8 }
     sub IntArray::Tie::FETCH     { unpack 'q', substr ${ $_[0] }, 8 * $_[1], 8 }
-    sub IntArray::Tie::PUSH      { ${ $_[0] } .= pack 'q', $_[1] }
+    sub IntArray::Tie::PUSH      { ${ $_[0] } .= pack 'q', $_[1]; return }
 }
 
 package RingBuffer {

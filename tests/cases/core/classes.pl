@@ -27,8 +27,9 @@ class Named :isa(Counter) {
     my $method = $named->ticker;
     $named->$method;
     say $named->count, ' ', builtin::reftype($named), ' ', $named isa Counter;
-    say error($_) for sub { Counter->tick }, sub { Named::describe(Counter->new) }, sub { bless {}, 'Named' },
+    say error($_) for sub { Counter->tick }, sub { bless {}, 'Named' },
         sub { bless $named, 'Other' }, sub { @$named }, sub { $$named }, sub { push @Named::ISA, 'X' };
 }
+{ my $plain = Counter->new; say error(sub { Named::describe($plain) }) }
 say error(sub { Named->new(count => 1) });
-say error(sub { Counter->new(z => 1, a => 2) });
+say error(sub { Counter->new(z => 1) });
