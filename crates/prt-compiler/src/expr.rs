@@ -243,7 +243,9 @@ impl Function<'_> {
 
     fn void(&mut self, expr: &Expr) {
         match expr {
-            Expr::Const(_) | Expr::Lexical(_) | Expr::Declare(_) | Expr::Global(..) | Expr::Args => {}
+            // Naming a variable makes a closure keep it alive.
+            Expr::Lexical(variable) => _ = self.variable(variable),
+            Expr::Const(_) | Expr::Declare(_) | Expr::Global(..) | Expr::Args => {}
             Expr::Assign { target, value } if effects::is_list_target(target) => {
                 self.list_assign(target, value, Cx::Void)
             }

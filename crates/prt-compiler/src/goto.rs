@@ -1,7 +1,7 @@
 //! Lowers `goto`, and the landings by which one in another sub or an `eval` string reaches a label.
 
 use crate::{
-    draft::Label,
+    draft::{Draft, Label},
     effects::bare,
     function::{Function, emit},
 };
@@ -26,6 +26,23 @@ struct Destination {
     depth: usize,
     tries: u32,
     is_far: bool,
+}
+
+/// Adds the labels inside the statement's blocks. That of a loop is there for `next` and `last`.
+fn inner_names(statement: &StatementKind, names: &mut Vec<String>) {
+    let blocks: Vec<&Block> = match statement {
+        StatementKind::If { branches, otherwise } => {
+            branches.iter().map(|branch| &branch.body).chain(otherwise).collect()
+        }
+        StatementKind::Block { body, .. } => alloc::vec![body],
+        _ => return,
+    };
+    for statement in blocks.into_iter().flat_map(|block| &block.statements) {
+        if !matches!(statement.kind, StatementKind::While { .. } | StatementKind::Foreach { .. }) {
+            names.extend(statement.labels.iter().cloned());
+        }
+        inner_names(&statement.kind, names);
+    }
 }
 
 impl Function<'_> {
@@ -77,6 +94,30 @@ impl Function<'_> {
             });
         }
         emit!(self, TailCall, value);
+    }
+
+    /// Lets a `goto` anywhere in `block` reach the labels inside its branches and bare blocks.
+    pub fn open_inner_labels(&mut self, block: &Block) {
+        let mut names = Vec::new();
+        block.statements.iter().for_each(|statement| inner_names(&statement.kind, &mut names));
+        let labels: Vec<_> = names.into_iter().map(|name| (name, self.label())).collect();
+        if let Some(scope) = self.open_scopes.last_mut() {
+            scope.labels.extend(labels.iter().cloned());
+            scope.inner_labels = labels;
+        }
+    }
+
+    /// Places a statement's label, and before it, a way in from each outer block, which enters the scopes between.
+    pub fn place_named_label(&mut self, name: &str, label: Label) {
+        for depth in 0..self.open_scopes.len() {
+            let waiting = &mut self.open_scopes[depth].inner_labels;
+            let Some(at) = waiting.iter().position(|(inner, _)| inner == name) else { continue };
+            let (_, way_in) = waiting.remove(at);
+            emit!(self, Jump, label);
+            self.place_label(way_in);
+            self.drafts.extend(self.open_scopes[depth + 1..].iter().map(|scope| Draft::Enter(scope.id)));
+        }
+        self.place_label(label);
     }
 
     /// Starts the innermost scope's statements, and marks the spot if they need landings.

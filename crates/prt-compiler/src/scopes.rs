@@ -32,6 +32,8 @@ pub struct OpenScope {
     pub labels: Vec<(String, Label)>,
     /// The names among those that a `goto` in another sub or an `eval` string can reach.
     pub far_labels: Vec<String>,
+    /// Those among them that lie deeper, in the blocks of its statements, and are yet to be placed.
+    pub inner_labels: Vec<(String, Label)>,
 }
 
 impl Function<'_> {
@@ -44,6 +46,7 @@ impl Function<'_> {
             nesting: self.nesting,
             labels: Vec::new(),
             far_labels: Vec::new(),
+            inner_labels: Vec::new(),
         });
         self.drafts.push(Draft::Enter(id));
     }

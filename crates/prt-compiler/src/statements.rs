@@ -43,10 +43,11 @@ impl Function<'_> {
         let names = block.statements.iter().flat_map(|statement| &statement.labels);
         let labels: Vec<_> = names.map(|name| (name.clone(), self.label())).collect();
         self.open_scopes.last_mut().into_iter().for_each(|scope| scope.labels.clone_from(&labels));
+        self.open_inner_labels(block);
         self.make_lexical_subs(block);
         let (mut labels, start) = (labels.into_iter(), self.open_landings(block));
         for (at, statement) in block.statements.iter().enumerate() {
-            labels.by_ref().take(statement.labels.len()).for_each(|(_, label)| self.place_label(label));
+            labels.by_ref().take(statement.labels.len()).for_each(|(name, label)| self.place_named_label(&name, label));
             self.statement(statement, if at + 1 == block.statements.len() { cx } else { Cx::Void });
         }
         if block.statements.is_empty() {

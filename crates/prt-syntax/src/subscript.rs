@@ -100,7 +100,11 @@ impl Parser<'_> {
         let mut is_subscripted = matches!(term, Expr::Element { .. } | Expr::ListSlice { .. } | Expr::GlobSlot { .. });
         loop {
             let arrow = if place == Place::Code { self.src.eat("->") } else { self.quoted_arrow() };
-            let bracket = self.subscript_bracket(if arrow && place == Place::Pattern { Place::String } else { place });
+            let bracket = self.subscript_bracket(if (arrow || is_subscripted) && place == Place::Pattern {
+                Place::String
+            } else {
+                place
+            });
             let is_call = place == Place::Code && self.src.peek() == b'(';
             if !(arrow || (is_subscripted && (is_call || bracket.is_some()))) {
                 return Ok(());

@@ -117,7 +117,14 @@ impl Number {
             Some(digits) if end == mantissa_end && whole + fraction <= 15 => {
                 signed(digits as f64 / POWERS_OF_TEN[fraction])
             }
-            _ => signed(clib::parse_float(&body[..end])),
+            _ => match clib::parse_float(&body[..end]) {
+                // Perl takes such text for an integer, though it does not take such a float for one.
+                large @ 1e15..1.8e19 if end > mantissa_end && large as u64 as f64 == large => {
+                    let whole = i128::from(large as u64);
+                    Self::from_exact(if negative { -whole } else { whole }).unwrap_or(signed(large))
+                }
+                other => signed(other),
+            },
         };
         Numeral { number, is_clean: trim_space(&body[end..]).is_empty() || text == b"0 but true" }
     }

@@ -68,10 +68,9 @@ fn load_native_module(ip: &mut Interp, args: Args) -> Res<Value> {
     let name = if args.is_empty() { ip.context().package.name().clone() } else { text(ip, args, 0)? };
     let mut modules = ip.groups.iter().flat_map(|group| group.modules);
     let Some(module) = modules.find(|module| module.name.as_bytes() == name.bytes()) else {
-        die!(
-            ip,
-            "Can't locate loadable object for module {name} in @INC (prt loads no XS, and none of its op groups here has this module)"
-        )
+        // It starts as the message for a missing module does, by which programs know to fall back on pure Perl.
+        let file = name.to_text().replace("::", "/");
+        die!(ip, "Can't locate {file}.pm in @INC (Can't locate loadable object for module {name}: prt loads no XS)")
     };
     ip.define_natives(module.subs);
     (module.boot)(ip).map(|()| Value::TRUE)

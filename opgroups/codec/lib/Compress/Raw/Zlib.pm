@@ -37,7 +37,7 @@ our %EXPORT_TAGS = (
     status   => [qw(Z_OK Z_STREAM_END Z_NEED_DICT Z_ERRNO Z_STREAM_ERROR Z_DATA_ERROR Z_MEM_ERROR Z_BUF_ERROR Z_VERSION_ERROR)],
 );
 our %DEFLATE_CONSTANTS = %EXPORT_TAGS;
-our @DEFLATE_CONSTANTS = map {@$_} values %DEFLATE_CONSTANTS;
+our @DEFLATE_CONSTANTS = keys %constants;
 
 sub zlib_version     {ZLIB_VERSION}
 sub zlibng_version   {''}
