@@ -22,6 +22,7 @@ pub struct Pattern {
     pub forces_unicode: bool,
     pub ends_in_comment: bool,
     pub uses_gpos: bool,
+    pub gpos_lead: usize,
     pub has_backrefs: bool,
     pub has_recursion: bool,
     pub has_verbs: bool,
@@ -195,10 +196,29 @@ impl Node {
         }
     }
 
+    /// The nodes that it matches one after another.
+    pub fn sequence(&self) -> &[Node] {
+        if let Self::Concat(nodes) = self { nodes } else { core::slice::from_ref(self) }
+    }
+
     /// The lowest and highest group in this node.
     pub fn group_span(&self) -> Option<(usize, usize)> {
         let own = if let Self::Capture(Site { group, .. }, _) = *self { Some((group, group)) } else { None };
         self.children().iter().filter_map(Self::group_span).chain(own).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    /// The most characters that it matches before a `\G`, if it has one.
+    pub fn gpos_lead(&self) -> Option<usize> {
+        match self {
+            Self::Assert(Assertion::Gpos) => Some(0),
+            Self::Look(Look { behind: true, .. }, _) => None,
+            Self::Concat(nodes) => {
+                let (last, lead) =
+                    nodes.iter().enumerate().rev().find_map(|(at, node)| Some((at, node.gpos_lead()?)))?;
+                Some(nodes[..last].iter().fold(lead, |sum, node| sum.saturating_add(node.width().max)))
+            }
+            _ => self.children().iter().filter_map(Self::gpos_lead).max(),
+        }
     }
 
     /// Takes no account of `(*ACCEPT)`.

@@ -1,6 +1,7 @@
 //! Character classes: as written ([`Class`]), and as a table for one subject encoding ([`ClassTable`]).
 
 use alloc::{boxed::Box, vec::Vec};
+use core::cell::Cell;
 
 use crate::ast::UNBOUNDED;
 use crate::byte_set::ByteSet;
@@ -159,7 +160,25 @@ pub struct ClassTable {
     scan: Scan,
     utf8: bool,
     /// Decides decoded characters, unless they are all members.
-    wide: Option<Box<Class>>,
+    wide: Option<Box<WideClass>>,
+}
+
+/// A class with its recent answers, since text keeps to a few letters and a look in Unicode's tables is slow.
+struct WideClass {
+    class: Class,
+    /// By the low byte of a code point: the rest of it, and in the low byte whether it is a member.
+    recent: [Cell<u32>; 256],
+}
+
+impl WideClass {
+    #[inline]
+    fn contains(&self, code: u32) -> bool {
+        let slot = &self.recent[code as usize % 256];
+        if slot.get() | 1 != code & !0xFF | 3 {
+            slot.set(code & !0xFF | 2 | u32::from(self.class.contains(code)));
+        }
+        slot.get() & 1 != 0
+    }
 }
 
 impl ClassTable {
@@ -170,7 +189,8 @@ impl ClassTable {
         let (narrow, sequences) = verdicts.split_at_mut(if utf8 { 0x80 } else { 0x100 });
         class.tabulate(narrow, unicode);
         sequences.fill(if uniform == Some(false) { Verdict::Out } else { Verdict::Decode });
-        let wide = (utf8 && uniform.is_none()).then(|| Box::new(class.clone()));
+        let wide = (utf8 && uniform.is_none())
+            .then(|| Box::new(WideClass { class: class.clone(), recent: [const { Cell::new(0) }; 256] }));
         let mut outside = (0..=255).filter(|&byte| verdicts[usize::from(byte)] == Verdict::Out);
         let scan = match (&wide, outside.next(), outside.next()) {
             (None, None, _) => Scan::Everything,

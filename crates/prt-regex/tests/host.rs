@@ -66,6 +66,14 @@ fn nested_repeats_take_little_work() {
 }
 
 #[test]
+fn long_runs_are_not_rescanned() {
+    for (pattern, unit) in [(r"^x|\s+$", " "), (r".*=.*=.*[;:]", "="), (r"<[^>]*[>\0]", "<a "), (r"<.*?[>\0]", "<a")] {
+        let mut probe = Probe { polls_left: 2000, ..Probe::default() };
+        assert_eq!(probe.find(&regex(pattern), &(unit.repeat(50_000) + "!")), Ok(None), "{pattern}");
+    }
+}
+
+#[test]
 fn limits_are_errors() {
     assert_eq!(Probe::default().find(&regex(r"^(a+)+\1$"), &("a".repeat(60) + "!")), Err(Interrupted::Host));
     assert_eq!(Probe::default().find(&regex("(?R)"), "a"), Err(Interrupted::InfiniteRecursion));

@@ -61,6 +61,9 @@ impl<'a> Parser<'a> {
 
     fn whole(&mut self, sigil: Sigil, base: Base) -> Parsed<Expr> {
         match base {
+            Base::Named(name) if name.len() > 1 && name.starts_with('0') => {
+                Err(self.fatal("Numeric variables with more than one digit may not start with '0'"))
+            }
             Base::Named(name) => self.resolve(sigil, &name),
             Base::Reference(reference) => Ok(Expr::Deref(sigil, reference)),
         }

@@ -1,6 +1,6 @@
 //! The backtrack stack: the choices still open, and the log that undoes what was done since each.
 
-use super::{Matcher, POLL_INTERVAL};
+use super::Matcher;
 use crate::ast::Verb;
 use crate::program::{Inst, LAST_CLOSED, MARK, Pc, Register, group_register};
 use crate::{Interrupted, UNSET, utf8};
@@ -53,6 +53,12 @@ pub enum Frame {
     },
     /// Reaching this proves that no match goes on from `state` at `pos`.
     Failed {
+        state: u64,
+        pos: usize,
+    },
+    /// The same for every end of the run that began at `pos`.
+    Exhausted {
+        pc: u32,
         state: u64,
         pos: usize,
     },
@@ -129,6 +135,10 @@ impl Matcher<'_> {
                     self.scratch.memo.record(state, pos);
                     continue;
                 }
+                Frame::Exhausted { pc, state, pos } => {
+                    self.record_exhausted(pc as Pc, state, pos);
+                    continue;
+                }
                 Frame::Verb { pc, pos } => {
                     self.trigger(&insts[pc as Pc], pos);
                     continue;
@@ -148,32 +158,12 @@ impl Matcher<'_> {
                 Frame::Postponed { pc, index } => after(pc, self.resume_postponed(pc as Pc, index)?),
             };
             if let Some((pc, pos)) = resumed
-                && !(self.tick()? && self.has_failed_before(pc, pos))
+                && !(self.tick(pos)? && self.has_failed_before(pc, pos))
             {
                 return Ok(resumed);
             }
         }
         Ok(None)
-    }
-
-    /// Counts a step of work, and says whether there has been so much that the memo is in use.
-    #[inline]
-    pub(super) fn tick(&mut self) -> Result<bool, Interrupted> {
-        self.countdown -= 1;
-        if self.countdown == 0 { self.take_stock() } else { Ok(false) }
-    }
-
-    #[cold]
-    fn take_stock(&mut self) -> Result<bool, Interrupted> {
-        let memo = &mut self.scratch.memo;
-        let was_active = memo.is_active(self.program, self.input);
-        memo.steps += if was_active { 1 } else { POLL_INTERVAL as usize };
-        let active = memo.is_active(self.program, self.input);
-        self.countdown = if active { 1 } else { POLL_INTERVAL };
-        if memo.steps.is_multiple_of(POLL_INTERVAL as usize) {
-            self.host.poll()?;
-        }
-        Ok(active)
     }
 
     #[cold]

@@ -5,6 +5,6 @@ mod grapheme;
 mod property;
 mod tables;
 
-pub use fold::{Folding, may_fold_from_one};
+pub use fold::{Folding, leads_folding_to, may_fold_from_one};
 pub use grapheme::grapheme_end;
 pub use property::{Property, built_in_property, has_built_in_property};
