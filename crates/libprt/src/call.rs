@@ -40,7 +40,7 @@ impl Interp {
 }
 
 #[inline(never)]
-fn invoke_other(ip: &mut Interp, code: Code, base: usize, request: Request) -> Res<Option<Value>> {
+pub(crate) fn invoke_other(ip: &mut Interp, code: Code, base: usize, request: Request) -> Res<Option<Value>> {
     let result = match code.implementation() {
         Implementation::Perl { sub, unit, .. } => {
             link::link(ip, &sub.clone(), &unit.clone())?;
@@ -143,7 +143,7 @@ pub(crate) fn run_file(ip: &mut Interp, code: &Code, kind: FrameKind, want: Want
     if let Some(result) = invoke_other(ip, code.clone(), floor.stack, from_rust(want, kind))? {
         return Ok(result);
     }
-    ip.frame().args = Some(args);
+    ip.start_with_args(args);
     vm::run(ip, floor, None)
 }
 

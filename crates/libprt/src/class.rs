@@ -87,6 +87,11 @@ impl Class {
         self.lacks_overloads_at.get() != self.mailbox.generation()
     }
 
+    #[inline(always)]
+    pub(crate) fn takes_objects_simply(&self) -> bool {
+        !self.refuses_blessing.get() && self.stash.view().is_some() && self.cached_at.get() == self.mailbox.generation()
+    }
+
     #[inline]
     pub(crate) fn refresh(&self) {
         if self.cached_at.get() != self.mailbox.generation() {
@@ -118,7 +123,7 @@ pub(crate) fn named(ip: &mut Interp, name: &Str) -> &'static Class {
 }
 
 #[inline(always)]
-fn interned(ip: &Interp, key: &Key) -> Option<&'static Class> {
+pub(crate) fn interned(ip: &Interp, key: &Key) -> Option<&'static Class> {
     ip.classes.get(ip.class_names.table().get_hinted(key, key.pick(&ip.key_hints))?.as_int()? as usize).copied()
 }
 

@@ -155,14 +155,14 @@ impl FrameStack {
         unsafe { &mut *self.top.sub(1) }
     }
 
-    /// There must be a frame, as for `newest`.
+    /// There must be a frame, as for `newest`. Its sub is all that it may still own.
     #[inline(always)]
-    fn pop(&mut self) -> Frame {
+    fn pop(&mut self) -> Code {
         self.top = self.newest();
-        // SAFETY: the frame is read once, and is no longer part of the vector.
+        // SAFETY: its sub is read once, since the frame is no longer part of the vector.
         unsafe {
             self.frames.set_len(self.frames.len() - 1);
-            self.top.read()
+            (&raw const (*self.top).code).read()
         }
     }
 }
@@ -171,60 +171,112 @@ impl Interp {
     /// Starts running `code` on the arguments above `base`, or gives it back if it has no linked bytecode.
     #[inline(always)]
     pub(crate) fn push_frame(&mut self, code: Code, base: usize, request: Request) -> Option<Code> {
-        let Implementation::Perl { sub, captures, .. } = code.implementation() else { return Some(code) };
-        let Some(linked) = sub.linked.get() else { return Some(code) };
-        let (linked, start) = (NonNull::from(linked), Cursor::start_of(linked));
-        // SAFETY: it belongs to `code`.
-        let Linked { chunk, constants, .. } = unsafe { linked.as_ref() };
-        let operands = Operands::new(self.registers.push(chunk.registers as usize), constants, captures);
+        let Some((linked, captures)) = code.linked() else { return Some(code) };
+        self.enter(code, linked, captures, base.min(self.stack.len()), request);
+        None
+    }
+
+    /// Starts running `code`, whose parts `linked` and `captures` are, and runs its prologue if nothing there is unusual.
+    /// The list stack must reach `base`.
+    #[inline(always)]
+    pub(crate) fn enter(&mut self, code: Code, linked: &Linked, captures: &[Value], base: usize, request: Request) {
+        let (registers, end) = (self.registers.push(linked.chunk.registers as usize), self.stack.len());
         self.frames.push(|| Frame {
             code,
-            linked,
+            linked: NonNull::from(linked),
             caller_cursor: self.cursor,
             caller_operands: self.operands,
             args: None,
             base: base as u32,
             next_arg: base as u32,
-            end_arg: self.stack.len() as u32,
+            end_arg: end as u32,
             saves: self.saves.len() as u32,
             marks: self.marks.len() as u32,
             caller_floor: self.temporaries_floor as u32,
             request,
         });
-        (self.cursor, self.operands, self.temporaries_floor) = (start, operands, self.temporaries.len());
-        None
+        (self.operands, self.temporaries_floor) =
+            (Operands::new(registers, &linked.constants, captures), self.temporaries.len());
+        self.cursor = Cursor::start_of(linked);
+        let prologue = &linked.prologue;
+        if ((end - base) as u32).wrapping_sub(prologue.fewest) > prologue.optional {
+            return;
+        }
+        for at in 0..prologue.copied as usize {
+            // SAFETY: there are at least `fewest` arguments.
+            let seen = unsafe { self.stack.get_unchecked(base + at) }.peek_place();
+            if !seen.is_plain() {
+                return;
+            }
+            // SAFETY: the verifier has checked that the prologue's registers exist, and new registers own nothing.
+            unsafe { registers.add(at).write(seen.clone()) };
+        }
+        self.frame().next_arg += prologue.shifted;
+        self.cursor = self.cursor.jumped(prologue.len);
+    }
+
+    /// Gives the frame that has just been pushed a real array as `@_`, which its prologue must then read.
+    pub(crate) fn start_with_args(&mut self, args: Array) {
+        let frame = self.frame();
+        (frame.args, frame.next_arg) = (Some(args), frame.base);
+        self.cursor = Cursor::start_of(self.frame().linked());
     }
 
     /// Ends the newest frame. The values on the list stack above `results` take the place of its arguments.
     #[inline(always)]
     pub(crate) fn pop_frame(&mut self, results: Option<usize>) -> Res<Request> {
-        let saves = self.frame().saves as usize;
-        if self.saves.len() > saves {
-            self.restore_to(saves)?;
+        let &mut Frame { saves, marks, base, request, .. } = self.frame();
+        if self.saves.len() > saves as usize {
+            self.restore_to(saves as usize)?;
         }
-        self.registers.pop(self.operands.registers());
-        let Frame { code, args, base, marks, caller_floor, caller_cursor, caller_operands, request, .. } =
-            self.frames.pop();
-        (self.cursor, self.operands, self.temporaries_floor) = (caller_cursor, caller_operands, caller_floor as usize);
+        self.frame().args = None;
         self.marks.truncate(marks as usize);
-        drop((code, args));
+        self.pop_tidy_frame();
         match results {
             Some(results) => self.retire_range(base as usize, results.min(self.stack.len())),
-            None if self.stack.get(base as usize..).is_some_and(|args| !args.iter().any(Value::is_counted)) => {
-                // SAFETY: it is no longer than it was, and what is forgotten owns nothing.
-                unsafe { self.stack.set_len(base as usize) }
-            }
             None => self.retire_from(base as usize),
         }
         Ok(request)
     }
 
-    #[inline(never)]
-    fn retire_from(&mut self, base: usize) {
-        while self.stack.len() > base
-            && let Some(argument) = self.stack.pop()
-        {
-            self.retire(argument);
+    /// Whether the newest frame has no saves, marks or `@_` of its own.
+    #[inline(always)]
+    pub(crate) fn is_frame_tidy(&mut self) -> bool {
+        let (saves, marks, frame) = (self.saves.len(), self.marks.len(), self.frame());
+        frame.saves == saves as u32 && frame.marks == marks as u32 && frame.args.is_none()
+    }
+
+    /// Ends the newest frame, which must be tidy, but leaves its arguments.
+    #[inline(always)]
+    pub(crate) fn pop_tidy_frame(&mut self) {
+        self.registers.pop(self.operands.registers());
+        let frame = self.frames.newest();
+        (self.cursor, self.temporaries_floor) = (frame.caller_cursor, frame.caller_floor as usize);
+        self.operands = frame.caller_operands;
+        drop(self.frames.pop());
+    }
+
+    /// Retires the values above `base`.
+    #[inline(always)]
+    pub(crate) fn retire_from(&mut self, base: usize) {
+        #[inline(never)]
+        fn one_by_one(ip: &mut Interp, base: usize) {
+            while ip.stack.len() > base
+                && let Some(argument) = ip.stack.pop()
+            {
+                ip.retire(argument);
+            }
+        }
+        let mut len = self.stack.len();
+        // SAFETY: the index is below the length, and what is forgotten owns nothing.
+        unsafe {
+            while len > base && !self.stack.get_unchecked(len - 1).is_counted() {
+                len -= 1;
+            }
+            self.stack.set_len(len);
+        }
+        if len > base {
+            one_by_one(self, base);
         }
     }
 
@@ -240,7 +292,9 @@ impl Interp {
     /// Lets go of a temporary value. An object that would die with it lasts to the end of the statement.
     #[inline(always)]
     pub(crate) fn retire(&mut self, value: Value) {
-        if value.is_last_owner() { self.retire_last(value) } else { drop(value) }
+        if let Some(last) = value.release_unless_last() {
+            self.retire_last(last)
+        }
     }
 
     #[inline(never)]

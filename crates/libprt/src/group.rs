@@ -252,6 +252,12 @@ impl Interp {
         }
     }
 
+    /// Moves the values above `height` out, into a vector with no room to spare.
+    #[inline(always)]
+    pub(crate) fn take_pushed(&mut self, height: usize) -> Vec<Value> {
+        self.stack.split_off(height.min(self.stack.len()))
+    }
+
     /// Drops the values above `height`.
     #[inline(always)]
     pub fn truncate(&mut self, height: usize) {

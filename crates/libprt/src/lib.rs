@@ -32,6 +32,7 @@ mod mailbox;
 mod methods;
 mod operators;
 mod overload;
+mod preview;
 mod registers;
 mod scope;
 mod services;

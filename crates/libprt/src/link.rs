@@ -3,6 +3,7 @@
 use crate::{
     Code, Context, Interp, OpSite, Res, Value,
     methods::MethodCache,
+    preview::{Getter, Prologue},
     unit::{Sub, Unit, damaged},
     value::Implementation,
 };
@@ -17,6 +18,8 @@ pub(crate) struct Linked {
     pub op_sites: Box<[OpSite]>,
     /// The context of all its statements, if they share one.
     pub only_context: Option<Rc<Context>>,
+    pub prologue: Prologue,
+    pub getter: Option<Getter>,
 }
 
 #[cold]
@@ -36,10 +39,14 @@ pub(crate) fn link(ip: &mut Interp, sub: &Sub, unit: &Unit) -> Res<()> {
         PoolEntry::ConstantSub(index) => sub.constant_subs.get(*index as usize).cloned().unwrap_or_default(),
     };
     let mut constants: Box<[Value]> = chunk.constants.iter().map(constant).collect();
+    // No two frames may start at one address.
+    chunk.registers = chunk.registers.max(1);
     if !sub.constant_subs.is_empty() {
         fold_constant_subs(&mut chunk, &mut constants);
     }
     sub.linked.get_or_init(|| Linked {
+        prologue: Prologue::of(&chunk.insns),
+        getter: Getter::of(&chunk.insns, &constants),
         constants,
         method_caches: (0..chunk.method_caches).map(|_| MethodCache::default()).collect(),
         op_sites: chunk.op_sites.iter().map(|&flags| OpSite { flags, ..OpSite::default() }).collect(),
@@ -67,6 +74,13 @@ fn fold_constant_subs(chunk: &mut Chunk, constants: &mut [Value]) {
                 Want::Void | Want::Scalar => Insn { opcode: Opcode::Move, ..*insn },
                 Want::List | Want::Inherit => Insn { opcode: Opcode::Push, x: 1, a: insn.b, c: insn.b, ..*insn },
             };
+        }
+    }
+    for at in 1..chunk.insns.len() {
+        if let [before, Insn { opcode: Opcode::Move | Opcode::Push, .. }] = &mut chunk.insns[at - 1..=at]
+            && before.opcode == Opcode::PushForCall
+        {
+            before.opcode = Opcode::PushPlace;
         }
     }
     for constant in constants {

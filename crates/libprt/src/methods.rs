@@ -8,54 +8,64 @@ use core::{cell::Cell, ptr};
 #[derive(Default)]
 pub(crate) struct MethodCache {
     generation: Cell<u64>,
-    /// The class is `None` for a name such as `SUPER::new`, which means the same for any invocant.
-    found: Mutable<Vec<(Option<&'static Class>, Code)>>,
+    found: Mutable<Vec<(&'static Class, Code)>>,
+    /// The last invocant that was a class's name, and its method.
+    by_name: Mutable<Option<(Value, Code)>>,
 }
 
 impl MethodCache {
     const MAX_CLASSES: usize = 8;
 
     #[inline(always)]
-    pub fn get(&self, class: &'static Class, generation: u64) -> Option<Code> {
-        let found = if self.generation.get() == generation { &self.found.view()[..] } else { &[] };
-        found
-            .iter()
-            .find(|(cached, _)| cached.is_none_or(|cached| ptr::eq(cached, class)))
-            .map(|(_, code)| code.clone())
+    pub fn is_current(&self, generation: u64) -> bool {
+        self.generation.get() == generation
     }
 
-    fn fill(&self, class: Option<&'static Class>, code: &Code, generation: u64) {
+    /// The borrows that this and the next give fall under the rule of `Mutable::view`.
+    #[inline(always)]
+    pub fn get(&self, class: &'static Class) -> Option<&Code> {
+        self.found.view().iter().find(|(cached, _)| ptr::eq(*cached, class)).map(|(_, code)| code)
+    }
+
+    #[inline(always)]
+    pub fn get_by_name(&self, invocant: &Value) -> Option<&Code> {
+        self.by_name.view().as_ref().filter(|(name, _)| name.is_identical(invocant)).map(|(_, code)| code)
+    }
+
+    fn fill(&self, class: &'static Class, code: &Code, generation: u64) {
         if self.generation.replace(generation) != generation {
             self.found.edit().clear();
+            self.by_name.set(None);
         }
-        if self.found.view().len() < Self::MAX_CLASSES {
+        if self.found.view().len() < Self::MAX_CLASSES && self.get(class).is_none() {
             self.found.edit().push((class, code.clone()));
         }
     }
 }
 
-/// The class whose methods the plain value `invocant` has, if that is known without running anything.
+/// The method `name` of the plain value `invocant`, by way of the caches alone.
 #[inline(never)]
-pub(crate) fn known_class(ip: &mut Interp, invocant: &Value) -> Option<&'static Class> {
-    let Some(name) = invocant.as_str() else { return invocant.referent()?.class() };
-    Some(class::named(ip, name))
-        .filter(|class| class.is_no_handle_at.get() == ip.mailbox.generation() && !name.is_empty())
-}
-
-/// The method `name` of `class`, by way of the caches alone.
-#[inline(never)]
-pub(crate) fn known_method(
-    ip: &Interp,
-    class: &'static Class,
+pub(crate) fn known_method<'a>(
+    ip: &mut Interp,
+    invocant: &Value,
     name: &Value,
-    cache: Option<&MethodCache>,
-) -> Option<Code> {
+    cache: Option<&'a MethodCache>,
+) -> Option<&'a Code> {
     let generation = ip.mailbox.generation();
-    cache.and_then(|cache| cache.get(class, generation)).or_else(|| {
+    let class = match invocant.as_str() {
+        Some(name) => Some(class::named(ip, name))
+            .filter(|class| class.is_no_handle_at.get() == generation && !name.is_empty())?,
+        None => invocant.referent()?.class()?,
+    };
+    let code = cache.filter(|cache| cache.is_current(generation)).and_then(|cache| cache.get(class)).or_else(|| {
         let code = class.cached_method(crate::Key::view(name)?)?.as_code().filter(|code| code.is_defined())?;
-        cache.inspect(|cache| cache.fill(Some(class), code, generation));
-        Some(code.clone())
-    })
+        cache.inspect(|cache| cache.fill(class, code, generation));
+        Some(code)
+    })?;
+    if let Some(cache) = cache.filter(|_| !invocant.is_reference()) {
+        cache.by_name.set(Some((invocant.clone(), code.clone())));
+    }
+    Some(code)
 }
 
 /// The method `name` of the value at `base` on the list stack.
@@ -97,7 +107,7 @@ pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache:
         found = find(ip, &method)?;
     }
     if let Some(code) = found.as_ref().filter(|code| code.is_defined()) {
-        cache.inspect(|cache| cache.fill((method == name).then_some(class), code, ip.mailbox.generation()));
+        cache.inspect(|cache| cache.fill(own_class, code, ip.mailbox.generation()));
         return Ok(code.clone());
     }
     if let Some(stub) = found {

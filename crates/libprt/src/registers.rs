@@ -1,4 +1,4 @@
-//! The stack of registers. Frames take theirs in fours, so that clearing them needs few tests.
+//! The stack of registers.
 
 use crate::Value;
 use alloc::{boxed::Box, vec, vec::Vec};
@@ -29,10 +29,9 @@ impl Default for RegisterStack {
 }
 
 impl RegisterStack {
+    /// `count` must not be zero, so that each frame starts at its own address.
     #[inline(always)]
     pub fn push(&mut self, count: usize) -> *mut Value {
-        // Never none, so that each frame starts at its own address.
-        let count = (count.saturating_sub(1) | 3) + 1;
         if self.top.wrapping_add(count) >= self.end {
             self.open_segment(count);
         }
@@ -58,20 +57,17 @@ impl RegisterStack {
     /// Clears and gives back the registers from `first` up, which must be those of the newest `push`.
     #[inline(always)]
     pub fn pop(&mut self, first: *mut Value) {
-        let mut four = mem::replace(&mut self.top, first).cast::<[Value; 4]>();
+        let mut register = mem::replace(&mut self.top, first);
         loop {
-            four = four.wrapping_sub(1);
-            // SAFETY: they lie in the newest segment, and their frame is over.
-            let registers = unsafe { &mut *four };
-            if registers.iter().fold(false, |any, register| any | register.is_counted()) {
-                registers
-                    .iter_mut()
-                    .rev()
-                    .filter(|register| register.is_counted())
-                    .for_each(|register| drop(register.take()));
+            register = register.wrapping_sub(1);
+            // SAFETY: it lies in the newest segment, and its frame is over.
+            let value = unsafe { &mut *register };
+            if value.is_counted() {
+                drop(value.take())
+            } else {
+                value.overwrite(Value::UNDEF)
             }
-            mem::forget(mem::replace(registers, [Value::UNDEF; 4]));
-            if four.cast() <= first {
+            if register == first {
                 break;
             }
         }

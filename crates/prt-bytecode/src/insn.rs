@@ -234,6 +234,8 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     PushForOp(In, In, In);
     /// Pushes the first `x` operands themselves, to be read or aliased later.
     PushPlace(In, In, In);
+    /// The same, and then runs the `Call` or `CallMethod` that follows.
+    PushForCall(In, In, In);
     /// Pushes `a` itself if `b` is true, and otherwise its value. With `LVALUE`, `a` is a glob that stands for its scalar.
     PushEither(In, In);
     /// Pushes element `b` of `a`: itself if `c` is true. `x` says what to do if it is `Missing`.
@@ -290,7 +292,7 @@ opcodes! { // Images store an opcode's position here: once a format is released,
 
     /// `a` = a closure of the unit's sub number `b`.
     Closure(Out, Number);
-    /// `a` = whether sub `b` may need aliases of its arguments.
+    /// `a` = whether sub `b` may need aliases of its arguments: undef if only of those that are undefined.
     PeekCall(Out, In);
     /// The same for method `b` of the first item in the unfinished list of count `c`. `x` is a method cache.
     PeekMethod(Out, In, Number);

@@ -91,6 +91,8 @@ bitflags::bitflags! {
         const METHOD = 1 << 3;
 /// It is a lexical sub that is only declared.
 const STUB = 1 << 4;
+/// It dereferences an argument in place, which gives an undefined one a value.
+const VIVIFIES_ARGUMENTS = 1 << 5;
     }
 }
 

@@ -41,6 +41,8 @@ impl Chunk {
                 };
                 require(holds, "operand or jump out of range")?;
             }
+            let is_call = |next: &crate::Insn| matches!(next.opcode, Opcode::Call | Opcode::CallMethod);
+            require(insn.opcode != Opcode::PushForCall || self.insns.get(at + 1).is_some_and(is_call), "call missing")?;
             if insn.opcode == Opcode::Concat {
                 let rest = self.insns.get(at + 1..at + 1 + insn.b.div_ceil(3) as usize);
                 require(

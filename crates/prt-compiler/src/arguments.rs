@@ -77,6 +77,12 @@ pub fn only_copies(drafts: &[Draft]) -> bool {
     true
 }
 
+pub fn vivifies(drafts: &[Draft]) -> bool {
+    drafts.iter().any(
+        |draft| matches!(draft, Draft::Insn(insn) if insn.opcode == Opcode::ArgGet && insn.flags & flag::VIVIFY != 0),
+    )
+}
+
 impl Function<'_> {
     /// Binds a method's invocant, and those of its fields that the method uses.
     pub fn method_start(&mut self, head: &MethodHead, name: &str) {

@@ -203,6 +203,7 @@ fn fuse(previous: &mut DraftInsn, next: &DraftInsn, op_sites: &[u32]) -> bool {
                 previous.opcode = PushForOp;
             }
         }
+        (PushPlace, Call | CallMethod) => previous.opcode = PushForCall,
         (Push, Push) | (PushPlace, PushPlace) if previous.x + next.x <= 3 => {
             previous.args[previous.x.into()..][..next.x.into()].copy_from_slice(&next.args[..next.x.into()]);
             previous.x += next.x;

@@ -149,6 +149,7 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
     }
     let mut flags = SubFlags::empty();
     flags.set(SubFlags::COPIES_ARGUMENTS, arguments::only_copies(&function.drafts));
+    flags.set(SubFlags::VIVIFIES_ARGUMENTS, arguments::vivifies(&function.drafts));
     flags.set(SubFlags::LVALUE, is_lvalue);
     flags.set(SubFlags::STUB, sub.is_stub);
     flags.set(SubFlags::METHOD, sub.attributes.iter().any(|attribute| attribute == "method"));

@@ -52,6 +52,15 @@ pub(crate) fn reference_type(value: &Value) -> Value {
     }
 }
 
+/// `bless` of a hash or an array into a class that is known and has a stash.
+#[inline]
+pub(crate) fn bless_simply(ip: &Interp, reference: &Value, name: &Value) -> Option<Value> {
+    let class = crate::class::interned(ip, crate::Key::view(name)?).filter(|class| class.takes_objects_simply())?;
+    let is_container = reference.as_hash().is_some() || reference.as_array().is_some();
+    reference.referent().filter(|_| is_container && !name.is_identical(Str::EMPTY.as_value()))?.set_class(class);
+    Some(reference.clone())
+}
+
 pub(super) fn bless(ip: &mut Interp, args: Args) -> Res<Value> {
     let (reference, name) = (ip.take_arg(args, 0), ip.take_arg(args, 1));
     if name.is_reference() && !overload::is_overloaded(ip, &name)? {
@@ -78,9 +87,7 @@ pub(super) fn bless(ip: &mut Interp, args: Args) -> Res<Value> {
         }
         Some(_) => {}
     }
-    if class.may_destroy() {
-        crate::class::stash(ip, class, true);
-    }
+    crate::class::stash(ip, class, true);
     ip.bless(&reference, class);
     Ok(reference)
 }

@@ -74,6 +74,16 @@ impl Code {
         self.body().implementation.view()
     }
 
+    /// Its code and its captured variables, if it is written in Perl and has been linked.
+    ///
+    /// Both stay where they are for as long as the sub is kept and not undefined, which a frame sees to.
+    #[inline(always)]
+    pub(crate) fn linked<'a>(&self) -> Option<(&'a crate::link::Linked, &'a [Value])> {
+        let Implementation::Perl { sub, captures, .. } = self.implementation() else { return None };
+        // SAFETY: see above. Callers drop the borrows, or make that frame, before any Perl can run.
+        Some(unsafe { (&*core::ptr::from_ref(sub.linked.get()?), &*core::ptr::from_ref(&**captures)) })
+    }
+
     /// Gives this sub the body of `other`, so that references taken before its definition work.
     pub(crate) fn take_body_of(&self, other: &Self) {
         self.body().implementation.set(other.body().implementation.replace(Implementation::Declared));
@@ -115,14 +125,15 @@ impl Code {
         if let Implementation::Constant(value) = self.implementation() { Some(value) } else { None }
     }
 
-    /// Whether a call could tell copies of its arguments from aliases.
+    /// True if a call could tell copies of its arguments from aliases, undef if it could only for undefined ones, which
+    /// it may vivify, and otherwise false.
     #[inline]
-    pub(crate) fn needs_aliases(&self) -> bool {
+    pub(crate) fn argument_needs(&self) -> Value {
         match self.implementation() {
-            Implementation::Perl { sub, .. } => !sub.flags.contains(SubFlags::COPIES_ARGUMENTS),
-            Implementation::Native(sub, _) => sub.takes_aliases,
-            Implementation::Declared => true,
-            Implementation::Constant(_) | Implementation::ConstantList(_) => false,
+            Implementation::Perl { sub, .. } if !sub.flags.contains(SubFlags::COPIES_ARGUMENTS) => Value::TRUE,
+            Implementation::Perl { sub, .. } if sub.flags.contains(SubFlags::VIVIFIES_ARGUMENTS) => Value::UNDEF,
+            Implementation::Native(sub, _) => sub.takes_aliases.into(),
+            other => matches!(other, Implementation::Declared).into(),
         }
     }
 

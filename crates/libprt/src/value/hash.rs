@@ -296,6 +296,26 @@ impl Hash {
         self.body().table.edit()
     }
 
+    /// Moves `items` into a new hash, if they are a few pairs whose keys are short and all different.
+    #[inline(always)]
+    pub(crate) fn from_few_pairs(items: &mut [Value]) -> Option<Self> {
+        let (pairs, []) = items.as_chunks_mut::<2>() else { return None };
+        let is_fit = |(at, [key, _]): (usize, &[Value; 2])| {
+            key.tag() & 0xF0 == tag::INLINE && !pairs[..at].iter().any(|[earlier, _]| earlier.is_identical(key))
+        };
+        if pairs.len() > Table::MAX_UNINDEXED || !pairs.iter().enumerate().all(is_fit) {
+            return None;
+        }
+        let (live, entries) = (
+            pairs.len() as u32,
+            pairs.iter_mut().map(|[key, value]| Entry { key: key.take(), value: value.take() }).collect(),
+        );
+        Some(Self::allocate(Body {
+            table: Mutable::new(Table { entries, live, ..Table::default() }),
+            extra: Mutable::default(),
+        }))
+    }
+
     /// What is stored under `key`, which may be a cell. Magic is ignored, so this is for hashes of one's own.
     pub fn stored(&self, key: &Key) -> Option<Value> {
         self.table().get(key).cloned()

@@ -410,10 +410,17 @@ impl Value {
         core::ptr::with_exposed_provenance_mut(self.body as usize)
     }
 
-    /// Whether dropping it would free what it points to.
+    /// Drops it, unless that would free what it points to.
     #[inline(always)]
-    pub(crate) fn is_last_owner(&self) -> bool {
-        self.is_counted() && self.count().get() == 1
+    pub(crate) fn release_unless_last(self) -> Option<Self> {
+        if self.is_counted() {
+            if self.count().get() == 1 {
+                return Some(self);
+            }
+            self.count().set(self.count().get() - 1);
+        }
+        mem::forget(self);
+        None
     }
 
     /// The count of a value that is counted.

@@ -64,7 +64,7 @@ impl Cursor {
 
     /// Where the jump field `distance` of the instruction just fetched leads.
     #[inline(always)]
-    pub(super) fn jumped(self, distance: u32) -> Self {
+    pub fn jumped(self, distance: u32) -> Self {
         Self(self.0.wrapping_offset(distance as i32 as isize))
     }
 
@@ -151,6 +151,11 @@ impl Run {
 #[inline(always)]
 pub(super) fn is_temporary(operand: u32) -> bool {
     operand & 3 == Class::Temporary as u32
+}
+
+#[inline(always)]
+pub(super) fn is_register(operand: u32) -> bool {
+    operand & 3 <= Class::Temporary as u32
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Instructions that call, return, and make closures.
 
-use super::access::{is_constant, is_container, is_temporary};
+use super::access::{is_constant, is_container, is_register, is_temporary};
 use crate::{
     Array, Code, Interp, Op, Res, Value, Want, arrays, call, die,
     frame::{self, Delivery, FrameKind, Request},
@@ -12,26 +12,27 @@ use prt_bytecode::{EvalBinding, Insn, MARKED, Opcode, flag};
 /// result in `Interp::returned`.
 type Flow = Option<super::Cursor>;
 
-/// The commonest request.
-const INTO_REGISTER: Request = Request { want: Want::Scalar, delivery: Delivery::empty(), kind: FrameKind::Sub };
+/// By an instruction's flags. Those of a call that inherits its context have that context, and this bit.
+const INHERITED: u8 = 8;
+static REQUESTS: [Request; 64] = {
+    let mut all = [Request { want: Want::Void, delivery: Delivery::empty(), kind: FrameKind::Sub }; 64];
+    let mut flags = 0u8;
+    while flags < 64 {
+        let want = [Want::Void, Want::Scalar, Want::List, Want::List][(flags & flag::WANT) as usize];
+        let is_pushed = matches!(want, Want::List) || flags & (INHERITED | flag::TAIL) == INHERITED;
+        let bits = (flags & (flag::LVALUE | flag::ASSIGNED)) as u16 | if is_pushed { Delivery::PUSH.bits() } else { 0 };
+        all[flags as usize] = Request { want, delivery: Delivery::from_bits_retain(bits), kind: FrameKind::Sub };
+        flags += 1;
+    }
+    all
+};
 
 #[inline(always)]
 fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
-    if insn.flags == Want::Scalar as u8 {
-        return INTO_REGISTER;
-    }
-    let written = Want::from_id(insn.flags & flag::WANT);
-    let want = if written == Want::Inherit { ip.frame().request.want } else { written };
-    let push = if want == Want::List || (written == Want::Inherit && insn.flags & flag::TAIL == 0) {
-        Delivery::PUSH
-    } else {
-        Delivery::empty()
-    };
-    Request {
-        want,
-        delivery: push | Delivery::from_bits_retain((insn.flags & (flag::LVALUE | flag::ASSIGNED)).into()),
-        kind: FrameKind::Sub,
-    }
+    let inherits = insn.flags & flag::WANT == Want::Inherit as u8;
+    let flags =
+        if inherits { insn.flags & !flag::WANT | INHERITED | ip.frame().request.want as u8 } else { insn.flags };
+    REQUESTS[usize::from(flags & 63)]
 }
 
 /// Hands the result of the call that the cursor has just passed to its caller.
@@ -52,16 +53,39 @@ fn deliver(ip: &mut Interp, request: Request, mut result: Value) -> Res<Flow> {
 }
 
 #[inline(never)]
-fn deliver_now(ip: &mut Interp, request: Request, result: Value) -> Res<Flow> {
+pub(super) fn deliver_now(ip: &mut Interp, request: Request, result: Value) -> Res<Flow> {
     deliver(ip, request, result)
 }
 
+/// Runs a call whose callee is known and linked. Gives the cursor, which is the callee's unless it needs no frame.
 #[inline(always)]
-fn start(ip: &mut Interp, code: Code, base: usize, request: Request) -> Res<Flow> {
-    match ip.invoke(code, base, request)? {
-        Some(result) => deliver_now(ip, request, result),
-        None => Ok(Some(ip.cursor)),
+pub(super) fn start(ip: &mut Interp, insn: &Insn, callee: Callee, base: usize) -> Res<super::Cursor> {
+    let (request, Callee { code, linked, captures }) = (request_of(ip, insn), callee);
+    if let Some(getter) = &linked.getter
+        && ip.height() == base + 1
+        && let Some(result) =
+            ip.stacked(base).and_then(|argument| getter.get(argument.peek_place(), ip.overloads_deref))
+    {
+        let result = result.clone();
+        ip.retire_from(base);
+        ip.release(insn.b);
+        return hand_over(ip, request, result).map(|()| super::Cursor::after(insn));
     }
+    let code = code.clone();
+    ip.release(insn.b);
+    ip.enter(code, linked, captures, base, request);
+    Ok(ip.cursor)
+}
+
+/// Gives one plain value to the call that the cursor has just passed.
+#[inline(always)]
+pub(super) fn hand_over(ip: &mut Interp, request: Request, result: Value) -> Res<()> {
+    if request.delivery.contains(Delivery::PUSH) {
+        ip.push(result);
+    } else if request.want != Want::Void {
+        return ip.write(ip.cursor.previous().a, result);
+    }
+    Ok(())
 }
 
 /// The sub in `operand`, if finding it runs nothing.
@@ -70,29 +94,55 @@ fn known_callee<'a>(ip: &Interp, operand: u32) -> Option<&'a Code> {
     let callee = ip.peek(operand);
     match callee.as_thing() {
         Some(glob) => crate::Glob::slots(glob).code.view().as_ref(),
-        None => callee
-            .as_code()
-            .filter(|code| (!ip.overloads_deref || !code.may_overload()) && !code.has(crate::Flags::FORMAT)),
+        None => callee.as_code().filter(|code| is_plain_sub(ip, code)),
     }
 }
 
-#[inline(never)]
-pub(super) fn call(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
-    let Some(code) = known_callee(ip, insn.b).filter(|_| insn.flags & flag::SHARE_ARGS == 0).cloned() else {
-        return call_in_general(ip, insn);
-    };
-    ip.release(insn.b);
-    let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
-    start(ip, code, base, request)
+/// A sub that is ready to run. It is borrowed under the rule of `Mutable::view`.
+pub(super) struct Callee<'a> {
+    code: &'a Code,
+    linked: &'a crate::link::Linked,
+    captures: &'a [Value],
+}
+
+/// The callee of a `Call` or a `CallMethod`, if finding and starting it runs nothing.
+#[inline(always)]
+pub(super) fn ready_callee<'a>(ip: &mut Interp, insn: &Insn, base: usize) -> Option<Callee<'a>> {
+    let code = match insn.opcode {
+        Opcode::CallMethod => known_method(ip, insn, base),
+        _ => known_callee(ip, insn.b).filter(|_| insn.flags & flag::SHARE_ARGS == 0),
+    }?;
+    code.linked().map(|(linked, captures)| Callee { code, linked, captures })
 }
 
 #[inline(never)]
-fn call_in_general(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
-    let code = ip.fetch(insn.b).and_then(|callee| call::resolve(ip, &callee))?;
-    let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
-    let shared = (insn.flags & flag::SHARE_ARGS != 0).then(|| ip.args_array());
-    let kind = if shared.is_some() { FrameKind::SubSharingArgs } else { FrameKind::Sub };
-    start_with(ip, code, base, Request { kind, ..request }, shared)
+pub(super) fn call_in_general(ip: &mut Interp, insn: &Insn, base: usize) -> Res<Flow> {
+    let (is_method, request) = (insn.opcode == Opcode::CallMethod, request_of(ip, insn));
+    let known = if is_method { known_method(ip, insn, base) } else { known_callee(ip, insn.b) };
+    let code = match known.cloned() {
+        Some(code) => {
+            ip.release(insn.b);
+            code
+        }
+        None if is_method => {
+            let (name, cache) = (ip.fetch(insn.b)?, method_cache(ip, insn));
+            methods::resolve_at_site(ip, base, &name, cache)?
+        }
+        None => ip.fetch(insn.b).and_then(|callee| call::resolve(ip, &callee))?,
+    };
+    if insn.flags & flag::SHARE_ARGS != 0 {
+        let shared = ip.args_array();
+        return start_with(ip, code, base, Request { kind: FrameKind::SubSharingArgs, ..request }, Some(shared));
+    }
+    match call::invoke_other(ip, code, base, request)? {
+        Some(result) => deliver(ip, request, result),
+        None => Ok(Some(ip.cursor)),
+    }
+}
+
+#[inline(always)]
+fn is_plain_sub(ip: &Interp, code: &Code) -> bool {
+    (!ip.overloads_deref || !code.may_overload()) && !code.has(crate::Flags::FORMAT)
 }
 
 /// Starts `code` with `args` as its `@_`, or without that, with the values above `base`.
@@ -104,41 +154,27 @@ fn start_with(ip: &mut Interp, code: Code, base: usize, request: Request, args: 
     }
     match ip.invoke(code, base, request)? {
         Some(result) => return deliver_now(ip, request, result),
-        None => ip.frame().args = args,
+        None => args.into_iter().for_each(|args| ip.start_with_args(args)),
     }
     Ok(Some(ip.cursor))
 }
 
 /// The method that the instruction names, for the invocant at `base`, if the caches have it.
 #[inline(always)]
-fn known_method(ip: &mut Interp, insn: &Insn, base: usize) -> Option<Code> {
-    let invocant = ip.stack.get(base)?.peek_place();
-    let class = match invocant.referent() {
-        Some(header) => header.class()?,
-        None => methods::known_class(ip, &invocant.clone())?,
-    };
-    let cache = method_cache(ip, insn);
-    cache
-        .and_then(|cache| cache.get(class, ip.mailbox.generation()))
-        .or_else(|| methods::known_method(ip, class, ip.peek(insn.b), cache))
+fn known_method<'a>(ip: &mut Interp, insn: &Insn, base: usize) -> Option<&'a Code> {
+    let (invocant, cache) = (ip.stacked(base)?.peek_place(), method_cache(ip, insn));
+    let cached =
+        cache.filter(|cache| cache.is_current(ip.mailbox.generation())).and_then(|cache| match invocant.referent() {
+            Some(header) => cache.get(header.class()?),
+            None => cache.get_by_name(invocant),
+        });
+    cached.or_else(|| methods::known_method(ip, invocant, ip.peek(insn.b), cache))
 }
 
 /// Only a method whose name is a constant has a cache.
 #[inline(always)]
 fn method_cache<'a>(ip: &mut Interp, insn: &Insn) -> Option<&'a methods::MethodCache> {
     ip.frame().running().method_caches.get(usize::from(insn.x))
-}
-
-#[inline(never)]
-pub(super) fn call_method(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
-    #[inline(never)]
-    fn in_general(ip: &mut Interp, insn: &Insn, base: usize) -> Res<Code> {
-        let (name, cache) = (ip.fetch(insn.b)?, method_cache(ip, insn));
-        methods::resolve_at_site(ip, base, &name, cache)
-    }
-    let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
-    let code = known_method(ip, insn, base).map_or_else(|| in_general(ip, insn, base), Ok)?;
-    start(ip, code, base, request)
 }
 
 #[cold]
@@ -186,10 +222,10 @@ fn check_assignable(ip: &mut Interp, results: usize, want: Want) -> Res<()> {
 #[inline(never)]
 pub(super) fn peek(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let needs_aliases = match insn.opcode {
-        Opcode::PeekCall => known_callee(ip, insn.b).is_none_or(Code::needs_aliases),
-        _ => known_method(ip, insn, ip.open_list_start(insn.c)).is_none_or(|code| code.needs_aliases()),
+        Opcode::PeekCall => known_callee(ip, insn.b).map_or(Value::TRUE, Code::argument_needs),
+        _ => known_method(ip, insn, ip.open_list_start(insn.c)).map_or(Value::TRUE, Code::argument_needs),
     };
-    ip.write(insn.a, needs_aliases.into())
+    ip.write(insn.a, needs_aliases)
 }
 
 #[inline(never)]
@@ -211,7 +247,13 @@ pub(super) fn push_for_op(ip: &mut Interp, insn: &Insn) -> Res<super::Cursor> {
     let mut cursor = super::Cursor::after(insn);
     let (call, operands) = (cursor.fetch(), [insn.a, insn.b, insn.c].map(|operand| ip.peek(operand)));
     let shortcut = ip.shortcuts.get(usize::from(call.x)).copied().flatten().filter(|_| call.opcode == Opcode::CallOp);
-    let Some(result) = shortcut.and_then(|shortcut| shortcut(operands.get(..insn.x.into())?)) else {
+    let result = match shortcut {
+        None if call.opcode == Opcode::CallOp && call.x == Op::Bless as u16 && insn.x == 2 => {
+            crate::builtins::scalars::bless_simply(ip, operands[0], operands[1])
+        }
+        _ => shortcut.and_then(|shortcut| shortcut(operands.get(..insn.x.into())?)),
+    };
+    let Some(result) = result else {
         return super::lists::push_each(ip, insn, Interp::fetch).map(|()| super::Cursor::after(insn));
     };
     [insn.a, insn.b, insn.c].into_iter().for_each(|operand| ip.release(operand));
@@ -268,6 +310,22 @@ pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
     ip.write(insn.a, code.into_reference())
 }
 
+/// Ends the frame and gives its result, if that is plain and the frame has nothing to undo.
+#[inline(always)]
+pub(super) fn leave_quickly(ip: &mut Interp, insn: &Insn) -> Option<(Value, Request)> {
+    let (slot, &mut frame::Frame { request, base, .. }) = (ip.slot(insn.a), ip.frame());
+    if !ip.is_frame_tidy() || (insn.flags != 0 && request.want == Want::List) {
+        return None;
+    }
+    let result = match slot.value().is_plain() && is_register(insn.a) {
+        true => slot.edit().take(),
+        false => Some(slot.value().peek()).filter(|seen| seen.is_plain())?.clone(),
+    };
+    ip.pop_tidy_frame();
+    ip.retire_from(base as usize);
+    Some((result, request))
+}
+
 #[inline(never)]
 pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     if insn.flags != 0 && ip.frame().request.want == Want::List && is_temporary(insn.a) {
@@ -280,12 +338,8 @@ pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
         *ip.slot(insn.a).edit() = ip.stack.pop().unwrap_or_default();
     }
     let result = ip.read(insn.a)?;
-    let request = ip.pop_frame(None)?;
-    if request != INTO_REGISTER || ip.mailbox.has_mail() {
-        return deliver_now(ip, request, result);
-    }
-    let next = ip.cursor;
-    ip.write(next.previous().a, result).map(|()| Some(next))
+    let request = frame::pop(ip, None)?;
+    deliver(ip, request, result)
 }
 
 /// With `LVALUE` the list holds variables, which stay aliases if the caller is going to change them.

@@ -2,13 +2,13 @@
 
 use super::Cursor;
 use super::{
-    access::{is_constant, writable},
+    access::{is_constant, is_temporary, writable},
     concat, scalars,
     variables::{referent, vivified, vivify_of, vivify_place},
 };
 use crate::{
     Array, Flags, Hash, Interp, Key, Op, Res, Scalar, ScalarMagic, Sigil, Str, Value, arrays, hashes, operators, scope,
-    tie::Element,
+    tie::Element, value::Header,
 };
 use prt_bytecode::{BinaryOp, Insn, Missing, Opcode, Vivify, flag};
 
@@ -20,6 +20,12 @@ fn is_hash(insn: &Insn) -> bool {
 /// The container in `operand`, itself. An undefined operand gets a new one if the instruction has `LVALUE`.
 #[inline(always)]
 pub(super) fn container(ip: &mut Interp, insn: &Insn, operand: u32) -> Res<Value> {
+    if !is_hash(insn)
+        && !is_temporary(operand)
+        && let Some(array) = plain_array(ip, ip.peek(operand))
+    {
+        return Ok(array.clone().into_thing());
+    }
     referent(ip, operand, if is_hash(insn) { Sigil::Hash } else { Sigil::Array }, insn.flags & flag::LVALUE != 0)
 }
 
@@ -144,6 +150,23 @@ pub(super) fn follow<'a>(ip: &Interp, mut insn: &'a Insn, mut value: &'a Value) 
     (value, insn)
 }
 
+/// The element that `insn` reads, if the container has magic, or plainly has nothing defined there.
+#[inline(always)]
+fn quick_miss(ip: &mut Interp, insn: &Insn) -> Option<Res<Value>> {
+    let (container, key) = (ip.peek(insn.b), ip.peek(insn.c));
+    let (header, magic): (&Header, _) = match is_hash(insn) {
+        true => plain_hash(ip, container).filter(|_| Key::view(key).is_some()).map(|hash| (&**hash, hash.magic()))?,
+        false => plain_array(ip, container)
+            .filter(|_| key.as_int().is_some_and(|index| index >= 0))
+            .map(|array| (&**array, array.magic()))?,
+    };
+    if let Some(magic) = magic {
+        return Some(magic.fetch(ip, &key.clone()));
+    }
+    let is_undefined = existing(ip, insn, is_hash(insn), container, insn.c).is_none_or(|element| element.is_undef());
+    (is_undefined && !header.has(Flags::READ_ONLY)).then_some(Ok(Value::UNDEF))
+}
+
 /// The value of an element of any container.
 #[inline(never)]
 pub(super) fn fetch(ip: &mut Interp, container: &Value, key: &Value) -> Res<Value> {
@@ -155,6 +178,13 @@ pub(super) fn fetch(ip: &mut Interp, container: &Value, key: &Value) -> Res<Valu
 
 #[inline(never)]
 fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    if vivify_of(insn) == Vivify::No
+        && let Some(value) = quick_miss(ip, insn)
+    {
+        let value = value?;
+        [insn.b, insn.c].into_iter().for_each(|operand| ip.release(operand));
+        return ip.write(insn.a, value);
+    }
     let ((container, key), vivify) = (locate(ip, insn, insn.b, insn.c)?, vivify_of(insn));
     let mut value = fetch(ip, &container, &key)?;
     if value.is_undef() && vivify != Vivify::No {
@@ -324,7 +354,13 @@ impl ScalarMagic for LastIndex {
     }
 }
 
+#[inline(always)]
 fn array_in(ip: &mut Interp, operand: u32) -> Res<Array> {
+    if !is_temporary(operand)
+        && let Some(array) = plain_array(ip, ip.peek(operand))
+    {
+        return Ok(array.clone());
+    }
     Ok(referent(ip, operand, Sigil::Array, true)?.as_array().cloned().unwrap_or_default())
 }
 

@@ -23,6 +23,20 @@ pub(super) fn push_each(ip: &mut Interp, insn: &Insn, take: impl Fn(&mut Interp,
     }
 }
 
+#[inline(always)]
+pub(super) fn push_places(ip: &mut Interp, insn: &Insn) {
+    let first = ip.operand_place(insn.a);
+    ip.push(first);
+    if insn.x > 1 {
+        let second = ip.operand_place(insn.b);
+        ip.push(second);
+        if insn.x > 2 {
+            let third = ip.operand_place(insn.c);
+            ip.push(third);
+        }
+    }
+}
+
 /// Whether the operand that chooses between aliases and values asks for aliases.
 #[inline(always)]
 pub(super) fn wants_aliases(ip: &Interp, operand: u32) -> bool {
@@ -43,7 +57,9 @@ pub(super) fn push_either(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn push_element(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (as_alias, missing) = (wants_aliases(ip, insn.c), Missing::from_id(insn.x));
+    let only_copies = ip.slot(insn.c).value().is_identical(&Value::FALSE);
+    let (as_alias, missing) =
+        (wants_aliases(ip, insn.c), if only_copies { Missing::Ignore } else { Missing::from_id(insn.x) });
     let found = elements::existing(ip, insn, insn.flags & flag::HASH != 0, ip.peek(insn.a), insn.b)
         .filter(|element| !element.is_undef());
     let item = match found {
@@ -62,7 +78,7 @@ pub(super) fn push_element(ip: &mut Interp, insn: &Insn) -> Res<()> {
     Ok(())
 }
 
-/// Even a sub that only copies its arguments can vivify one, so an undefined element is passed as an alias.
+/// A sub that only copies its arguments may still vivify one, and then an undefined element is passed as an alias.
 fn fetch_or_alias(ip: &mut Interp, container: &Value, key: &Value, as_alias: bool, missing: Missing) -> Res<Value> {
     let is_magical = container.header().is_some_and(|header| header.has(crate::Flags::MAGIC));
     if !as_alias && (!is_magical || missing == Missing::Ignore) {
@@ -284,14 +300,21 @@ pub(super) fn assign(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 pub(super) fn anonymous_array(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let start = ip.list_start(insn.b);
-    let items: Vec<_> = ip.stack.drain(start..).collect();
+    let items = ip.take_pushed(start);
     ip.write(insn.a, Array::from(items).into_reference())
 }
 
 #[inline(never)]
 pub(super) fn anonymous_hash(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (start, hash) = (ip.list_start(insn.b), Hash::new());
-    hashes::assign(ip, &hash, start..ip.height(), "anonymous hash")?;
+    let start = ip.list_start(insn.b);
+    let hash = match Hash::from_few_pairs(ip.pushed_since(start)) {
+        Some(hash) => hash,
+        None => {
+            let hash = Hash::new();
+            hashes::assign(ip, &hash, start..ip.height(), "anonymous hash")?;
+            hash
+        }
+    };
     ip.truncate(start);
     ip.write(insn.a, hash.into_reference())
 }

@@ -5,7 +5,7 @@
 
 use super::{Slot, lists, variables};
 use crate::{Array, Flags, Interp, Res, Scalar, Sigil, Value, arrays};
-use alloc::vec::Vec;
+
 use core::mem;
 use prt_bytecode::{Insn, MARKED, Missing, flag};
 
@@ -28,7 +28,7 @@ pub(super) fn over_array(ip: &mut Interp, insn: &Insn) -> Res<()> {
 pub(super) fn over_list(ip: &mut Interp, insn: &Insn) {
     let base = ip.list_start(MARKED);
     lists::make_cells(ip, base);
-    let items: Vec<_> = ip.stack.drain(base..).collect();
+    let items = ip.take_pushed(base);
     start(ip.slot(insn.a), Array::from(items).into_reference(), UNLIMITED);
 }
 

@@ -20,7 +20,7 @@ pub(crate) use calls::shared_variable;
 pub(crate) use diagnose::{running_op, undefined_operand};
 pub(crate) use lists::fill_from;
 
-use crate::{Interp, Res, Value, Want, error::Heights, operators};
+use crate::{Interp, Res, Value, Want, error::Heights, frame::Delivery, operators};
 
 use prt_bytecode::{BinaryOp, Opcode, flag};
 
@@ -161,12 +161,38 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             Opcode::Mark => ip.marks.push(ip.stack.len()),
             Opcode::Push => lists::push_each(ip, insn, Interp::read)?,
             Opcode::PushForOp => cursor = calls::push_for_op(ip, insn)?,
-            Opcode::PushPlace => lists::push_each(ip, insn, |ip, operand| Ok(ip.operand_place(operand)))?,
+            Opcode::PushPlace => lists::push_places(ip, insn),
 
-            Opcode::Call => transfer!(calls::call(ip, insn)?),
-            Opcode::CallMethod => transfer!(calls::call_method(ip, insn)?),
+            Opcode::PushForCall | Opcode::Call | Opcode::CallMethod => {
+                let mut call = insn;
+                if insn.opcode == Opcode::PushForCall {
+                    lists::push_places(ip, insn);
+                    call = cursor.fetch();
+                    ip.cursor = cursor;
+                }
+                let base = ip.list_start(call.c);
+                match calls::ready_callee(ip, call, base) {
+                    Some(callee) => cursor = calls::start(ip, call, callee, base)?,
+                    None => transfer!(calls::call_in_general(ip, call, base)?),
+                }
+            }
             Opcode::CallOp => calls::call_op(ip, insn)?,
-            Opcode::Return => transfer!(calls::leave(ip, insn)?),
+            Opcode::Return => match calls::leave_quickly(ip, insn) {
+                None => transfer!(calls::leave(ip, insn)?),
+                Some((result, request)) if ip.mailbox.has_mail() => transfer!(calls::deliver_now(ip, request, result)?),
+                Some((result, request)) if request.delivery.contains(Delivery::TO_RUST) => {
+                    return Ok(if request.delivery.contains(Delivery::PUSH) {
+                        ip.push(result);
+                        Value::PUSHED
+                    } else {
+                        result
+                    });
+                }
+                Some((result, request)) => {
+                    cursor = ip.cursor;
+                    calls::hand_over(ip, request, result)?;
+                }
+            },
             Opcode::ReturnList => transfer!(calls::leave_with_list(ip, insn)?),
             Opcode::TailCall => transfer!(calls::tail_call(ip, insn)?),
             Opcode::EndBlock => return ip.read(insn.a),

@@ -1,7 +1,7 @@
 //! Operators and tests on scalar operands.
 
 use super::access::{is_constant, is_temporary, writable};
-use crate::{Interp, Number, Op, OpSite, Res, Value, Want, builtins, group, operators, value::Dual};
+use crate::{Interp, Number, Op, OpSite, Res, Str, Value, Want, builtins, group, operators, value::Dual};
 use core::cmp::Ordering;
 use prt_bytecode::{BinaryOp, Insn, Unary, flag};
 
@@ -111,7 +111,9 @@ pub(super) fn unary(ip: &mut Interp, insn: &Insn) -> Res<()> {
 pub(super) fn function(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (op, operand) = (Op::from_id(insn.x).unwrap_or(Op::Abs), ip.peek(insn.b));
     let quick = match op {
-        Op::Length => operand.as_str().map(Str::char_len).or_else(|| Some(Str::from(operand.as_number()?).len())).map(Value::from),
+        Op::Length => {
+            operand.as_str().map(Str::char_len).or_else(|| Some(Str::from(operand.as_number()?).len())).map(Value::from)
+        }
         Op::Ref if operand.is_plain() => Some(builtins::scalars::reference_type(operand)),
         _ if let Some(shortcut) = ip.shortcuts[op as usize] => shortcut(&[operand]),
         _ => operand.as_number().and_then(|number| builtins::quick_maths(op, number)),
