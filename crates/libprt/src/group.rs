@@ -119,6 +119,12 @@ impl<'a> Args<'a> {
         self.site.flags
     }
 
+    /// For an op that passes its work on to another.
+    #[inline(always)]
+    pub fn site(self) -> &'a OpSite {
+        self.site
+    }
+
     /// A value that lasts from one run of this call site to the next, such as a compiled pattern. It starts as undef,
     /// and an op with a single scalar parameter must not rely on it.
     #[inline(always)]
@@ -199,7 +205,19 @@ impl Interp {
     /// The variable that argument `index` is. A plain value gets a cell of its own.
     #[inline]
     pub fn arg_cell(&self, args: Args, index: usize) -> Scalar {
-        self.arg(args, index).make_cell()
+        self.arg(args, index).place_cell()
+    }
+
+    /// The value of the variable that argument `index` is, if changing it there is all that assigning takes.
+    #[inline(always)]
+    pub fn arg_place(&mut self, args: Args, index: usize) -> Option<&mut Value> {
+        self.args(args).get(index)?.writable_place()
+    }
+
+    /// The string in [`Self::arg_place`].
+    #[inline(always)]
+    pub fn arg_text_place(&mut self, args: Args, index: usize) -> Option<&mut Str> {
+        Str::view_mut(self.arg_place(args, index)?)
     }
 
     /// Pushes one result of an op, or one argument for [`Self::call_pushed`] or [`Self::call_op`].

@@ -126,6 +126,9 @@ macro_rules! ops {
 }
 
 impl Op {
+    /// Among the flags of a `printf`, by which `sprintf` knows whom it works for.
+    pub const PRINTF_FLAG: u32 = 2;
+
     #[inline]
     pub fn from_id(id: u16) -> Option<Self> {
         Self::ALL.get(usize::from(id)).copied()
@@ -484,5 +487,25 @@ bitflags::bitflags! {
         const BLOCK = 1 << 2;
         /// The first argument names or refers to a sub.
         const SUB = 1 << 3;
+    }
+}
+
+/// After a block, the arguments of `sort` may have further blocks that each give one of its keys, for `$a`.
+impl SortFlags {
+    pub const MAX_KEYS: usize = 7;
+    /// Marks a group of four bits that describes a key.
+    const KEY: u32 = 1 << 2;
+
+    /// `BLOCK`, and for each key, `NUMERIC` and `DESCENDING`.
+    pub fn with_keys(keys: impl Iterator<Item = Self>) -> Self {
+        keys.zip(1..)
+            .fold(Self::BLOCK, |all, (key, at)| all | Self::from_bits_retain((key.bits() | Self::KEY) << (4 * at)))
+    }
+
+    pub fn keys(self) -> impl Iterator<Item = Self> {
+        (1..=Self::MAX_KEYS)
+            .map(move |at| self.bits() >> (4 * at))
+            .take_while(|bits| bits & Self::KEY != 0)
+            .map(|bits| Self::from_bits_retain(bits & 3))
     }
 }

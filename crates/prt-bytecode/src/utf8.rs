@@ -44,8 +44,13 @@ pub const fn is_continuation(byte: u8) -> bool {
 }
 
 /// How many characters start in `bytes`.
+#[inline]
 pub fn count(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| !is_continuation(byte)).count()
+    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+    let (words, rest) = bytes.as_chunks();
+    let starts_in = |word: u64| (((!word >> 7 | word >> 6) & LOW_BITS).wrapping_mul(LOW_BITS) >> 56) as usize;
+    words.iter().map(|&word| starts_in(u64::from_le_bytes(word))).sum::<usize>()
+        + rest.iter().filter(|&&byte| !is_continuation(byte)).count()
 }
 
 /// The characters of a string, whichever way it is stored.
@@ -71,6 +76,7 @@ pub fn downgrade(bytes: &[u8]) -> Option<Vec<u8>> {
 /// Whether every character is encoded, and in its shortest form.
 pub fn is_well_formed(mut bytes: &[u8]) -> bool {
     const SMALLEST: [u64; 8] = [0, 0, 0x80, 0x800, 0x1_0000, 0x20_0000, 0x400_0000, 0x8000_0000];
+    bytes = &bytes[str::from_utf8(bytes).map_or_else(|error| error.valid_up_to(), str::len)..];
     while let Some((code, length)) = decode(bytes) {
         if (length == 1 && code >= 0x80) || code < SMALLEST.get(length).copied().unwrap_or(1 << 36) {
             return false;

@@ -278,7 +278,11 @@ impl Function<'_> {
         let (aliases, to_the_end) = (self.boolean(true), self.integer(i64::MAX));
         operands.extend(args[1..].iter().map(|arg| self.scalar(arg)));
         operands.resize(3, to_the_end);
-        emit!(self, PushEither, operands[0], aliases);
+        if is_register(&args[0]) {
+            emit!(self, PushPlace[0, 1], operands[0]);
+        } else {
+            emit!(self, PushEither, operands[0], aliases);
+        }
         emit!(self, Push[0, 3], operands[1], operands[2], replacement);
         self.call_op(Op::SubstrReplace, 0, 4, Cx::Void);
     }

@@ -7,12 +7,10 @@ use crate::{
     function::{Function, emit},
     lists::Mode,
     scalars::concat_parts,
-    scopes::ScopeKind,
-    statements::ReturnTarget,
 };
 use alloc::{format, string::String, vec::Vec};
-use prt_bytecode::{BinaryOp, Constant, Group, HintBits, Missing, Op, Opcode, Param, Sigil, SortFlags, Yields, flag};
-use prt_syntax::tree::{Block, Expr, Order, Statement, StatementKind};
+use prt_bytecode::{Constant, Group, HintBits, Missing, Op, Opcode, Param, Sigil, Yields, flag};
+use prt_syntax::tree::Expr;
 
 impl Function<'_> {
     pub fn call_op(&mut self, op: Op, flags: u32, count: u32, cx: Cx) {
@@ -33,8 +31,10 @@ impl Function<'_> {
             && !matches!(args.first(), Some(Expr::Const(Constant::Undef)));
         let flags = if op == Op::Smartmatch {
             self.integer_flag().into()
-        } else if op == Op::Length {
+        } else if op == Op::Length || op.may_have_shortcut() {
             HintBits::BYTES.bits() * u32::from(self.has_hint(HintBits::BYTES))
+        } else if op == Op::Printf {
+            u32::from(has_object) | Op::PRINTF_FLAG
         } else {
             has_object.into()
         };
@@ -47,7 +47,7 @@ impl Function<'_> {
             this.push_fixed(op, &fixed);
             match cx {
                 _ if takes_variables && matches!(items[..], [item] if sigil_of(item) == Some(Sigil::Scalar)) => {
-                    emit!(this, PushEither, this.lvalue(items[0], Missing::Create), this.boolean(true));
+                    this.push_variable(op, items[0]);
                 }
                 _ if takes_variables => {
                     let missing = if op.group() == Group::Format { Missing::Ignore } else { Missing::Create };
@@ -65,6 +65,16 @@ impl Function<'_> {
         });
         self.next_temp = mark;
         self.call_op(op, flags, count, cx);
+    }
+
+    /// Pushes a scalar variable that `op` is to change.
+    pub fn push_variable(&mut self, op: Op, variable: &Expr) {
+        let place = self.lvalue(variable, Missing::Create);
+        if edits_in_place(op) && crate::assign::is_register(variable) {
+            emit!(self, PushPlace[0, 1], place);
+        } else {
+            emit!(self, PushEither, place, self.boolean(true));
+        }
     }
 
     /// Pushes the arguments that come before any list.
@@ -86,6 +96,8 @@ impl Function<'_> {
                         &three.iter().map(|&value| value.into()).collect::<Vec<_>>(),
                     )
                 });
+            } else if param == Param::Variable && edits_in_place(op) && sigil_of(arg) == Some(Sigil::Scalar) {
+                self.push_variable(op, arg);
             } else if matches!(sigil_of(arg), Some(Sigil::Array | Sigil::Hash | Sigil::Glob)) {
                 emit!(self, Push[0, 1], self.thing(arg, flag::LVALUE));
             } else {
@@ -178,66 +190,6 @@ impl Function<'_> {
         self.place_label(over);
         self.next_temp = mark;
     }
-
-    pub fn sort(&mut self, order: &Order, list: &[Expr], cx: Cx) {
-        let (items, mark) = (flatten(list), self.next_temp);
-        let flags = match order {
-            Order::Default => SortFlags::empty(),
-            Order::Sub(_) => SortFlags::SUB,
-            Order::Block(block) => self.plain_order(block).unwrap_or(SortFlags::BLOCK),
-        };
-        let count = self.list_of(1, &items, |this, count| {
-            match order {
-                Order::Sub(compare) => emit!(this, Push[0, 1], this.scalar(compare)),
-                Order::Block(block) if flags == SortFlags::BLOCK => this.push_block(|this, out| {
-                    let (end, depth) = (this.label(), this.open_scopes.len());
-                    let outer = this.return_target.replace(ReturnTarget {
-                        cx: Cx::Scalar(out),
-                        end,
-                        depth,
-                        tries: this.nesting.tries,
-                    });
-                    let (loops, was_in_sort) =
-                        (core::mem::take(&mut this.open_loops), core::mem::replace(&mut this.is_in_sort, true));
-                    this.block(block, ScopeKind::Block, Cx::Scalar(out));
-                    (this.return_target, this.open_loops, this.is_in_sort) = (outer, loops, was_in_sort);
-                    this.place_label(end);
-                }),
-                _ => emit!(this, Push[0, 1], this.undef()),
-            }
-            match cx {
-                Cx::List(mode @ Mode::Places { .. }) => {
-                    this.push_items(&items, mode);
-                    emit!(this, Cells, count);
-                }
-                _ => this.push_items(&items, Mode::Values),
-            }
-        });
-        self.next_temp = mark;
-        self.call_op(Op::Sort, flags.bits(), count, cx);
-    }
-
-    /// The flags for a block that only compares `$a` with `$b`, which `sort` can do by itself.
-    fn plain_order(&self, block: &Block) -> Option<SortFlags> {
-        let [Statement { kind: StatementKind::Expr(expr), site, .. }] = &block.statements[..] else { return None };
-        let Expr::Binary(op @ (BinaryOp::Compare | BinaryOp::StrCompare), left, right) = bare(expr) else {
-            return None;
-        };
-        let name = |side: &Expr| {
-            if let Expr::Global(Sigil::Scalar, glob) = bare(side) {
-                self.sink.glob_name(*glob).rsplit("::").next()
-            } else {
-                None
-            }
-        };
-        let kind = if *op == BinaryOp::Compare { SortFlags::NUMERIC } else { SortFlags::empty() };
-        match (name(left)?, name(right)?) {
-            _ if self.sink.hints(site.context).bits.contains(HintBits::INTEGER) => None,
-            ("a", "b") => Some(kind),
-            ("b", "a") => Some(kind | SortFlags::DESCENDING),
-            _ => None,
-        }
-    }
 }
 
 /// What messages call a handle that is opened in this variable.
@@ -259,4 +211,9 @@ fn handle_name(sink: &dyn crate::Sink, variable: &Expr) -> String {
 fn stores_count(op: Op, args: &[Expr]) -> bool {
     let format = args.get(usize::from(op == Op::Printf)).filter(|_| matches!(op, Op::Sprintf | Op::Printf));
     matches!(format, Some(Expr::Const(Constant::Str(text))) if text.bytes.windows(2).any(|pair| pair == b"%n"))
+}
+
+/// Whether the op can change a lexical that has no cell, which spares making one.
+fn edits_in_place(op: Op) -> bool {
+    matches!(op, Op::Chomp | Op::Chop | Op::SubstrReplace | Op::Read)
 }

@@ -25,6 +25,7 @@ mod places;
 mod refalias;
 mod scalars;
 mod scopes;
+mod sort;
 mod statements;
 mod switch;
 

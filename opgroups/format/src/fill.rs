@@ -2,7 +2,7 @@
 
 use crate::picture::{self, Alignment, Field, Shape};
 use alloc::format;
-use libprt::{Args, Interp, Res, Str, Value, Warning, bytecode::HintBits, die};
+use libprt::{Args, Interp, Res, Scalar, Str, Value, Warning, bytecode::HintBits, die};
 use prt_os::{Compact, OsInterp};
 
 pub fn formline(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -26,7 +26,10 @@ fn fill(ip: &mut Interp, picture: &Str, mut values: Args) -> Res<bool> {
     }
     let is_utf8 = picture.is_utf8() && !ip.context().pragmas.hints.bits.contains(HintBits::BYTES);
     for source in picture.bytes().split_inclusive(|&byte| byte == b'\n') {
-        let (repeats, mut line) = (source.windows(2).any(|pair| pair == b"~~"), Line::default());
+        let (repeats, mut line) = (
+            source.windows(2).any(|pair| pair == b"~~"),
+            Line { text: Str::with_capacity(source.len() + 16, false), ..Line::default() },
+        );
         let mut rest = source.strip_suffix(b"\n").unwrap_or(source);
         let outcome = loop {
             let (literal, field) = picture::next_part(&mut rest);
@@ -51,7 +54,7 @@ fn fill(ip: &mut Interp, picture: &Str, mut values: Args) -> Res<bool> {
             line.text.push_bytes(b"\n");
         }
         if line.has_content || !source.contains(&b'~') {
-            let accumulator = ip.glob("\x01").scalar();
+            let accumulator = accumulator(ip, values);
             if ip.fetch(&accumulator)?.is_undef() {
                 ip.store(&accumulator, Str::EMPTY.into())?;
             }
@@ -63,6 +66,13 @@ fn fill(ip: &mut Interp, picture: &Str, mut values: Args) -> Res<bool> {
         }
     }
     Ok(false)
+}
+
+/// `$^A`, whose glob the site remembers.
+fn accumulator(ip: &mut Interp, args: Args) -> Scalar {
+    let glob = args.cache().get().as_glob().cloned().unwrap_or_else(|| ip.glob("\x01"));
+    args.cache().set(glob.clone().into_thing());
+    glob.scalar()
 }
 
 #[derive(Default)]
@@ -87,7 +97,10 @@ fn is_space(code: u64) -> bool {
 
 impl Line {
     /// Appends characters, with a space for each that `is_hidden`.
-    fn push_replacing(&mut self, bytes: &[u8], is_utf8: bool, is_hidden: fn(u8) -> bool) {
+    fn push_replacing(&mut self, bytes: &[u8], is_utf8: bool, is_hidden: impl Fn(u8) -> bool) {
+        if !bytes.iter().any(|&byte| is_hidden(byte)) {
+            return self.text.push_chars(bytes, is_utf8);
+        }
         let mut piece = Str::new(bytes, is_utf8);
         piece.bytes_mut().iter_mut().filter(|byte| is_hidden(**byte)).for_each(|byte| *byte = b' ');
         self.text.push_str(&piece);
@@ -99,7 +112,9 @@ impl Line {
     }
 
     fn pad(&mut self, filler: u8, count: usize) {
-        (0..count).for_each(|_| self.text.push_bytes(&[filler]));
+        (0..count)
+            .step_by(8)
+            .for_each(|done| self.text.push_word(u64::from_ne_bytes([filler; 8]), (count - done).min(8)));
     }
 
     fn push_field(&mut self, ip: &mut Interp, field: Field, variable: &Value) -> Res<()> {

@@ -118,7 +118,7 @@ fn with_directory(
     action: &dyn Fn(&mut Interp, &mut Option<Directory>) -> Value,
 ) -> Res<Value> {
     let target = Target::first(ip, args)?;
-    if target.glob.is_none() && target.io.is_none() {
+    if ip.args(args).first().is_some_and(Value::is_undef) {
         die!(ip, "Bad symbol for dirhandle");
     }
     let mut directory = target.handle.directory.take();

@@ -69,6 +69,12 @@ impl Layers {
         self.utf8 && self.encoding.and_then(Encoding::limit).is_none()
     }
 
+    /// Whether each of these bytes of input is one character, and stays as it is.
+    #[inline(always)]
+    pub fn leaves_alone(self, bytes: &[u8]) -> bool {
+        !self.crlf && (!self.utf8 && self.encoding.is_none() || bytes.is_ascii())
+    }
+
     /// Whether even ASCII or UTF-8 may have to change on its way out.
     pub fn translates_output(self) -> bool {
         self.crlf || self.encoding.and_then(Encoding::limit).is_some()

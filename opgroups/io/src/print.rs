@@ -6,7 +6,7 @@ use crate::{
     target::{Target, delegate_if_tied, ordinary_io},
 };
 use alloc::rc::Rc;
-use libprt::{Args, Flags, Glob, Interp, Io, Op, OpSite, Res, Scalar, Value, Want};
+use libprt::{Args, Glob, Interp, Op, Res, Scalar, Str, Value, Want};
 
 #[inline]
 fn destination(ip: &mut Interp, state: &State, args: Args) -> Res<Target> {
@@ -28,39 +28,54 @@ pub fn say(ip: &mut Interp, args: Args) -> Res<Value> {
     print_quickly(ip, args, true)
 }
 
-/// The `Io` to print to, if it is ordinary and neither `$,` nor `$\` is set.
+/// What the `Io` to print to holds, if it is ordinary.
 #[inline(always)]
-fn simple_destination(ip: &mut Interp, args: Args) -> Option<Io> {
-    let state = State::peek(ip)?;
-    let variables = [state.field_separator.scalar(), state.record_terminator.scalar()];
+fn simple_destination(ip: &mut Interp, args: Args) -> Option<Value> {
     let io = if args.flags() & 1 == 0 {
-        ordinary_io(&state.selected.get())
+        ordinary_io(&State::peek(ip)?.selected.get())
     } else {
         ordinary_io(ip.args(args).first()?.as_glob()?)
     };
-    io.filter(|_| {
-        variables
-            .iter()
-            .all(|variable| !variable.has(Flags::MAGIC) && ip.get(variable).is_ok_and(|value| value.is_undef()))
-    })
+    Some(io?.state().get())
 }
 
-/// Buffers the strings and integers that need no closer look, and leaves the rest to [`print_list`].
+/// `$,` or `$\`, unless reading it could run Perl.
+#[inline(always)]
+fn punctuation(glob: &Glob) -> Option<Str> {
+    if glob.holds(&Value::UNDEF) { Some(Str::EMPTY) } else { glob.scalar().edit_text(|text| text.clone()) }
+}
+
+/// Buffers the strings and numbers that need no closer look, and leaves the rest to [`print_list`].
 #[inline(never)]
 fn print_quickly(ip: &mut Interp, args: Args, is_say: bool) -> Res<Value> {
-    let content = simple_destination(ip, args).map_or(Value::UNDEF, |io| io.state().get());
-    let Some(handle) = content.as_native::<Rc<Handle>>() else { return print_list(ip, args, 0, is_say) };
-    let (items, mut stream) = (ip.args(args.skip(1)), handle.stream());
-    let done = items
-        .iter()
-        .take_while(|item| match (item.as_str(), item.as_int()) {
-            (Some(text), _) => stream.try_write(text.bytes(), text.is_utf8()),
-            (_, Some(number)) => stream.try_write(itoa::Buffer::new().format(number).as_bytes(), false),
-            _ => false,
-        })
-        .count();
+    let content = simple_destination(ip, args).unwrap_or_default();
+    let (Some(handle), Some(state)) = (content.as_native::<Rc<Handle>>(), State::peek(ip)) else {
+        return print_list(ip, args, 0, is_say);
+    };
+    let terminator = if is_say { Some(Str::new(b"\n", false)) } else { punctuation(&state.record_terminator) };
+    let (Some(separator), Some(terminator)) = (punctuation(&state.field_separator), terminator) else {
+        return print_list(ip, args, 0, is_say);
+    };
+    let (items, mut stream, mut done) = (ip.args(args.skip(1)), handle.stream(), 0);
+    for item in items {
+        let mark = stream.unwritten().len();
+        let is_separated = done == 0 || separator.is_empty() || stream.try_write(&separator);
+        if !(is_separated
+            && match item.as_str() {
+                Some(text) => stream.try_write(text),
+                None => item.as_number().is_some_and(|number| stream.try_write(&number.into())),
+            })
+        {
+            stream.unwrite(mark);
+            break;
+        }
+        done += 1;
+    }
     // Writing nothing still shows that the stream is open for output.
-    let is_finished = done == items.len() && stream.try_write(if is_say { b"\n" } else { b"" }, false);
+    let is_finished = done == items.len() && (done > 0 && terminator.is_empty() || stream.try_write(&terminator));
+    if is_finished && stream.try_end_output(handle.autoflush.get()) {
+        return Ok(1.into());
+    }
     drop(stream);
     if !is_finished {
         return print_list(ip, args, done, is_say);
@@ -80,10 +95,10 @@ fn print_list(ip: &mut Interp, args: Args, done: usize, is_say: bool) -> Res<Val
     if !target.check_writable(ip, user)? {
         return Ok(Value::UNDEF);
     }
-    let items = args.skip(1 + done);
+    let items = args.skip(1);
     let separator = if items.len() > 1 { ip.get(&state.field_separator.scalar())? } else { Value::UNDEF };
     let terminator = if is_say { "\n".into() } else { ip.get(&state.record_terminator.scalar())? };
-    let written = write_items(ip, &target.handle, items, [&separator, &terminator], user);
+    let written = write_items(ip, &target.handle, items, done, [&separator, &terminator], user);
     // What came before an error is output all the same.
     let ended = target.handle.end_output(ip)?;
     Ok(if written? && ended { 1.into() } else { Value::UNDEF })
@@ -94,11 +109,12 @@ fn write_items(
     ip: &mut Interp,
     handle: &Handle,
     items: Args,
+    done: usize,
     [separator, terminator]: [&Value; 2],
     user: &str,
 ) -> Res<bool> {
     let mut written = true;
-    for index in 0..items.len() {
+    for index in done..items.len() {
         if index > 0 && !separator.is_undef() {
             written &= write_value(ip, handle, separator, user)?;
         }
@@ -110,15 +126,6 @@ fn write_items(
 
 #[inline(never)]
 fn write_value(ip: &mut Interp, handle: &Handle, value: &Value, user: &str) -> Res<bool> {
-    if let Some(text) = value.as_str() {
-        return handle.write(ip, text, user);
-    }
-    if value
-        .as_int()
-        .is_some_and(|number| handle.stream().try_write(itoa::Buffer::new().format(number).as_bytes(), false))
-    {
-        return Ok(true);
-    }
     let text = ip.string(value)?;
     handle.write(ip, &text, user)
 }
@@ -135,20 +142,25 @@ fn print_tied(ip: &mut Interp, state: &State, target: &Target, args: Args, is_sa
 }
 
 pub fn printf(ip: &mut Interp, args: Args) -> Res<Value> {
-    let state = State::of(ip);
-    let target = destination(ip, &state, args)?;
-    delegate_if_tied!(ip, target, "PRINTF", args);
-    if !target.check_writable(ip, "printf")? {
-        return Ok(Value::UNDEF);
-    }
-    let base = ip.height();
-    for index in 1..args.len() {
-        let item = ip.take_arg(args, index);
-        ip.push(item);
-    }
-    let text = ip.call_op(Op::Sprintf, &OpSite { flags: 1, ..OpSite::default() }, base, Want::Scalar)?;
-    let written = write_value(ip, &target.handle, &text, "printf")?;
-    Ok(if target.handle.end_output(ip)? && written { 1.into() } else { Value::UNDEF })
+    let content = simple_destination(ip, args).unwrap_or_default();
+    let handle = match content.as_native::<Rc<Handle>>().filter(|handle| handle.stream().access.writes) {
+        Some(handle) => handle.clone(),
+        None => {
+            let state = State::of(ip);
+            let target = destination(ip, &state, args)?;
+            delegate_if_tied!(ip, target, "PRINTF", args);
+            if !target.check_writable(ip, "printf")? {
+                return Ok(Value::UNDEF);
+            }
+            target.handle
+        }
+    };
+    // The format and its values are the top of the stack.
+    let base = ip.height() - args.skip(1).len();
+    let text = ip.call_op(Op::Sprintf, args.site(), base, Want::Scalar)?;
+    let written = write_value(ip, &handle, &text, "printf")?;
+    let is_ended = handle.stream().try_end_output(handle.autoflush.get());
+    Ok(if (is_ended || handle.end_output(ip)?) && written { 1.into() } else { Value::UNDEF })
 }
 
 pub fn select(ip: &mut Interp, args: Args) -> Res<Value> {

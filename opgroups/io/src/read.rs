@@ -9,7 +9,7 @@ use crate::{
     target::{Target, delegate_if_tied, ordinary_io},
 };
 use alloc::{rc::Rc, vec, vec::Vec};
-use libprt::{Args, Flags, Interp, Res, Scalar, Str, Value, Want, Warning, die};
+use libprt::{Args, Interp, Res, Scalar, Str, Value, Want, Warning, die};
 
 /// What ends a record, by `$/`.
 enum Separator {
@@ -65,24 +65,34 @@ pub fn readline(ip: &mut Interp, args: Args) -> Res<Value> {
 #[inline(always)]
 fn buffered_line(ip: &mut Interp, args: Args) -> Option<Str> {
     let io = ordinary_io(ip.args(args).first()?.as_glob()?)?;
-    let state = State::peek(ip).filter(|state| state.last_read.is(&io) && args.want != Want::List)?;
-    let separator = Some(state.record_separator.scalar()).filter(|variable| !variable.has(Flags::MAGIC))?;
-    if !ip.get(&separator).ok()?.is_identical(Str::new(b"\n", false).as_value()) {
-        return None;
-    }
+    State::peek(ip).filter(|state| {
+        state.last_read.is(&io)
+            && args.want != Want::List
+            && state.record_separator.holds(Str::new(b"\n", false).as_value())
+    })?;
     let content = io.state().get();
     let handle = content.as_native::<Rc<Handle>>()?;
     let mut stream = handle.stream();
     let layers = stream.layers();
-    let line = stream.unread().get(..=memchr::memchr(b'\n', stream.unread())?)?;
-    if layers.crlf || (layers.utf8 && !line.is_ascii()) || (layers.encoding.is_some() && !layers.utf8) {
-        return None;
-    }
-    let (count, line) = (line.len(), Str::new(line, layers.utf8));
-    stream.consume(count);
+    let mut line = stream.try_take(|bytes| {
+        memchr::memchr(b'\n', bytes).map(|end| end + 1).filter(|&len| layers.leaves_alone(&bytes[..len]))
+    })?;
+    line.set_utf8(layers.utf8);
     stream.has_given_record = true;
     handle.records.set(handle.records.get().wrapping_add(1));
     Some(line)
+}
+
+/// The next `count` characters of an ordinary handle, if they are at hand and need no translation.
+#[inline(never)]
+fn buffered_chars(ip: &mut Interp, args: Args, count: usize) -> Option<Str> {
+    let content = ordinary_io(ip.args(args).first()?.as_glob()?)?.state().get();
+    let mut stream = content.as_native::<Rc<Handle>>()?.stream();
+    let layers = stream.layers();
+    let mut text =
+        stream.try_take(|bytes| (!bytes.is_empty() && layers.leaves_alone(bytes.get(..count)?)).then_some(count))?;
+    text.set_utf8(layers.utf8);
+    Some(text)
 }
 
 /// Checks a value that is about to become `$/`, and gives it back.
@@ -324,6 +334,15 @@ impl ReadRequest {
 }
 
 pub fn read(ip: &mut Interp, args: Args) -> Res<Value> {
+    if let [_, _, length] = ip.args(args)
+        && let Some(length @ 1..) = length.as_int()
+        && ip.arg_place(args, 1).is_some()
+        && let Some(text) = buffered_chars(ip, args, length as usize)
+        && let Some(buffer) = ip.arg_place(args, 1)
+    {
+        *buffer = text.into();
+        return Ok(length.into());
+    }
     let target = Target::first(ip, args)?;
     delegate_if_tied!(ip, target, "READ", args);
     let request = ReadRequest::of(ip, args)?;
@@ -338,6 +357,9 @@ pub fn read(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 pub fn getc(ip: &mut Interp, args: Args) -> Res<Value> {
+    if let Some(text) = buffered_chars(ip, args, 1) {
+        return Ok(text.into());
+    }
     let target = if args.is_empty() { Target::named(ip, "STDIN") } else { Target::first(ip, args)? };
     delegate_if_tied!(ip, target, "GETC", args);
     if !target.check_readable(ip, "getc")? {
@@ -362,6 +384,9 @@ pub fn eof(ip: &mut Interp, args: Args) -> Res<Value> {
     let target = argument_or_last_read(ip, args)?;
     if target.is_tied() {
         return target.call(ip, "EOF", vec![args.len().into()], Want::Scalar);
+    }
+    if !target.handle.stream().unread().is_empty() {
+        return Ok(Value::FALSE);
     }
     target.handle.is_at_end(ip).map(Value::from)
 }

@@ -187,15 +187,54 @@ impl Stream {
         }
     }
 
-    /// Buffers `bytes` if that is all there is to do.
+    /// Buffers `text` if that is all there is to do.
     #[inline(always)]
-    pub fn try_write(&mut self, bytes: &[u8], utf8: bool) -> bool {
+    pub fn try_write(&mut self, text: &Str) -> bool {
+        let (bytes, utf8) = (text.bytes(), text.is_utf8());
         let fits =
             self.output.len() + bytes.len() < self.output_limit && (utf8 == self.layers.utf8 || bytes.is_ascii());
         if fits {
             self.output.extend_from_slice(bytes);
         }
         fits
+    }
+
+    /// Takes back the output after the first `len` bytes.
+    #[inline]
+    pub fn unwrite(&mut self, len: usize) {
+        self.output.truncate(len);
+    }
+
+    /// Ends one `print`, if that takes neither a system call nor Perl code.
+    #[inline]
+    pub fn try_end_output(&mut self, autoflush: bool) -> bool {
+        let Device::Memory { variable, position } = &mut self.device else {
+            return self.buffering == Buffering::Full && !autoflush && self.error.is_none();
+        };
+        let output = &mut self.output;
+        let append = |content: &mut Str| {
+            (content.len() == *position && !content.is_utf8()).then(|| {
+                content.push_bytes(output);
+                *position += output.len();
+                output.clear();
+            })
+        };
+        self.error.is_none() && variable.edit_text(append).flatten().is_some()
+    }
+
+    /// Takes what `measure` chooses from the front of the input, if that is at hand. It gives `None` to take nothing.
+    #[inline(always)]
+    pub fn try_take(&mut self, measure: impl FnOnce(&[u8]) -> Option<usize>) -> Option<Str> {
+        let take = |bytes: &[u8]| Some(Str::new(bytes.get(..measure(bytes)?)?, false));
+        match &mut self.device {
+            Device::Memory { variable, position } if self.input.is_empty() && self.access.reads => {
+                let text = variable
+                    .edit_text(|content| take(content.bytes().get(*position..).filter(|_| !content.is_utf8())?))??;
+                *position += text.len();
+                Some(text)
+            }
+            _ => take(self.unread()).inspect(|text| self.consumed += text.len()),
+        }
     }
 
     /// Buffers as many of the encoded `bytes` as fit, after making room if there is none. Gives their count.

@@ -35,6 +35,11 @@ impl OperandPair {
     }
 
     #[inline(always)]
+    pub fn bind_first(&self, a: &Value) {
+        self.a.bind_scalar(a);
+    }
+
+    #[inline(always)]
     pub fn bind(&self, a: &Value, b: &Value) {
         self.a.bind_scalar(a);
         self.b.bind_scalar(b);

@@ -4,6 +4,19 @@ use crate::operand::{apply_bytes, into_str, rewrite};
 use libprt::{Args, Flags, Interp, Res, Scalar, Str, Value, bytecode::utf8, die};
 
 pub fn chomp(ip: &mut Interp, args: Args) -> Res<Value> {
+    if args.len() == 1
+        && args.cache().get().as_glob().is_some_and(|separator| separator.holds(Str::new(b"\n", false).as_value()))
+        && let Some(text) = ip.arg_text_place(args, 0)
+    {
+        let Some(len) = text.bytes().strip_suffix(b"\n").map(<[u8]>::len) else { return Ok(0.into()) };
+        text.truncate(len);
+        return Ok(1.into());
+    }
+    chomp_any(ip, args)
+}
+
+#[inline(never)]
+fn chomp_any(ip: &mut Interp, args: Args) -> Res<Value> {
     let separator = record_separator(ip, args)?;
     if separator.is_undef() || separator.is_reference() {
         return Ok(0.into());
@@ -46,6 +59,13 @@ fn record_separator(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 pub fn chop(ip: &mut Interp, args: Args) -> Res<Value> {
+    if args.len() == 1
+        && let Some(text) = ip.arg_text_place(args, 0)
+        && let Some(&last @ ..0x80) = text.bytes().last()
+    {
+        text.truncate(text.len() - 1);
+        return Ok(Str::new(&[last], text.is_utf8()).into());
+    }
     let mut last = Str::EMPTY;
     for index in 0..args.len() {
         let cell = ip.arg_cell(args, index);

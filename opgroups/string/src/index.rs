@@ -58,7 +58,7 @@ pub fn index(ip: &mut Interp, args: Args) -> Res<Value> {
 /// How many places a search tries by the needle's first byte, before it is worth preparing a real searcher.
 const CHEAP_TRIES: usize = 4;
 
-fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+pub fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(&first) = needle.first() else { return Some(0) };
     let mut at = 0;
     for _ in 0..CHEAP_TRIES {
@@ -71,7 +71,7 @@ fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     Some(at + memmem::find(&haystack[at..], needle)?)
 }
 
-fn find_last(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+pub fn find_last(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(&first) = needle.first() else { return Some(haystack.len()) };
     let mut at = (haystack.len() + 1).checked_sub(needle.len())?;
     for _ in 0..CHEAP_TRIES {

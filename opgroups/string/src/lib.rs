@@ -9,6 +9,7 @@ extern crate alloc;
 mod case;
 mod chomp;
 mod codes;
+mod crypt;
 mod index;
 mod operand;
 mod pack;
@@ -42,6 +43,7 @@ pub static GROUP: OpGroup = OpGroup {
         (Op::Ord, codes::ord),
         (Op::Hex, codes::hex),
         (Op::Oct, codes::oct),
+        (Op::Crypt, crypt::crypt),
         (Op::Chomp, chomp::chomp),
         (Op::Chop, chomp::chop),
         (Op::Sprintf, sprintf::sprintf),

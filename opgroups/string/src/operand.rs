@@ -112,8 +112,10 @@ pub fn pad(text: &mut Str, byte: u8, count: usize) {
             count -= len;
         }
     }
-    if count > 0 {
-        append(text, byte, count);
+    match count {
+        0 => {}
+        1..=8 => text.push_word(u64::from_ne_bytes([byte; 8]), count),
+        _ => append(text, byte, count),
     }
 }
 

@@ -1,33 +1,43 @@
-//! The commonest cases of the smallest ops: on bytes, with integer positions that lie inside the string.
+//! The commonest cases of the smallest ops: outside `use bytes`, with integer positions that lie inside the string.
 
-use libprt::{Interp, Op, Str, Value};
+use crate::{index, substr, vec};
+use libprt::{Interp, Op, Str, Value, bytecode::utf8};
 
 pub fn install(ip: &mut Interp) {
-    ip.add_shortcut(Op::Substr, substr);
-    ip.add_shortcut(Op::Index, index);
+    ip.add_shortcut(Op::Substr, substr::shortcut);
+    ip.add_shortcut(Op::Vec, vec::shortcut);
+    ip.add_shortcut(Op::Index, |operands| {
+        let (text, wanted) = (bytes(operands.first()?)?, bytes(operands.get(1)?)?);
+        let start = operands.get(2).map_or(Some(0), |start| usize::try_from(start.as_int()?).ok())?;
+        Some(index::find(text.get(start..)?, wanted).map_or(-1, |found| (start + found) as i64).into())
+    });
+    ip.add_shortcut(Op::Rindex, |operands| {
+        let &[text, wanted] = operands else { return None };
+        Some(index::find_last(bytes(text)?, bytes(wanted)?).map_or(-1, |found| found as i64).into())
+    });
     ip.add_shortcut(Op::Ord, |operands| {
-        Some(bytes(operands.first()?)?.first().map_or(0, |&byte| u32::from(byte)).into())
+        let text = operands.first()?.as_str()?;
+        Some(utf8::chars(text.bytes(), text.is_utf8()).next().unwrap_or(0).into())
     });
     ip.add_shortcut(Op::Chr, |operands| {
         Some(Str::new(&[u8::try_from(operands.first()?.as_int()?).ok()?], false).into())
     });
+    ip.add_shortcut(Op::Hex, |operands| {
+        let digits = bytes(operands.first()?).filter(|digits| digits.len() <= 8)?;
+        digits.iter().try_fold(0, |sum, &digit| Some(sum << 4 | char::from(digit).to_digit(16)?)).map(Value::from)
+    });
+    ip.add_shortcut(Op::Lc, |operands| map_ascii(operands, usize::MAX, <[u8]>::make_ascii_lowercase));
+    ip.add_shortcut(Op::Uc, |operands| map_ascii(operands, usize::MAX, <[u8]>::make_ascii_uppercase));
+    ip.add_shortcut(Op::Ucfirst, |operands| map_ascii(operands, 1, <[u8]>::make_ascii_uppercase));
 }
 
 #[inline(always)]
-fn bytes(operand: &Value) -> Option<&[u8]> {
+pub fn bytes(operand: &Value) -> Option<&[u8]> {
     operand.as_str().filter(|text| !text.is_utf8()).map(Str::bytes)
 }
 
-fn substr(operands: &[&Value]) -> Option<Value> {
-    let (text, offset) = (bytes(operands.first()?)?, operands.get(1)?.as_int()?);
-    let rest = text.get(usize::try_from(if offset < 0 { offset + text.len() as i64 } else { offset }).ok()?..)?;
-    let len = operands.get(2).map_or(Some(usize::MAX), |len| usize::try_from(len.as_int()?).ok())?;
-    Some(rest[..len.min(rest.len())].into())
-}
-
-/// A search for one byte.
-fn index(operands: &[&Value]) -> Option<Value> {
-    let (text, &[wanted]) = (bytes(operands.first()?)?, bytes(operands.get(1)?)?) else { return None };
-    let start = operands.get(2).map_or(Some(0), |start| usize::try_from(start.as_int()?).ok())?;
-    Some(memchr::memchr(wanted, text.get(start..)?).map_or(-1, |found| (start + found) as i64).into())
+/// Maps the first `count` characters of a short string of ASCII.
+#[inline(always)]
+fn map_ascii(operands: &[&Value], count: usize, map: impl Fn(&mut [u8])) -> Option<Value> {
+    operands.first()?.as_str()?.map_short_ascii(|padded| map(&mut padded[..count.min(16)])).map(Value::from)
 }

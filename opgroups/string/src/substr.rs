@@ -2,7 +2,7 @@
 
 use crate::operand::{apply_bytes, rewrite, site_uses_bytes, take_str};
 use core::{cell::Cell, ops::Range};
-use libprt::{Args, Interp, Res, Scalar, ScalarMagic, Str, Value, Want, Warning, die};
+use libprt::{Args, Interp, Res, Scalar, ScalarMagic, Str, Value, Want, Warning, bytecode::utf8, die};
 
 /// An offset and a length as the program gave them: in characters, and from the end if negative.
 #[derive(Clone, Copy)]
@@ -38,6 +38,19 @@ impl Span {
 
     #[inline]
     fn bytes(self, text: &Str) -> Option<Range<usize>> {
+        // Counting from the front needs no count of all the characters.
+        if let (Ok(offset), Ok(len)) = (usize::try_from(self.offset), usize::try_from(self.len))
+            && text.is_utf8()
+            && let start = text.byte_offset(offset)
+            && start < text.len()
+        {
+            let end = match len {
+                1 => start + utf8::decode(&text.bytes()[start..]).map_or(0, |(_, len)| len),
+                _ if len >= text.len() => text.len(),
+                _ => text.byte_offset(offset + len),
+            };
+            return Some(start..end);
+        }
         let chars = self.chars(text.char_len())?;
         Some(text.byte_offset(chars.start)..text.byte_offset(chars.end))
     }
@@ -49,6 +62,22 @@ impl Span {
             None => ip.warn(Warning::Substr, format_args!("substr outside of string")).map(|()| Value::UNDEF),
         }
     }
+}
+
+/// See [`libprt::Shortcut`].
+pub fn shortcut(operands: &[&Value]) -> Option<Value> {
+    let span = Span {
+        offset: operands.get(1)?.as_int()?,
+        len: operands.get(2).map_or(Some(Span::TO_THE_END), |len| len.as_int())?,
+    };
+    let Some(bytes) = crate::shortcuts::bytes(operands.first()?) else { return shortcut_for_any(operands[0], span) };
+    Some(bytes.get(span.chars(bytes.len())?)?.into())
+}
+
+#[inline(never)]
+fn shortcut_for_any(text: &Value, span: Span) -> Option<Value> {
+    let text = text.as_str().cloned().or_else(|| text.as_number().map(Str::from))?;
+    Some(text.slice(span.bytes(&text)?).into())
 }
 
 pub fn substr(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -75,6 +104,13 @@ fn substr_of_any(ip: &mut Interp, args: Args) -> Res<Value> {
 pub fn replace(ip: &mut Interp, args: Args) -> Res<Value> {
     let span = Span::from_args(ip, args, true)?;
     let mut new = take_str(ip, args, 3)?;
+    if let Some(text) = ip.arg_text_place(args, 0).filter(|text| !text.is_utf8() && !new.is_utf8())
+        && let Some(range) = span.chars(text.len())
+    {
+        let old = if args.want == Want::Void { Value::UNDEF } else { text.bytes()[range.clone()].into() };
+        splice(text, range, new.bytes());
+        return Ok(old);
+    }
     let cell = ip.arg_cell(args, 0);
     let mut text = read_target(ip, &cell)?;
     apply_bytes(ip, args, &mut text);

@@ -14,6 +14,7 @@ mod c {
         pub safe fn localtime_r(time: &i64, fields: &mut tm) -> *mut tm;
         pub safe fn nanosleep(duration: &timespec, left: Option<&mut timespec>) -> i32;
         pub safe fn sysconf(name: i32) -> i64;
+        pub safe fn time(copy: Option<&mut i64>) -> i64;
         pub safe fn times(times: &mut libc::tms) -> i64;
         pub safe fn tzset();
     }
@@ -52,8 +53,8 @@ pub fn sleep(ip: &mut Interp, args: Args) -> Res<Value> {
     Ok(((pause(ip, seconds as f64)? + 0.5) as i64).into())
 }
 
-pub fn time(ip: &mut Interp, _: Args) -> Res<Value> {
-    Ok(ip.or_undef(now(libc::CLOCK_REALTIME).map(|now| now.tv_sec)))
+pub fn time(_: &mut Interp, _: Args) -> Res<Value> {
+    Ok(c::time(None).into())
 }
 
 /// The ticks since some time in the past, and then the user and system ticks of this process and of its children.

@@ -5,7 +5,7 @@ use prt_bytecode::Param;
 
 /// The prototypes that do not follow from the op table, each after its keyword.
 const IRREGULAR: &str = "__FILE__= __LINE__= __PACKAGE__= __CLASS__= break= continue= dump= chdir=;$ dbmclose=\\% dbmopen=\\%$$ \
-    evalbytes=_ fcntl=*$$ getprotobynumber=$; glob=_; ioctl=*$$ lock=\\[$@%&*] msgctl=$$$ msgrcv=$$$$$ not=$; scalar=$ \
+    evalbytes=_ fcntl=*$$ formline=$@ getprotobynumber=$; glob=_; ioctl=*$$ lock=\\[$@%&*] msgctl=$$$ msgrcv=$$$$$ not=$; scalar=$ \
     semctl=$$$$ shmctl=$$$ shmread=$$$$ syscall=$@ truncate=$$ undef=;\\[$@%&*]";
 
 /// The keywords whose syntax no prototype can express.

@@ -15,8 +15,10 @@ pub(super) fn length(ip: &mut Interp, args: Args) -> Res<Value> {
 pub(super) fn join(ip: &mut Interp, args: Args) -> Res<Value> {
     let items = args.skip(1);
     let separator = if items.len() > 1 || ip.arg(args, 0).is_undef() { ip.arg_str(args, 0)? } else { Str::EMPTY };
-    let known_len: usize = ip.args(items).iter().map(|item| item.as_str().map_or(2, Str::len)).sum();
-    let mut joined = Str::with_capacity(known_len + separator.len() * items.len().saturating_sub(1), false);
+    let known_len: usize = ip.args(items).iter().map(|item| item.as_str().map_or(4, Str::len)).sum();
+    let len = known_len + separator.len() * items.len().saturating_sub(1);
+    // With room for a whole short string past its end, each append is two stores.
+    let mut joined = Str::with_capacity(if len <= 15 { 0 } else { len + 16 }, false);
     for index in 0..items.len() {
         if index > 0 {
             joined.push_str(&separator);

@@ -61,7 +61,18 @@ pub(super) fn repeat(ip: &mut Interp, text: &Str, count: Number) -> Res<Value> {
     let Some(len) = text.len().checked_mul(count).filter(|&len| len <= Str::MAX_LEN) else {
         die!(ip, "Out of memory in perl:repeat:string")
     };
-    let block = text.bytes().repeat(count.min(4096 / text.len().max(1)).max(1));
+    // A block of whole copies makes few appends.
+    let mut block = [0; 128];
+    let copies = count.min(block.len() / text.len().max(1));
+    match *text.bytes() {
+        [byte] => block.fill(byte),
+        _ => block
+            .chunks_exact_mut(text.len().max(1))
+            .take(copies)
+            .filter(|_| len > 0)
+            .for_each(|copy| copy.copy_from_slice(text.bytes())),
+    }
+    let block = if copies == 0 { text.bytes() } else { &block[..copies * text.len()] };
     let mut result = Str::with_capacity(len, text.is_utf8());
     while result.len() < len {
         result.push_bytes(&block[..block.len().min(len - result.len())]);

@@ -107,6 +107,12 @@ impl Glob {
         self.slots().scalar.get()
     }
 
+    /// Whether its scalar has no magic and is this very `value`.
+    #[inline(always)]
+    pub fn holds(&self, value: &Value) -> bool {
+        self.slots().scalar.view().stored().is_identical(value)
+    }
+
     /// Makes the glob's scalar another name for `cell`, and returns the old one.
     #[inline(always)]
     pub fn replace_scalar(&self, cell: Scalar) -> Scalar {
@@ -176,7 +182,10 @@ impl Glob {
     }
 
     pub fn set_io(&self, io: Option<Io>) {
-        self.package().mailbox().invalidate_methods();
+        // A bareword invocant may now mean this handle, unless the glob was made for a variable.
+        if !self.name().bytes().starts_with(b"$") {
+            self.package().mailbox().invalidate_methods();
+        }
         self.slots().io.set(io);
     }
 

@@ -377,6 +377,18 @@ impl Value {
         self.place().peek()
     }
 
+    /// Where the variable that a value on the list stack is or stands in for keeps its value, unless it is guarded.
+    /// The borrow falls under the rule of `Mutable::view`.
+    #[inline(always)]
+    pub(crate) fn writable_place<'a>(&self) -> Option<&'a mut Self> {
+        let place = match self.place().as_cell() {
+            Some(cell) => Some(core::ptr::from_mut(cell.content().edit())).filter(|_| !cell.has(Flags::GUARDED)),
+            None => self.pointee().filter(|_| self.tag() == tag::REGISTER),
+        };
+        // SAFETY: `pointing_at` requires a register to outlive this value, and a cell is owned by it or by that register.
+        place.map(|place| unsafe { &mut *place })
+    }
+
     /// A cell for the variable that a value on the list stack is or stands in for.
     pub(crate) fn place_cell(&mut self) -> Scalar {
         match self.pointee() {

@@ -76,7 +76,30 @@ impl Number {
     }
 
     /// Reads the number at the start of `text`; without one, it is 0.
+    #[inline]
     pub fn parse(text: &[u8]) -> Numeral {
+        Self::parse_plain(text).map_or_else(|| Self::parse_any(text), |number| Numeral { number, is_clean: true })
+    }
+
+    /// Up to 15 characters that are digits, but for one point among them.
+    #[inline]
+    fn parse_plain(text: &[u8]) -> Option<Self> {
+        let (mut digits, mut decimals) = (0, None);
+        if !(1..=15).contains(&text.len()) {
+            return None;
+        }
+        for (at, &byte) in text.iter().enumerate() {
+            match byte {
+                b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
+                b'.' if at > 0 && decimals.is_none() => decimals = Some(text.len() - at - 1),
+                _ => return None,
+            }
+        }
+        Some(decimals.map_or(Self::Int(digits), |decimals| Self::Float(digits as f64 / POWERS_OF_TEN[decimals])))
+    }
+
+    #[inline(never)]
+    fn parse_any(text: &[u8]) -> Numeral {
         let trimmed = trim_space(text);
         let negative = trimmed.first() == Some(&b'-');
         let body = trimmed.strip_prefix(if negative { b"-" } else { b"+" }).unwrap_or(trimmed);
@@ -153,6 +176,7 @@ impl Number {
     #[inline(never)]
     pub(super) fn write_to(self, out: &mut Str) {
         let (negative, magnitude) = match self {
+            Self::Int(small @ 0..SMALL_LIMIT) => return out.push_str(&Str::of_small_number(small as u32)),
             Self::Int(number) => (number < 0, number.unsigned_abs()),
             Self::Uint(number) => (false, number),
             Self::Float(number) => return write_float(number, out),
@@ -163,6 +187,9 @@ impl Number {
         out.push_bytes(itoa::Buffer::new().format(magnitude).as_bytes());
     }
 }
+
+/// The integers below this have at most eight digits.
+pub(super) const SMALL_LIMIT: i64 = 100_000_000;
 
 fn trim_space(text: &[u8]) -> &[u8] {
     &text[text.iter().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count()..]

@@ -1,6 +1,6 @@
 //! Cells: scalar variables that have an identity, because something aliases them.
 
-use super::{Flags, Kind, Mutable, Shared, Value, shared::Reaper, tag};
+use super::{Flags, Kind, Mutable, Shared, Str, Value, shared::Reaper, tag};
 use crate::ScalarMagic;
 use alloc::rc::Rc;
 use core::cell::Cell;
@@ -95,6 +95,12 @@ impl Scalar {
         if let Some(Position { offset, after_empty_match }) = position {
             self.body().position.set((offset as u64) << 1 | u64::from(after_empty_match));
         }
+    }
+
+    /// Runs `edit` on the variable's string, if it has one and no magic or other guard. `edit` must leave the cell alone.
+    #[inline(always)]
+    pub fn edit_text<T>(&self, edit: impl FnOnce(&mut Str) -> T) -> Option<T> {
+        Str::view_mut(self.content().edit()).filter(|_| !self.has(Flags::GUARDED)).map(edit)
     }
 
     pub fn is_weak(&self) -> bool {

@@ -76,6 +76,21 @@ impl Str {
         }
     }
 
+    /// The digits of a number that has at most eight, worked out side by side in one word and never stored singly.
+    #[inline(always)]
+    pub(super) fn of_small_number(number: u32) -> Self {
+        let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+        let hundreds = (fours * 10_486) >> 20 & 0x7F_0000_007F;
+        let twos = (fours - 100 * hundreds) << 16 | hundreds;
+        let tens = (twos * 103) >> 10 & 0x000F_000F_000F_000F;
+        let digits = (twos - 10 * tens) << 8 | tens;
+        let zeros = (digits | 1 << 56).trailing_zeros() / 8;
+        Self::inline(
+            u128::from((digits | 0x3030_3030_3030_3030) >> (8 * zeros)) << 8
+                | u128::from(tag::INLINE + 8 - zeros as u8),
+        )
+    }
+
     /// An empty string with room for `capacity` bytes.
     #[inline]
     pub fn with_capacity(capacity: usize, utf8: bool) -> Self {
@@ -149,6 +164,17 @@ impl Str {
         };
         // SAFETY: those bytes are initialised, and stay as they are while `self` is borrowed.
         unsafe { slice::from_raw_parts(start, len) }
+    }
+
+    /// A copy of a string of up to 15 ASCII characters, which `map` changes as they lie padded with zeros. Zeros must stay.
+    #[inline(always)]
+    pub fn map_short_ascii(&self, map: impl FnOnce(&mut [u8; 16])) -> Option<Self> {
+        if self.0.is_counted() || self.bits() & 0x8080_8080_8080_8080_8080_8080_8080_8000 != 0 {
+            return None;
+        }
+        let mut padded = (self.bits() >> 8).to_le_bytes();
+        map(&mut padded);
+        Some(Self::inline(u128::from_le_bytes(padded) << 8 | u128::from(self.0.tag())))
     }
 
     /// The bytes, to be changed in place.
@@ -234,6 +260,15 @@ impl Str {
     pub fn push_bytes(&mut self, bytes: &[u8]) {
         if !(bytes.len() <= INLINE_CAPACITY && self.try_push_short(pack(bytes), bytes.len())) {
             self.push_long(bytes);
+        }
+    }
+
+    /// Appends the `len` low bytes of `word`, lowest first. `len` is from 1 to 8.
+    #[inline]
+    pub fn push_word(&mut self, word: u64, len: usize) {
+        let word = word & u64::MAX >> (64 - 8 * len);
+        if !self.try_push_short(word.into(), len) {
+            self.push_long(&word.to_le_bytes()[..len]);
         }
     }
 
@@ -442,6 +477,13 @@ impl Str {
             offset -= 1;
             at -= usize::from(!utf8::is_continuation(bytes[offset]));
         }
+        // No word holds more than eight characters.
+        while at + 8 <= index
+            && let Some(word) = bytes[offset..].first_chunk::<8>()
+        {
+            at += utf8::count(word);
+            offset += 8;
+        }
         while offset < bytes.len() && (at < index || utf8::is_continuation(bytes[offset])) {
             at += usize::from(!utf8::is_continuation(bytes[offset]));
             offset += 1;
@@ -542,6 +584,9 @@ impl From<&str> for Str {
 impl From<Number> for Str {
     #[inline]
     fn from(number: Number) -> Self {
+        if let Number::Int(small @ 0..super::number::SMALL_LIMIT) = number {
+            return Self::of_small_number(small as u32);
+        }
         let mut text = Self::EMPTY;
         text.push_number(number);
         text

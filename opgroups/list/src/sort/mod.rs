@@ -1,5 +1,6 @@
 //! `sort`. Every way of sorting is stable, and works out an order of positions; the items then move once.
 
+mod extracted;
 mod keyed;
 mod merge;
 
@@ -23,7 +24,7 @@ pub fn sort(ip: &mut Interp, args: Args) -> Res<Value> {
     }
     let (flags, comparator) = (SortFlags::from_bits_retain(args.flags()), ip.take_arg(args, 0));
     let code = if flags.contains(SortFlags::SUB) { Some(comparison_sub(ip, &comparator)?) } else { None };
-    let mut items = ip.take_args(args.skip(1));
+    let mut items = ip.take_args(args.skip(1 + flags.keys().count()));
     let order = if items.len() < 2 {
         return Ok(ip.push_all(items));
     } else if flags.intersects(SortFlags::BLOCK | SortFlags::SUB) {
@@ -57,6 +58,10 @@ fn by_program(ip: &mut Interp, args: Args, items: &[Value], block: &Value, code:
     let takes_arguments = code.as_ref().and_then(Code::prototype).is_some_and(|prototype| prototype.bytes() == b"$$");
     let mut order = Order::new();
     OperandPair::localized(ip, args, &mut |ip, pair| {
+        if let Some(by_keys) = extracted::order(ip, args, pair, items)? {
+            order = by_keys;
+            return Ok(Value::UNDEF);
+        }
         order = merge::order(items.len(), &mut |left, right| {
             let (left, right, base) = (&items[left as usize], &items[right as usize], ip.height());
             if takes_arguments {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     codes::character,
-    operand::{check_len, into_str, likely_len, pad},
+    operand::{build, check_len, into_str, likely_len, pad},
 };
 use alloc::vec::Vec;
 use libprt::{Args, Interp, Res, Str, Value, Warning, bytecode::utf8, die};
@@ -135,6 +135,7 @@ impl Writer<'_> {
             }
             _ => {
                 check_len(self.ip, count, "pack")?;
+                let count = count - self.plain_integers(item, count);
                 (0..if code == b'P' { 1 } else { count }).try_for_each(|_| match item.layout {
                     Some(layout) => self.fixed(code, layout),
                     None if code == b'w' => self.ber(),
@@ -176,6 +177,30 @@ impl Writer<'_> {
         let ordered = if is_big_endian { bits.swap_bytes() >> (64 - 8 * size) } else { bits };
         self.units(&ordered.to_le_bytes()[..size]);
         Ok(())
+    }
+
+    /// Writes as many of the next `count` values as are integers that need no closer look, and gives their number.
+    #[inline]
+    fn plain_integers(&mut self, item: &Item, count: usize) -> usize {
+        let is_simple = |layout: &Layout| {
+            layout.number != Number::Float
+                && !matches!(item.code, b'p' | b'P')
+                && self.count.is_none()
+                && !self.out.is_utf8()
+        };
+        let Some(Layout { number, size, is_big_endian }) = item.layout.filter(is_simple) else { return 0 };
+        let (bias, mut done) = (if number == Number::Signed { 0x80 } else { 0 }, 0);
+        for value in self.ip.args(self.args).iter().take(count) {
+            let Some(bits) =
+                value.as_int().map(|bits| bits as u64).filter(|bits| size > 1 || bits.wrapping_add(bias) <= 0xFF)
+            else {
+                break;
+            };
+            self.out.push_word(if is_big_endian { bits.swap_bytes() >> (64 - 8 * size) } else { bits }, size);
+            done += 1;
+        }
+        self.args = self.args.skip(done);
+        done
     }
 
     /// `W` or `U`.
@@ -251,16 +276,27 @@ impl Writer<'_> {
         let bits = if item.code.eq_ignore_ascii_case(&b'b') { 1 } else { 4 };
         let (wanted, per_byte) = (item.count.or_all(text.char_len()), 8 / bits);
         let given = wanted.min(text.char_len());
-        let mut byte = 0;
-        for (at, code) in text.chars().take(given).enumerate() {
-            let is_letter = bits == 4 && code < 0x80 && (code as u8).is_ascii_alphabetic();
-            let digit = (code as u8).wrapping_add(if is_letter { 9 } else { 0 }) & ((1 << bits) - 1);
-            let place = at & (per_byte - 1);
-            byte |= digit << (bits * if item.code.is_ascii_lowercase() { place } else { per_byte - 1 - place });
-            if place + 1 == per_byte || at + 1 == given {
-                self.units(&[core::mem::take(&mut byte)]);
+        // Of a wide character, only the low bits count.
+        let narrowed: Vec<u8> = if text.is_utf8() {
+            text.chars().map(|code| code as u8 | if code < 0x80 { 0 } else { 0x80 }).collect()
+        } else {
+            Vec::new()
+        };
+        let source = &(if text.is_utf8() { &narrowed } else { text.bytes() })[..given];
+        let value = |digit: u8| {
+            digit.wrapping_add(if bits == 4 && digit.is_ascii_alphabetic() { 9 } else { 0 }) & ((1 << bits) - 1)
+        };
+        let packed = build(given.div_ceil(per_byte), false, |out| {
+            let (pairs, _) = source.as_chunks();
+            let done = if item.code == b'H' { pairs.len() } else { 0 };
+            out[..done].iter_mut().zip(pairs).for_each(|(byte, &[high, low])| *byte = value(high) << 4 | value(low));
+            for (byte, digits) in out.iter_mut().zip(source.chunks(per_byte)).skip(done) {
+                let shift = |place| bits * if item.code.is_ascii_lowercase() { place } else { per_byte - 1 - place };
+                *byte = digits.iter().enumerate().fold(0, |sum, (place, &digit)| sum | value(digit) << shift(place));
             }
-        }
+            out.len()
+        });
+        self.units(packed.bytes());
         self.fill(0, wanted.div_ceil(per_byte) - given.div_ceil(per_byte))
     }
 

@@ -3,7 +3,7 @@
 use super::format::Style;
 use crate::operand::pad;
 use alloc::vec;
-use libprt::Str;
+use libprt::{Number, Str};
 
 /// A directive whose `*`s have been filled in.
 #[derive(Clone, Copy)]
@@ -53,19 +53,29 @@ impl Field {
         if is_negative { b"-" } else { self.style.plus.as_slice() }
     }
 
+    /// Whether it has no width, precision or sign, so that a value goes in as it would be printed.
+    #[inline(always)]
+    pub fn is_bare(&self) -> bool {
+        self.width == 0 && self.precision.is_none() && self.style.plus.is_none()
+    }
+
     pub fn is_signed(&self) -> bool {
         matches!(self.conversion, b'd' | b'i' | b'D')
     }
 
     #[inline(never)]
     pub fn integer(mut self, is_negative: bool, magnitude: u64, out: &mut Str) {
-        let (mut decimal, mut buffer) = (itoa::Buffer::new(), [0; 64]);
+        let mut buffer = [0; 64];
+        let decimal;
         let mut digits = match self.conversion {
             b'x' | b'p' => digits_in_base(magnitude, 4, b"0123456789abcdef", &mut buffer),
             b'X' => digits_in_base(magnitude, 4, b"0123456789ABCDEF", &mut buffer),
             b'o' | b'O' => digits_in_base(magnitude, 3, b"01234567", &mut buffer),
             b'b' | b'B' => digits_in_base(magnitude, 1, b"01", &mut buffer),
-            _ => decimal.format(magnitude).as_bytes(),
+            _ => {
+                decimal = Str::from(i64::try_from(magnitude).map_or(Number::Uint(magnitude), Number::Int));
+                decimal.bytes()
+            }
         };
         if magnitude == 0 && self.precision == Some(0) {
             digits = b"";

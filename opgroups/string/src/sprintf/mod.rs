@@ -27,7 +27,7 @@ pub fn sprintf(ip: &mut Interp, args: Args) -> Res<Value> {
 
 /// `printf` calls this op with a flag.
 fn user(args: Args) -> &'static str {
-    if args.flags() == 1 { "printf" } else { "sprintf" }
+    if args.flags() & libprt::Op::PRINTF_FLAG != 0 { "printf" } else { "sprintf" }
 }
 
 /// The [`Format`] of `source`, which is parsed unless that was done lately.
@@ -130,6 +130,12 @@ impl Printer<'_> {
             return false;
         };
         match (field.conversion, value.as_str(), value.as_number()) {
+            (b's', Some(text), _) if field.is_bare() && !text.is_utf8() => self.out.push_str(text),
+            (b's' | b'd', _, Some(number @ Number::Int(_))) if field.is_bare() => self.out.push_number(number),
+            (b'x' | b'X' | b'u' | b'o' | b'b', _, Some(Number::Int(number))) => {
+                field.integer(false, number as u64, &mut self.out)
+            }
+            (b'f', _, Some(number @ Number::Int(_))) => field.float(number.to_float(), &mut self.out),
             (b's', Some(text), _) if !text.is_utf8() => field.string(text, &mut self.out),
             (b'd', _, Some(Number::Int(number))) => field.integer(number < 0, number.unsigned_abs(), &mut self.out),
             (b'f', _, Some(Number::Float(number))) if number.is_finite() => field.float(number, &mut self.out),

@@ -1,0 +1,29 @@
+# The quick ways of reading, printing and editing give what the general ones do.
+use strict;
+
+open my $out, '>', \my $text or die;
+{
+    local ($,, $\) = ('-', "!\n");
+    print $out 1, 2.5, 'a', 99_999_999, 100_000_000, 0, -7 for 1, 2;
+    print $out 'wide', "\x{e9}", [] && 'last';
+}
+printf $out "%d %s %5s|%-3d|%+d %x %.1f %03d\n", 12, 34, 'ab', 5, 6, 255, 3, 7;
+substr($text, 0, 1) = 'one';
+print $out "over\n";
+seek $out, 1, 0;
+print $out 'N';
+print $text;
+
+open my $in, '<', \$text or die;
+read $in, my $front, 3;
+my ($character, $line) = (getc $in, scalar <$in>);
+my $copy = $line;
+print chomp($line), chomp($line), chop($line), " $front $character $line $copy";
+$text = "changed\n" x 20;
+print scalar <$in>, eof $in ? "end\n" : "more\n";
+
+my $wide = "caf\x{e9} \x{4e00}\x{4e01} and some more \x{3b1}\x{3b2}\x{3b3}";
+print join(' ', map { sprintf '%vx', substr $wide, $_->[0], $_->[1] } [3, 1], [5, 2], [20, 9], [25, 1], [-2, 1], [0, 0]), "\n";
+print join(' ', substr(1234567, -3), length(-1.5), 'ab' x 3, 'x' x 0, length('abc' x 100), lc 'AbC', uc "a\xe9z" eq "A\xe9Z", ucfirst 'zz'), "\n";
+print join(' ', unpack('H*', pack 'n2 C* ', 1, 65538, 255, '7', 1.5), unpack('H*', pack 'H3 h3 B9 b*', 'abc', '12f', '101', '0110')), "\n";
+print join(' ', map { $_ + 0 } '12', '1.50', '7.', '.5', '1.2.3', '123456789012345', '007'), "\n";
