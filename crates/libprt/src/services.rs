@@ -31,6 +31,8 @@ pub struct IoService {
     pub selected: fn(&mut Interp) -> Glob,
     /// Prints text for `write`, and says whether that worked.
     pub write_formatted: fn(&mut Interp, &Glob, &Str) -> Res<bool>,
+    /// Whether a handle deals in characters.
+    pub is_utf8: fn(&mut Interp, &Value) -> Res<bool>,
     /// The descriptor of a handle, if it is open on one.
     pub descriptor: fn(&mut Interp, &Value) -> Res<Option<i32>>,
 }

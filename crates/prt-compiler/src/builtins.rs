@@ -152,6 +152,9 @@ impl Function<'_> {
     /// Records what the op can reach beyond its own group.
     fn note_reach(&mut self, op: Op, args: &[Expr]) {
         match (op, args) {
+            (Op::Dbmopen, _) => ["AnyDBM_File.pm", "SDBM_File.pm"]
+                .iter()
+                .for_each(|name| self.sink.loads_file(name.as_bytes(), self.site)),
             (Op::Write, _) => self.need(Group::Io, "write"),
             (Op::Printf, _) => self.need(Group::String, "printf"),
             (Op::Require | Op::DoFile, [file]) => match bare(file) {

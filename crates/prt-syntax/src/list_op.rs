@@ -127,7 +127,11 @@ impl Parser<'_> {
             b'$' => self.scalar_object()?.map_or(Order::Default, |sub| Order::Sub(Box::new(sub))),
             _ => self.named_order(parenthesized)?,
         };
-        Ok(Expr::Sort { order, list: self.remaining_arguments(parenthesized)? })
+        let list = self.remaining_arguments(parenthesized)?;
+        if list.is_empty() && matches!(order, Order::Default) {
+            self.complain_near("Not enough arguments for sort")?;
+        }
+        Ok(Expr::Sort { order, list })
     }
 
     /// `sort NAME LIST`. Only in `sort(NAME(LIST))` is the name a call.

@@ -20,6 +20,7 @@ static SERVICE: IoService = IoService {
     adopt_socket,
     selected,
     write_formatted,
+    is_utf8,
     descriptor,
 };
 
@@ -50,9 +51,13 @@ fn write_error(ip: &mut Interp, message: &Str) -> Res<()> {
     }
     let handle = if target.handle.is_open() { &target.handle } else { &state.standard[2] };
     let (mut message, errno) = (message.clone(), ip.errno);
-    // A warning about wide characters in this one would never end.
-    if !handle.stream().layers().utf8 && !message.downgrade() {
+    let is_utf8 = handle.stream().layers().utf8;
+    if !is_utf8 && !message.downgrade() {
         message.set_utf8(false);
+        // The warning's own place could be as wide, and then it would never end.
+        if ip.place().bytes().is_ascii() && !ip.context().file.is_empty() {
+            ip.warn(libprt::Warning::Utf8, format_args!("Wide character in warn"))?;
+        }
     }
     handle.write(ip, &message, "warn")?;
     handle.flush(ip)?;
@@ -139,4 +144,8 @@ fn write_formatted(ip: &mut Interp, glob: &Glob, text: &Str) -> Res<bool> {
     Ok(target.check_writable(ip, "write")?
         && target.handle.write(ip, text, "write")?
         && target.handle.end_output(ip)?)
+}
+
+fn is_utf8(ip: &mut Interp, handle: &Value) -> Res<bool> {
+    Ok(Target::of_value(ip, handle)?.handle.stream().layers().utf8)
 }

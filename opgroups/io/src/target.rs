@@ -143,6 +143,11 @@ impl Target {
         let (brackets, name) = (if user.starts_with('-') { "" } else { "()" }, self.spaced_name());
         ip.errno = libc::EBADF;
         ip.warn(category, format_args!("{user}{brackets} on {state} filehandle{name}"))?;
+        if self.handle.directory.borrow().is_some() && ip.is_warning_on(category) {
+            ip.warn_with(
+                Str::from(format_args!("\t(Are you trying to call {user}{brackets} on dirhandle{name}?)\n")).into(),
+            )?;
+        }
         ip.errno = libc::EBADF;
         Ok(())
     }

@@ -103,7 +103,17 @@ pub fn accept(ip: &mut Interp, args: Args) -> Res<Value> {
     Ok(if adopt(ip, args, 0, connection)? { ip.or_undef(peer) } else { Value::UNDEF })
 }
 
+fn refuse_characters(ip: &mut Interp, args: Args, user: &str) -> Res<()> {
+    if let Some(io) = ip.services.io
+        && (io.is_utf8)(ip, &ip.arg(args, 0))?
+    {
+        die!(ip, "{user}() isn't allowed on :utf8 handles");
+    }
+    Ok(())
+}
+
 pub fn send(ip: &mut Interp, args: Args) -> Res<Value> {
+    refuse_characters(ip, args, "send")?;
     let (fd, message, flags) =
         (descriptor(ip, args, 0, "send")?, ip.arg_bytes(args, 1, "send")?, ip.arg_c_int(args, 2)?);
     let address = if args.len() > 3 { Some(ip.arg_bytes(args, 3, "send")?) } else { None };
@@ -117,6 +127,7 @@ pub fn send(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 pub fn recv(ip: &mut Interp, args: Args) -> Res<Value> {
+    refuse_characters(ip, args, "recv")?;
     let (fd, flags) = (descriptor(ip, args, 0, "recv")?, ip.arg_c_int(args, 3)?);
     let Ok(length) = usize::try_from(ip.arg_int(args, 2)?.min(i32::MAX.into())) else { die!(ip, "Negative length") };
     let mut message: Vec<u8> = vec![0; length];

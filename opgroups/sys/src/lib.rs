@@ -8,6 +8,7 @@ extern crate alloc;
 mod accounts;
 mod clock;
 mod command;
+mod dbm;
 mod identity;
 mod ipc;
 mod modules;
@@ -52,6 +53,8 @@ pub static GROUP: OpGroup = OpGroup {
         (Op::Shmget, ipc::shmget),
         (Op::Shmread, ipc::shmread),
         (Op::Shmwrite, ipc::shmwrite),
+        (Op::Dbmopen, dbm::dbmopen),
+        (Op::Dbmclose, dbm::dbmclose),
         (Op::Getlogin, accounts::getlogin),
         (Op::Getpwnam, accounts::getpwnam),
         (Op::Getpwuid, accounts::getpwuid),

@@ -2,7 +2,7 @@
 
 use crate::{command::Command, signals::Waiting};
 use alloc::vec::Vec;
-use libprt::{Args, Flags, Interp, Res, Str, Value, Want, die};
+use libprt::{Args, Flags, Glob, Interp, Op, OpSite, Res, Scalar, Str, Value, Want, die};
 use prt_os::{Errno, Fd, Os, OsInterp, check};
 
 /// Output that is still buffered would otherwise appear late, or twice.
@@ -84,6 +84,21 @@ pub fn open_pipe(ip: &mut Interp, words: &[Str], writes: bool) -> Res<Option<(i3
     Ok(redirected.map(|()| (0, number)))
 }
 
+/// `bytes` as they read under the layers that `use open` asks for.
+fn through_layers(ip: &mut Interp, bytes: Str) -> Res<Str> {
+    if ip.hint("open<").is_none() {
+        return Ok(bytes);
+    }
+    let (handle, text) =
+        (Glob::new(ip.context().package, "$pipe".into()).into_reference(), Scalar::new(Str::EMPTY.into()));
+    let (base, site) = (ip.height(), OpSite::default());
+    ip.push_all([handle.clone(), "<".into(), Scalar::new(bytes.into()).into_reference()]);
+    ip.call_op(Op::Open, &site, base, Want::Void)?;
+    ip.push_all([handle, text.clone().into_thing(), i64::MAX.into()]);
+    ip.call_op(Op::Read, &site, base, Want::Void)?;
+    Ok(ip.get(&text)?.describe())
+}
+
 pub fn backtick(ip: &mut Interp, args: Args) -> Res<Value> {
     let line = ip.arg_str(args, 0)?;
     let Some((child, fd)) = open_pipe(ip, &[line], false)? else {
@@ -93,15 +108,15 @@ pub fn backtick(ip: &mut Interp, args: Args) -> Res<Value> {
     while matches!(ip.restarting(|| prt_os::read(fd, &mut output, 64 << 10))?, Ok(1..)) {}
     drop(pipe);
     reap(ip, child, 0)?;
-    let names_utf8 = |layers: Str| memchr::memmem::find(&layers.bytes().to_ascii_lowercase(), b"utf").is_some();
-    let utf8 = ip.hint("open<").is_some_and(names_utf8) && str::from_utf8(&output).is_ok();
+    let text = through_layers(ip, Str::new(&output, false))?;
+    let (output, utf8) = (text.bytes(), text.is_utf8());
     let separator = ip.global("/")?;
     if args.want != Want::List {
-        return Ok(Str::new(&output, utf8).into());
+        return Ok(text.into());
     }
     let size =
         if separator.is_reference() { Some(ip.int(&separator.clone().into_thing())?.max(1) as usize) } else { None };
-    let (ending, mut rest) = (separator.describe(), output.as_slice());
+    let (ending, mut rest) = (separator.describe(), output);
     let is_paragraphs = ending.is_empty() && !separator.is_undef();
     let ending = if is_paragraphs { b"\n\n" } else { ending.bytes() };
     loop {

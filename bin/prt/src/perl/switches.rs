@@ -277,7 +277,7 @@ impl Switches {
             code.extend(b"use feature ':5.44'; use builtin ':5.44';");
         }
         if self.loops {
-            code.extend(b"LINE: while (<>) {");
+            code.extend(b"\n#line 1\nLINE: while (<>) {");
             if self.chomps {
                 code.extend(b"chomp;");
             }

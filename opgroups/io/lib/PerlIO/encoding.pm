@@ -4,6 +4,7 @@ package PerlIO::encoding;
 
 use strict;
 use opgroup 'io';
+use warnings ();
 use IO ();
 
 our $VERSION = '0.31';
@@ -22,7 +23,8 @@ sub _push {
         return;
     }
     binmode $below, ':bytes';
-    my $check = ($fallback | 0x800) & ~8;    # Never LEAVE_SRC.
+    # By default the codec stops at an error (RETURN_ON_ERR), so that the warning can name the program's own line.
+    my $check = (($fallback == 0x912 ? 4 : $fallback) | 0x800) & ~8;
     my $self  = bless { codec => $encoding->renew, below => $below, check => $check, partial => '' }, $layer;
     return $self, 'encoding(' . $encoding->name . ')', 1;
 }
@@ -32,8 +34,13 @@ sub _fill {
     my $more = IO::Handle::_read_some($self->{below});
     return undef if !length $more && !length $self->{partial};
     $self->{partial} .= $more;
-    my $text = $self->{codec}->decode($self->{partial}, length $more ? $self->{check} : $self->{check} & ~0x800);
-    $self->{partial} = '' if !length $more;
+    my $text = $self->{codec}->decode($self->{partial}, $self->{check});
+    # What is left over may be the start of a character, unless it is too long for that.
+    while (length $self->{partial} > (length $more ? 4 : 0)) {
+        my $shown = sprintf '\x%02X', ord substr $self->{partial}, 0, 1, '';
+        warnings::warnif('utf8', $self->{codec}->name . qq( "$shown" does not map to Unicode));
+        $text .= $shown . $self->{codec}->decode($self->{partial}, $self->{check});
+    }
     utf8::encode($text);
     return $text;
 }
@@ -42,7 +49,13 @@ sub _write {
     my ($self, $text) = @_;
     return '' if !length $text;
     utf8::decode($text);
-    return $self->{codec}->encode($text, $self->{check});
+    my $bytes = $self->{codec}->encode($text, $self->{check});
+    while (length $text) {
+        my $shown = sprintf '\x{%04x}', ord substr $text, 0, 1, '';
+        warnings::warnif('utf8', qq("$shown" does not map to ) . $self->{codec}->name);
+        $bytes .= $self->{codec}->encode($text = $shown . $text, $self->{check});
+    }
+    return $bytes;
 }
 
 # The bytes of the file that have been taken from it, but not yet given to the program.

@@ -85,6 +85,10 @@ fn ungetc(ip: &mut Interp, args: Args) -> Res<Value> {
 
 pub fn get_layers(ip: &mut Interp, args: Args) -> Res<Value> {
     let file = ip.operand(args, 0);
+    let file = match file.as_ref().filter(|_| file.type_name() == Some("SCALAR")) {
+        Some(variable) => ip.fetch(variable)?,
+        None => file,
+    };
     let handle = if file.is_undef() { return Ok(Value::PUSHED) } else { Target::of_value(ip, &file)?.handle };
     let base: &[&str] = match handle.fd() {
         _ if !handle.is_open() => return Ok(Value::PUSHED),

@@ -38,19 +38,25 @@ pub fn sort(ip: &mut Interp, args: Args) -> Res<Value> {
 fn comparison_sub(ip: &mut Interp, comparator: &Value) -> Res<Code> {
     let found = match comparator.as_str().map(|_| ip.handle_glob(comparator)).transpose()?.flatten() {
         // A name is allowed here even under `strict refs`.
-        Some(glob) => match glob.code() {
-            Some(code) => code.into_thing(),
-            None => die!(ip, "Undefined sort subroutine \"{}\" called", glob.full_name()),
-        },
+        Some(glob) => glob.make_slot(Sigil::Code),
         None => ip.dereference(comparator, Sigil::Code)?,
     };
     match found.as_code() {
-        Some(code) if code.is_defined() => Ok(code.clone()),
+        Some(code) if code.is_defined() || has_autoload(ip, code) => Ok(code.clone()),
         Some(code) if !code.name().bytes().ends_with(b"__ANON__") => {
             die!(ip, "Undefined sort subroutine \"{}\" called", code.name())
         }
         _ => die!(ip, "Undefined subroutine in sort"),
     }
+}
+
+fn has_autoload(ip: &mut Interp, code: &Code) -> bool {
+    let name = code.name();
+    let autoload = name
+        .to_text()
+        .rsplit_once("::")
+        .and_then(|(package, _)| ip.find_glob(&[package, "::AUTOLOAD"].concat())?.code());
+    autoload.is_some_and(|autoload| autoload.is_defined())
 }
 
 /// Sorts with the sub if there is one, and otherwise with the block.

@@ -60,7 +60,7 @@ impl Checksum {
         let Some(sum) = self.float else { return (self.integer & (u64::MAX >> (64 - self.bits.min(64)))).into() };
         let modulus = f64::from_bits((1023 + self.bits.min(1024) as u64) << 52);
         let remainder = sum % modulus;
-        (if remainder < 0.0 { remainder + modulus } else { remainder }).into()
+        (if remainder < 0.0 { (remainder + modulus) % modulus } else { remainder }).into()
     }
 }
 
@@ -233,7 +233,10 @@ impl<'a> Reader<'a> {
             }
             (b'u', _) => {
                 let mut rest = self.rest();
-                self.ip.push((!rest.is_empty()).then(|| varying::uudecode(&mut rest)).into());
+                let decoded = (!rest.is_empty()).then(|| varying::uudecode(&mut rest));
+                if self.sum.is_none() {
+                    self.ip.push(decoded.into());
+                }
                 self.at = self.data.len() - rest.len();
             }
             (b'(', _) => self.group(item, count, group)?,
