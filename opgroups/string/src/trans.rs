@@ -226,10 +226,11 @@ impl Table {
         let (bytes, mut count, mut previous) = (old.bytes(), 0, None);
         // The characters from `copied` to `at` are untouched, and yet to be copied.
         let (mut copied, mut at) = (0, 0);
+        let highest = self.rules.last().map_or(0, |rule| rule.high);
         while let Some(&byte) = bytes.get(at) {
             let wide = if old.is_utf8() && byte >= 0x80 { utf8::decode(&bytes[at..]) } else { None };
             let (code, len) = wide.unwrap_or((byte.into(), 1));
-            if self.hits.get(code as usize) != Some(&0)
+            if self.hits.get(code as usize).map_or(code <= highest, |&hit| hit != 0)
                 && let Some(action) = self.action(code)
             {
                 if copied < at {

@@ -13,6 +13,9 @@ const DIGITS: &[u8; 16] = b"0123456789abcdef";
 
 pub fn unpack(ip: &mut Interp, args: Args, template: &Template) -> Res<Value> {
     let mut text = take_str(ip, args, 0)?;
+    if args.want == Want::List && !text.is_utf8() && template.record_size.is_some_and(|size| size <= text.len()) {
+        return Ok(record(ip, text.bytes(), &template.items));
+    }
     let was_utf8 = text.is_utf8() && !uses_bytes(ip);
     text.set_utf8(was_utf8);
     if template.needs_utf8 {
@@ -27,6 +30,20 @@ pub fn unpack(ip: &mut Interp, args: Args, template: &Template) -> Res<Value> {
         ip.truncate(base + 1);
     }
     Ok(Value::PUSHED)
+}
+
+/// Reads a template that has a `record_size`, from at least that many bytes.
+fn record(ip: &mut Interp, mut bytes: &[u8], items: &[Item]) -> Value {
+    for item in items {
+        let size = item.layout.map_or(item.count.or_all(0), |layout| layout.size);
+        let field = bytes.split_off(..size).unwrap_or_default();
+        ip.push(match item.layout {
+            Some(layout) => layout.value(field),
+            None if item.code == b'A' => trim_padding(field, false).into(),
+            None => field.into(),
+        });
+    }
+    Value::PUSHED
 }
 
 /// A group that is being read.

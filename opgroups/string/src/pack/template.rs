@@ -13,6 +13,8 @@ pub struct Template {
     pub starts_in_utf8: bool,
     /// `U0` applies somewhere in it.
     pub needs_utf8: bool,
+    /// The size of what it describes, if that is only single numbers and strings of fixed width.
+    pub record_size: Option<usize>,
     /// The length of the last packed string.
     pub last_len: Cell<usize>,
 }
@@ -64,6 +66,20 @@ pub struct Item {
     pub group: Vec<Item>,
 }
 
+impl Item {
+    /// The size of a single number, or of a string of fixed width.
+    #[inline(always)]
+    pub fn field_size(&self) -> Option<usize> {
+        match (self.code, self.count, self.layout) {
+            _ if self.counts_next => None,
+            (b'a' | b'A', Count::Exactly(width), _) => Some(width),
+            (b'p' | b'P', ..) => None,
+            (_, Count::Absent, Some(layout)) => Some(layout.size),
+            _ => None,
+        }
+    }
+}
+
 impl Template {
     #[cold]
     pub fn parse(ip: &mut Interp, source: Str, op: &str) -> Res<Self> {
@@ -71,7 +87,8 @@ impl Template {
         let items = parser.items(None, None)?;
         let starts_in_utf8 = items.first().is_some_and(|item| item.code == b'U');
         let needs_utf8 = starts_in_utf8 || parser.has_u0;
-        Ok(Self { source, items, starts_in_utf8, needs_utf8, last_len: Cell::new(0) })
+        let record_size = items.iter().try_fold(0, |sum: usize, item| sum.checked_add(item.field_size()?));
+        Ok(Self { source, items, record_size, starts_in_utf8, needs_utf8, last_len: Cell::new(0) })
     }
 }
 
