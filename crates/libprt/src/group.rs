@@ -9,6 +9,7 @@
 //! | `print`, `say`, `printf`, `system`, `exec` | the indirect object or undef, then the list | 1 if it was written |
 //! | `match` | the target, then the pattern's parts | `PatternFlags` |
 //! | `subst` | the target, the replacement, then the pattern's parts | `PatternFlags` |
+//! | `substcont` | what `subst` gave, then the replacement for one match | |
 //! | `qr` | the pattern's parts | `PatternFlags` |
 //! | `regcode` | the source of a code block, and its sub | |
 //! | `split` | the subject, the limit (0 if omitted), then the pattern's parts | `PatternFlags` |

@@ -83,6 +83,12 @@ impl ScalarMagic for Special {
         Ok(())
     }
 
+    fn localize(&self, ip: &mut Interp) -> Res<Value> {
+        let saved = self.get(ip)?;
+        ip.warn_everywhere &= !matches!(self, Self::WarnEverywhere);
+        Ok(saved)
+    }
+
     fn restore(&self, ip: &mut Interp, saved: Value) -> Res<()> {
         if matches!(self, Self::Capture(_)) { Ok(()) } else { self.set(ip, saved) }
     }

@@ -228,7 +228,10 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
                 (warnings::category_mask(ip, &category.as_str().into()).unwrap_or(0), ip.compiling.warnings);
             let own_bit = mask & mask.wrapping_neg();
             if state.covers(ip, own_bit) {
-                warnings::give(ip, message.as_slice().into(), state.fatal & own_bit != 0)?;
+                let is_utf8 = ip.compiling.hints.bits.contains(HintBits::UTF8)
+                    && !message.is_ascii()
+                    && prt_bytecode::utf8::is_well_formed(&message);
+                warnings::give(ip, Str::new(&message, is_utf8).into(), state.fatal & own_bit != 0)?;
             }
         }
         Step::Main { sub } => {

@@ -136,7 +136,7 @@ impl Op {
 
     /// Whether its group may give it a shortcut for more than one operand. Any op of one operand may have one.
     pub const fn may_have_shortcut(self) -> bool {
-        matches!(self, Self::Substr | Self::Rindex | Self::Vec | Self::Index | Self::Rindex | Self::Vec | Self::BufferGet | Self::BufferSet)
+        matches!(self, Self::Substr | Self::Index | Self::Rindex | Self::Vec | Self::BufferGet | Self::BufferSet)
     }
 
     /// What messages call this op.
@@ -144,6 +144,8 @@ impl Op {
         match self {
             Self::Match => "pattern match (m//)",
             Self::Subst => "substitution (s///)",
+            Self::SubstResume => "substitution iterator",
+            Self::PatternJoin => "regexp compilation",
             Self::Qr => "pattern quote (qr//)",
             Self::Trans => "transliteration (tr///)",
             Self::Join => "join or string",
@@ -390,6 +392,7 @@ ops! { // Images store an op's position here: once a format is released, only ap
         Split "split" "$$@" List;
         Study "study" "_" Value;
         Reset "reset" ";$" Effect;
+        SubstResume "substcont" as "" "$;$" Effect;
         PatternCode "regcode" as "" "$$" Value;
         PatternJoin "regjoin" as "" "$@" Value;
         KeepLocals "keeplocals" as "" "$" Effect;
@@ -457,8 +460,8 @@ bitflags::bitflags! {
         const SPLIT_EXPRESSION = 1 << 15;
         /// The pattern has no interpolation, so it is the same at each run of the op.
         const CONSTANT = 1 << 16;
-        /// The replacement of `s///` is a block to run for each match, not a fixed string.
-        const REPLACE_BY_BLOCK = 1 << 17;
+        /// The replacement of `s///` is not a fixed string, but goes to `substcont` for each match.
+        const REPLACE_IN_LOOP = 1 << 17;
         /// `use re 'strict'`
         const STRICT = 1 << 18;
         /// `use re 'eval'`: before the pattern's parts comes a sub that evaluates a string in the op's scope.

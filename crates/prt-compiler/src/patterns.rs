@@ -7,7 +7,7 @@ use crate::{
     function::{Function, emit},
 };
 use alloc::vec::Vec;
-use prt_bytecode::{Constant, Group, Missing, Op, Opcode, PatternFlags, Text};
+use prt_bytecode::{Constant, Group, Missing, Op, Opcode, PatternFlags, Text, flag};
 use prt_syntax::tree::{Expr, Pattern, PatternPart};
 
 fn flags_of(pattern: &Pattern) -> PatternFlags {
@@ -136,27 +136,50 @@ impl Function<'_> {
         });
     }
 
+    fn substitute(&mut self, target: &Expr, pattern: &Pattern, replacement: &Expr, out: Loc) {
+        let (is_fixed, returns_copy) =
+            (matches!(bare(replacement), Expr::Const(_)), pattern.flags.contains(PatternFlags::RETURN_COPY));
+        let mark = self.next_temp;
+        let (flags, state) =
+            if is_fixed { (PatternFlags::empty(), out) } else { (PatternFlags::REPLACE_IN_LOOP, self.temp()) };
+        self.note_match();
+        self.with_pattern(Op::Subst, pattern, flags, 2, Cx::Scalar(state), |this| {
+            let mut values = this.target(target, (!returns_copy).then_some(Missing::Create));
+            values.push(if is_fixed { this.scalar(replacement) } else { this.undef() });
+            values
+        });
+        if is_fixed {
+            return;
+        }
+        let (result, again, done) = (self.temp(), self.label(), self.label());
+        if returns_copy {
+            self.resume_substitution(&[state.held()], result);
+            emit!(self, JumpDefined, result.held(), done);
+        } else {
+            emit!(self, Move, result, self.boolean(false));
+            emit!(self, JumpDefined[flag::UNLESS], state.held(), done);
+        }
+        self.place_label(again);
+        self.scalar_into(replacement, result);
+        self.resume_substitution(&[state.held(), result], result);
+        emit!(self, JumpDefined[flag::UNLESS], result.held(), again);
+        self.place_label(done);
+        self.discard(state);
+        self.give(result, Cx::Scalar(out));
+        self.next_temp = mark;
+    }
+
+    fn resume_substitution(&mut self, args: &[Loc], out: Loc) {
+        let count = self.list_of(args.len(), &[], |this, _| {
+            this.emit(Opcode::Push, 0, args.len() as u16, &args.iter().map(|&arg| arg.into()).collect::<Vec<_>>())
+        });
+        self.call_op(Op::SubstResume, 0, count, Cx::Scalar(out));
+    }
+
     /// `s///`, `tr///` or `qr//`.
     pub fn pattern_op(&mut self, expr: &Expr, out: Loc) {
         match expr {
-            Expr::Substitute { target, pattern, replacement } => {
-                let is_fixed = matches!(bare(replacement), Expr::Const(_));
-                let flags = if is_fixed { PatternFlags::empty() } else { PatternFlags::REPLACE_BY_BLOCK };
-                self.note_match();
-                self.with_pattern(Op::Subst, pattern, flags, 2, Cx::Scalar(out), |this| {
-                    let mut values = this.target(
-                        target,
-                        (!pattern.flags.contains(PatternFlags::RETURN_COPY)).then_some(Missing::Create),
-                    );
-                    if is_fixed {
-                        values.push(this.scalar(replacement));
-                    } else {
-                        values.drain(..).for_each(|value| emit!(this, Push[0, 1], value));
-                        this.push_block(|this, out| this.scalar_into(replacement, out));
-                    }
-                    values
-                });
-            }
+            Expr::Substitute { target, pattern, replacement } => self.substitute(target, pattern, replacement, out),
             Expr::Transliterate { target, search, replacement, flags } => {
                 let count = self.list_of(3, &[], |this, _| {
                     let mut values =

@@ -27,6 +27,8 @@ pub struct Prefilter {
     /// The same, if it is at most three bytes.
     few_first: Vec<u8>,
     min_length: usize,
+    /// The same, but also for a pattern with code, which perl tries at every start of a subject that is long enough.
+    shortest_subject: usize,
     /// Of an alternation of words that opens the pattern.
     word_starts: Option<Box<WordStarts>>,
     /// If every match ends where the subject does: the bytes that it can hold, and how many at most.
@@ -124,6 +126,7 @@ impl Prefilter {
             first: [true; END + 1],
             few_first: Vec::new(),
             min_length: 0,
+            shortest_subject: 0,
             word_starts: None,
             tail: None,
             required: None,
@@ -139,11 +142,12 @@ impl Prefilter {
             filter.few_first = first.members().map(|byte| byte as u8).collect();
         }
         if !pattern.has_verbs {
-            filter.min_length = pattern.root.width().min;
+            filter.shortest_subject = pattern.root.width().min;
         }
         if pattern.has_effects() {
             return filter;
         }
+        filter.min_length = filter.shortest_subject;
         if matches!(filter.anchor, Anchor::None | Anchor::LineStart) {
             let mut nodes = Vec::new();
             spine(&pattern.root, &mut nodes);
@@ -187,7 +191,7 @@ impl Prefilter {
         let length = input.subject.len();
         self.only_start(input)
             .is_some_and(|pos| !self.first[next_byte(input.subject, pos)] || pos < input.start || pos > length)
-            || length.checked_sub(input.start).is_none_or(|left| left < self.min_length)
+            || length.checked_sub(input.start).is_none_or(|left| left < self.shortest_subject)
     }
 
     #[inline]

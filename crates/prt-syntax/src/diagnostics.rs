@@ -63,7 +63,26 @@ impl Parser<'_> {
     /// What comes next cannot stand here.
     #[cold]
     pub fn syntax_error(&mut self) -> Box<Error> {
-        self.fatal_near("syntax error")
+        let is_unknown =
+            matches!(self.src.next(), 1..=0x1F | 0x7F..) && !self.src.word_starts(0) && !self.at_end_of_code();
+        if is_unknown { self.unrecognized_character() } else { self.fatal_near("syntax error") }
+    }
+
+    /// The character here can start nothing.
+    #[cold]
+    fn unrecognized_character(&mut self) -> Box<Error> {
+        let (pos, is_utf8) = (self.src.pos, self.src.utf8);
+        let line = &self.src.text[memchr::memrchr(b'\n', &self.src.text[..pos]).map_or(0, |newline| newline + 1)..pos];
+        let before: Vec<_> =
+            prt_bytecode::utf8::chars(line, is_utf8).filter_map(|code| char::from_u32(code.try_into().ok()?)).collect();
+        let (shown, column) =
+            (alloc::string::String::from_iter(&before[before.len().saturating_sub(MAX_EXCERPT)..]), before.len() + 1);
+        let code = self.source_character();
+        let escape = if is_utf8 && code > 0x7F { format!("\\x{{{code:x}}}") } else { format!("\\x{code:02X}") };
+        self.fatal_at(
+            &format!("Unrecognized character {escape}; marked by <-- HERE after {shown}<-- HERE near column {column}"),
+            pos,
+        )
     }
 
     /// Stops, quoting what comes next.

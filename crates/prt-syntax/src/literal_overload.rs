@@ -5,8 +5,8 @@
 use crate::nodes::{UNDEF, assign, call, deref, string};
 use crate::parser::{Parsed, Parser};
 use crate::text::source_text;
-use crate::tree::Expr;
-use alloc::{boxed::Box, vec};
+use crate::tree::{Expr, PatternPart};
+use alloc::{boxed::Box, vec, vec::Vec};
 use prt_bytecode::{Constant, HintBits, Sigil};
 
 impl Parser<'_> {
@@ -28,7 +28,7 @@ impl Parser<'_> {
             _ if spelling.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E')) => (HintBits::OVERLOAD_FLOAT, "float"),
             _ => (HintBits::OVERLOAD_INTEGER, "integer"),
         };
-        let spelling: alloc::vec::Vec<u8> = spelling.iter().copied().filter(|&byte| byte != b'_').collect();
+        let spelling: Vec<u8> = spelling.iter().copied().filter(|&byte| byte != b'_').collect();
         self.overloaded_literal(hint, kind, &spelling, Expr::Const(number), None)
     }
 
@@ -55,6 +55,19 @@ impl Parser<'_> {
             Ok(vec![assign(Expr::Lexical(result.clone()), call(deref(Sigil::Code, handler), args))])
         })?;
         Ok(Expr::Lexical(result))
+    }
+
+    /// Passes each literal part of a pattern through the handler for patterns.
+    pub fn overloaded_pattern(&mut self, parts: Vec<PatternPart>, quoting: &str) -> Parsed<Vec<PatternPart>> {
+        let overloaded = |part| match part {
+            PatternPart::Literal(text) => {
+                let value = Expr::Const(Constant::Str(text.clone()));
+                self.overloaded_literal(HintBits::OVERLOAD_PATTERN, "qr", &text.bytes, value, Some(quoting))
+                    .map(PatternPart::Interpolated)
+            }
+            other => Ok(other),
+        };
+        parts.into_iter().map(overloaded).collect()
     }
 
     /// A quoted string, each literal part of which goes through any handler for strings.

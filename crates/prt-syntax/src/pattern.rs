@@ -120,8 +120,12 @@ impl<'a> Parser<'a> {
         let quoting =
             Quoting::Pattern { extended: flags.contains(PatternFlags::EXTENDED), interpolates: quoted.open != b'\'' };
         // A bracket keeps its backslash, which makes it a literal to the regex engine too.
+        let is_plain = quoted.open == b'\'';
         let text = if closer(quoted.open) == quoted.open { quoted.unprotected() } else { quoted.text };
         let mut parts = self.inside(&text, line, |parser| parser.parts(quoting))?;
+        if self.hint(HintBits::OVERLOAD_PATTERN) {
+            parts = self.overloaded_pattern(parts, if is_plain { "q" } else { "qq" })?;
+        }
         if parts.is_empty() {
             parts.push(PatternPart::Literal("".into()));
         }

@@ -73,9 +73,7 @@ impl Parser<'_> {
             b'/' => self.quote_like("m"),
             b'<' if self.src.at(1) == b'<' && !self.src.looking_at("<<>>") => self.heredoc(),
             b'<' => self.angle_brackets(),
-            byte @ (0..=0x1F | 0x7F..) if !self.at_end_of_code() => {
-                Err(self.fatal(&alloc::format!("Unrecognized character \\x{byte:02X}")))
-            }
+
             _ => Err(self.syntax_error()),
         }
     }

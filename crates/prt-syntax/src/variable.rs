@@ -171,7 +171,7 @@ impl<'a> Parser<'a> {
             (first, _) if first.is_ascii_punctuation() => self.src.pos += 1,
             (first @ (0xA1..=0xAC | 0xAE..), _) if !self.src.utf8 => {
                 self.src.pos += 1;
-                return Some(format!("{}", char::from(first)).into());
+                return Some(format!("main::{}", char::from(first)).into());
             }
             _ => return None,
         }

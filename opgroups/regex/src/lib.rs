@@ -29,6 +29,7 @@ pub static GROUP: OpGroup = OpGroup {
     ops: &[
         (Op::Match, matching::match_op),
         (Op::Subst, subst::subst),
+        (Op::SubstResume, subst::resume),
         (Op::Qr, matching::qr),
         (Op::Split, split::split),
         (Op::Study, matching::study),

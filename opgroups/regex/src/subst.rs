@@ -1,89 +1,140 @@
 //! `s///`.
+//!
+//! A replacement that is not fixed is ordinary code in a loop, so that `return` and `next` can leave it: `subst` gives a
+//! [`Substitution`] at the first match, and `substcont` takes each value of the replacement until it can give the result.
 
 use crate::{
     matching::start_in,
-    search::{Search, Start, stand_in},
+    program::Program,
+    search::{Start, stand_in},
     site::Site,
 };
-use core::ops::Range;
-use libprt::{Args, Flags, Interp, Res, Scalar, Str, Value, bytecode::PatternFlags, die, value::Position};
+use alloc::rc::Rc;
+use core::{cell::RefCell, ops::Range};
+use libprt::{
+    Args, Flags, Interp, LastMatch, Native, Res, Scalar, Str, Value, bytecode::PatternFlags, die, value::Position,
+};
+
+/// The result so far.
+#[derive(Default)]
+struct Output {
+    text: Str,
+    /// How much of the subject it stands for.
+    done: usize,
+    count: usize,
+}
+
+impl Output {
+    #[inline(always)]
+    fn replace(&mut self, subject: &Str, range: &Range<usize>, replacement: &Str) {
+        self.text.push_chars(&subject.bytes()[self.done..range.start.max(self.done)], subject.is_utf8());
+        self.text.push_str(replacement);
+        (self.done, self.count) = (range.end.max(self.done), self.count + 1);
+    }
+
+    /// Stores it, and gives the op's value.
+    fn finish(mut self, ip: &mut Interp, site: &Site, subject: &Str, variable: Option<&Scalar>) -> Res<Value> {
+        self.text.push_chars(&subject.bytes()[self.done..], subject.is_utf8());
+        match variable {
+            _ if site.has(PatternFlags::RETURN_COPY) => return Ok(self.text.into()),
+            Some(cell) => ip.set(cell, self.text.into())?,
+            None => {}
+        }
+        Ok(self.count.into())
+    }
+}
+
+/// One that waits for its replacement.
+struct Substitution {
+    /// That of the `subst` op.
+    site: Value,
+    program: Program,
+    subject: Str,
+    variable: Option<Scalar>,
+    output: Output,
+    /// The match to replace, and its record, which outlasts what the replacement itself matches.
+    range: Range<usize>,
+    record: Option<Rc<LastMatch>>,
+}
 
 pub fn subst(ip: &mut Interp, args: Args) -> Res<Value> {
     Site::run(ip, args.skip(2), |ip, site, program| {
         let (target, returns_copy) = (ip.take_arg(args, 0), site.has(PatternFlags::RETURN_COPY));
-        let variable = target.as_cell();
+        let (variable, is_looped) = (target.as_cell(), site.has(PatternFlags::REPLACE_IN_LOOP));
         if !returns_copy && variable.is_some_and(|cell| cell.has(Flags::READ_ONLY)) {
             die!(ip, "Modification of a read-only value attempted");
         }
         let (subject, substitute) = (site.subject(ip, &target)?, stand_in(ip, args.skip(2), program));
-        site.search(substitute.as_ref().unwrap_or(program), &subject, variable, |search| {
-            let Some(first) = search.find(ip, start_in(&subject, variable, false))? else {
-                return Ok(if returns_copy { subject.clone().into() } else { Value::FALSE });
+        let program = substitute.as_ref().unwrap_or(program);
+        site.search(program, &subject, variable, |search| {
+            let Some(mut range) = search.find(ip, start_in(&subject, variable, false))? else {
+                return Ok(if returns_copy {
+                    subject.clone().into()
+                } else if is_looped {
+                    Value::UNDEF
+                } else {
+                    Value::FALSE
+                });
             };
-            let replacement = if site.has(PatternFlags::REPLACE_BY_BLOCK) {
-                Replacement::Block(ip.take_arg(args, 1), variable)
-            } else {
-                Replacement::Text(site.subject(ip, &ip.arg(args, 1))?)
-            };
-            let (result, count) = replace(ip, site, search, first, &replacement)?;
-            match variable {
-                _ if returns_copy => return Ok(result.into()),
-                Some(cell) => ip.set(cell, result.into())?,
-                None => {}
+            let mut output = Output::default();
+            if is_looped {
+                search.record(ip);
+                show_position(variable, range.start);
+                output.text = Str::with_capacity(subject.len(), subject.is_utf8());
+                let (site, record) = (args.cache().get(), ip.last_match.clone());
+                let (program, subject, variable) = (program.clone(), subject.clone(), variable.cloned());
+                return Ok(Native::wrap(RefCell::new(Substitution {
+                    site,
+                    program,
+                    subject,
+                    variable,
+                    output,
+                    range,
+                    record,
+                })));
             }
-            Ok(count.into())
+            let replacement = site.subject(ip, &ip.arg(args, 1))?;
+            output.text = Str::with_capacity(subject.len() - range.len() + replacement.len(), subject.is_utf8());
+            output.replace(&subject, &range, &replacement);
+            while site.has(PatternFlags::GLOBAL)
+                && let Some(next) = search.find(ip, Start::after(range.clone()))?
+            {
+                range = next;
+                output.replace(&subject, &range, &replacement);
+            }
+            search.record(ip);
+            output.finish(ip, site, &subject, variable)
         })
     })
 }
 
-enum Replacement<'a> {
-    Text(Str),
-    /// With the variable whose `pos` it may ask for.
-    Block(Value, Option<&'a Scalar>),
-}
-
-/// The subject with its matches replaced, from `first` on, and how many those were.
-fn replace(
-    ip: &mut Interp,
-    site: &Site,
-    search: &mut Search,
-    first: Range<usize>,
-    new: &Replacement,
-) -> Res<(Str, usize)> {
-    let (bytes, is_utf8) = (search.subject.bytes(), search.subject.is_utf8());
-    let likely_len = match new {
-        Replacement::Text(text) => bytes.len() - first.len() + text.len(),
-        Replacement::Block(..) => bytes.len(),
-    };
-    let mut result = Str::with_capacity(likely_len, is_utf8);
-    let (mut next, mut copied, mut count) = (Some(first), 0, 0);
-    while let Some(range) = next {
-        result.push_chars(&bytes[copied..range.start.max(copied)], is_utf8);
-        match new {
-            Replacement::Text(text) => result.push_str(text),
-            Replacement::Block(block, variable) => {
-                search.record(ip);
-                let value = run_block(ip, block, *variable, range.start)?;
-                result.push_str(&site.subject(ip, &value)?);
-            }
-        }
-        (copied, count) = (range.end.max(copied), count + 1);
-        next = if site.has(PatternFlags::GLOBAL) { search.find(ip, Start::after(range))? } else { None };
-    }
-    if matches!(new, Replacement::Text(_)) {
-        search.record(ip);
-    }
-    result.push_chars(&bytes[copied..], is_utf8);
-    Ok((result, count))
-}
-
-/// Runs the replacement with `pos` at the start of the match. What it matches itself does not outlast it.
-#[inline]
-fn run_block(ip: &mut Interp, block: &Value, variable: Option<&Scalar>, offset: usize) -> Res<Value> {
-    let (last_match, position) = (ip.last_match.clone(), variable.and_then(Scalar::position));
+/// In the replacement, `pos` is the start of the match.
+#[inline(always)]
+fn show_position(variable: Option<&Scalar>, offset: usize) {
     variable.inspect(|cell| cell.set_position(Some(Position { offset, after_empty_match: false })));
-    let value = ip.run_block(block);
-    variable.inspect(|cell| cell.set_position(position));
-    ip.last_match = last_match;
-    value
+}
+
+/// Takes what `subst` gave and, but for a first look at that, the replacement. Gives undef while it needs another.
+pub fn resume(ip: &mut Interp, args: Args) -> Res<Value> {
+    let (state, value) = (ip.take_arg(args, 0), ip.take_arg(args, 1));
+    let Some(Ok(mut pending)) = state.as_native::<RefCell<Substitution>>().map(RefCell::try_borrow_mut) else {
+        return Ok(state.clone());
+    };
+    let Substitution { site, program, subject, variable, output, range, record } = &mut *pending;
+    let Some(site) = site.as_native::<Site>().filter(|_| args.len() > 1) else { return Ok(Value::UNDEF) };
+    output.replace(subject, range, &site.subject(ip, &value)?);
+    let has_next = site.has(PatternFlags::GLOBAL)
+        && site.search(program, subject, variable.as_ref(), |search| {
+            let Some(next) = search.find(ip, Start::after(range.clone()))? else { return Ok(false) };
+            (*range, *record) = (next, None);
+            search.record(ip);
+            Ok(true)
+        })?;
+    if has_next {
+        record.clone_from(&ip.last_match);
+        show_position(variable.as_ref(), range.start);
+        return Ok(Value::UNDEF);
+    }
+    ip.last_match = record.take();
+    core::mem::take(output).finish(ip, site, subject, variable.as_ref())
 }

@@ -24,3 +24,12 @@ show $text, "key=value" =~ s/.*\K=/: /r;
 fails sub { $text =~ s/\d/die "stop\n"/ge };
 show $text;
 fails sub { s/x/y/ for "constant" };
+
+# The replacement is ordinary code, which may leave the substitution.
+sub expand { my ($text) = @_; $text =~ s/(\d)/$1 < 5 ? $1 * 2 : return "gave up at $1"/ge; $text }
+print expand('1 2 3'), ', ', expand('1 7 3'), "\n";
+for my $word (qw(ab cx ef)) {
+    no warnings 'exiting';
+    my $copy = $word =~ s/(.)/$1 eq 'x' ? next : uc $1/ger;
+    print "$copy\n";
+}

@@ -27,9 +27,7 @@ impl Parser<'_> {
             branches.push(self.text(sequences.swap_remove(longest)));
         }
         branches.push(match *class.ranges {
-            [(low, high)] if low == high && class.named.is_empty() && !class.negated && class.fold.is_none() => {
-                self.text(vec![low])
-            }
+            [(low, high)] if low == high && class.named.is_empty() && !class.negated => self.text(vec![low]),
             _ => Node::Class(Box::new(class)),
         });
         Ok(one_of(branches))

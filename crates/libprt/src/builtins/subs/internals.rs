@@ -59,7 +59,12 @@ fn constant_sub(ip: &mut Interp, args: Args) -> Res<Value> {
 
 /// `split_on(SEPARATOR, TEXT)`: all the pieces between an ASCII separator, or if that is empty, the characters.
 fn split_on(ip: &mut Interp, args: Args) -> Res<Value> {
-    let (separator, text) = (text(ip, args, 0)?, text(ip, args, 1)?);
+    let (mut separator, text) = (text(ip, args, 0)?, text(ip, args, 1)?);
+    if text.is_utf8() {
+        separator.upgrade()
+    } else {
+        _ = separator.downgrade()
+    }
     let (mut start, mut at) = (0, 0);
     while let Some(rest @ [first, ..]) = text.bytes().get(at..) {
         let is_inside = text.is_utf8() && prt_bytecode::utf8::is_continuation(*first);
