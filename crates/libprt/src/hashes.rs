@@ -57,6 +57,10 @@ pub(crate) fn set(ip: &mut Interp, hash: &Hash, key: &Value, value: Value) -> Re
     }
     let element = entry(ip, hash, key)?;
     if let Some(glob) = element.peek().as_thing().filter(|_| hash.has(Flags::WATCHED)).cloned() {
+        if value.is_undef() {
+            glob.replace_slots(crate::value::Slots::empty());
+            return Ok(());
+        }
         return ip.assign_glob(&glob, &value);
     }
     match element.as_cell().cloned() {

@@ -128,8 +128,10 @@ impl Interp {
         let mut unvisited = alloc::vec![self.main_stash.clone().into_thing()];
         while let Some(value) = unvisited.pop() {
             let Some(header) = value.header() else { continue };
-            // With a count of 2, only its one owner and this walk know it, so it cannot come up again.
-            if header.count() > 2 && !seen.insert(header.address()) {
+            // With a count of 2, only its one owner and this walk know it, so it cannot come up again. That
+            // does not hold beyond a glob, whose slots others may share, or a tie, which may be weak.
+            let may_recur = header.count() > 2 || value.as_glob().is_some() || header.has(Flags::MAGIC);
+            if may_recur && !seen.insert(header.address()) {
                 continue;
             }
             if header.class().is_some() && !header.has(Flags::DESTROYED) {

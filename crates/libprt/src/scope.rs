@@ -212,3 +212,14 @@ fn restore_element(ip: &mut Interp, SavedElement { container, key, old }: SavedE
         exchange(ip, &container, &key, old).map(drop)
     }
 }
+
+/// Gives `glob` the variables, sub and handle of `source`, without making it an alias.
+pub(crate) fn inherit_slots(glob: &Glob, source: &Glob) {
+    let (to, from) = (glob.slots(), source.slots());
+    to.scalar.set(from.scalar.get());
+    to.array.set(from.array.get());
+    to.hash.set(from.hash.get());
+    to.code.set(from.code.get());
+    to.io.set(from.io.get());
+    to.format.set(from.format.get());
+}

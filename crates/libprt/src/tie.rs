@@ -271,8 +271,9 @@ pub(crate) fn tied_object(variable: &Value) -> Option<Value> {
     match (variable.as_array(), variable.as_hash(), variable.as_cell()) {
         (Some(array), ..) => array.magic()?.tied_object(),
         (_, Some(hash), _) => hash.magic()?.tied_object(),
-        (.., Some(cell)) => cell.magic()?.tied_object(),
-        _ => glob_of(variable)?.io()?.tied_to().get(),
+        (.., Some(cell)) if cell.has(Flags::MAGIC) => cell.magic()?.tied_object(),
+        // `$$reference` gives a glob in a cell of its own.
+        _ => glob_of(variable.peek())?.io()?.tied_to().get(),
     }
 }
 

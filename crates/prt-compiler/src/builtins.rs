@@ -7,10 +7,9 @@ use crate::{
     function::{Function, emit},
     lists::Mode,
     scalars::concat_parts,
-    
 };
 use alloc::{format, string::String, vec::Vec};
-use prt_bytecode::{Constant, Group, HintBits, Missing, Op, Opcode, Param, Sigil,  Yields, flag};
+use prt_bytecode::{Constant, Group, HintBits, Missing, Op, Opcode, Param, Sigil, Yields, flag};
 use prt_syntax::tree::Expr;
 
 impl Function<'_> {

@@ -211,12 +211,13 @@ impl Function<'_> {
     /// `local` on one variable or element. Gives the new one.
     pub fn localize(&mut self, target: &Expr, is_assigned: bool) -> Loc {
         let (target, mark) = (bare(target), self.next_temp);
+        let flags = if is_assigned { flag::ASSIGN } else { 0 };
         let out = match target {
             Expr::Args => self.compute(None, Opcode::ArgArray, flag::LVALUE, 0, |_| vec![]),
             Expr::Global(sigil, glob) => {
-                self.compute(None, Opcode::Local, 0, *sigil as u16, |this| vec![this.global(*sigil, *glob).into()])
+                self.compute(None, Opcode::Local, flags, *sigil as u16, |this| vec![this.global(*sigil, *glob).into()])
             }
-            Expr::Deref(sigil, name) => self.compute(None, Opcode::Local, 0, *sigil as u16, |this| {
+            Expr::Deref(sigil, name) => self.compute(None, Opcode::Local, flags, *sigil as u16, |this| {
                 vec![
                     this.compute(
                         None,
@@ -230,13 +231,7 @@ impl Function<'_> {
             }),
             Expr::Element { container, key } => {
                 let (element, out) = (self.element(container, key), self.result(mark, None));
-                emit!(
-                    self,
-                    LocalElement[element.flags | if is_assigned { flag::ASSIGN } else { 0 }],
-                    out,
-                    element.container,
-                    element.key
-                );
+                emit!(self, LocalElement[element.flags | flags], out, element.container, element.key);
                 out
             }
             // Captures are saved with the scope anyway, and `undef` holds a place in a list.

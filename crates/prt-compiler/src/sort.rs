@@ -85,7 +85,8 @@ impl Function<'_> {
                 _ => return None,
             }
         }
-        let is_ordinary = !self.sink.hints(site.context).bits.intersects(HintBits::INTEGER | HintBits::BYTES | HintBits::LOCALE);
+        let is_ordinary =
+            !self.sink.hints(site.context).bits.intersects(HintBits::INTEGER | HintBits::BYTES | HintBits::LOCALE);
         (is_ordinary && keys.len() <= SortFlags::MAX_KEYS).then_some(keys)
     }
 

@@ -26,6 +26,9 @@ impl<'a> Parser<'a> {
         let name = Some(self.src.name()).filter(|name| !name.is_empty()).unwrap_or("STDOUT");
         self.expect("=")?;
         let format = self.nested_sub(self.qualified(name), true, |parser, format| {
+            // It sees the variables of whichever call writes it, so nothing can fail to stay shared.
+            parser.state.enclosing.pop();
+            parser.state.enclosing.push(crate::subs::Enclosing::SpecialBlock);
             format.body.statements = parser.deeper(Self::format_lines)?;
             Ok(())
         })?;

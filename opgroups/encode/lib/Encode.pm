@@ -56,9 +56,10 @@ sub encodings {
     return sort { lc $a cmp lc $b } grep { $_ ne 'Guess' } keys %names;
 }
 
-sub find_encoding ($;$) { &getEncoding }
+sub find_encoding ($;$) { _find($_[0]) }
+sub getEncoding         { _find($_[1]) }
 
-sub getEncoding {
+sub _find {
     my ($name) = @_;
     return $name if !defined $name || ref $name && $name->can('renew');
     return $_found{$name} if $_found{$name};
@@ -70,14 +71,14 @@ sub getEncoding {
 
 sub _require_encoding {
     my (undef, $name) = @_;
-    return getEncoding($name) // do {
+    return _find($name) // do {
         require Carp;
         Carp::croak(defined $name ? "Unknown encoding '$name'" : 'Encoding name should not be undef');
     };
 }
 
 sub find_mime_encoding ($;$) {
-    my $encoding = getEncoding($_[0]);
+    my $encoding = _find($_[0]);
     return $encoding && lc($encoding->mime_name // '') eq lc $_[0] && $encoding->name ne 'utf8' ? $encoding : ();
 }
 
@@ -91,9 +92,9 @@ sub define_encoding {
 
 sub define_alias { require Encode::Alias; goto &Encode::Alias::define_alias }
 
-sub resolve_alias ($)  { (getEncoding($_[0]) // return)->name }
-sub clone_encoding ($) { my $object = getEncoding($_[0]) // return; bless {%$object}, ref $object }
-sub perlio_ok          { my $object = getEncoding($_[0]); $object && $object->can('perlio_ok') ? $object->perlio_ok : 0 }
+sub resolve_alias ($)  { (_find($_[0]) // return)->name }
+sub clone_encoding ($) { my $object = _find($_[0]) // return; bless {%$object}, ref $object }
+sub perlio_ok          { my $object = _find($_[0]); $object && $object->can('perlio_ok') ? $object->perlio_ok : 0 }
 
 sub from_to ($$$;$) {
     my (undef, $from, $to, $check) = @_;

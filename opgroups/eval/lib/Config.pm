@@ -1,6 +1,6 @@
 package Config;
 
-# Describes prt, not the perl whose library is on @INC: 64-bit Linux, with neither threads nor XS.
+# Describes prt, and of the perl whose library is on @INC only where that is.
 
 use strict qw(vars subs);
 
@@ -83,6 +83,10 @@ our %Config = (
         map { ("site$_", "vendor$_") } qw(prefix bin lib arch script man1dir man3dir)),
     scriptdir => '', scriptdirexp => '', installscript => '',
 );
+
+# In each layout of perl's library, the last two folders before any site_perl are the standard ones.
+my @standard = grep { !ref && length((Internals::split_on('site_perl', $_))[-1]) && 1 < (() = Internals::split_on('perl', $_)) } @INC;
+@Config{qw(archlib archlibexp privlib privlibexp)} = @standard[ -2, -2, -1, -1 ] if @standard > 1;
 
 sub import {
     my (undef, @wanted) = @_;

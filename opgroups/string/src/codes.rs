@@ -60,7 +60,6 @@ const HEXADECIMAL: Base =
     Base { bits: 4, letter: b'x', name: "hexadecimal", too_wide: "Hexadecimal number > 0xffffffff" };
 
 pub fn hex(ip: &mut Interp, args: Args) -> Res<Value> {
-    
     let text = narrow_arg(ip, args, "hex")?;
     HEXADECIMAL.parse(ip, HEXADECIMAL.strip_prefix(text.bytes()).unwrap_or(text.bytes()))
 }

@@ -19,7 +19,9 @@ pub fn install(ip: &mut Interp) {
         let text = operands.first()?.as_str()?;
         Some(utf8::chars(text.bytes(), text.is_utf8()).next().unwrap_or(0).into())
     });
-    ip.add_shortcut(Op::Chr, |operands| Some(Str::new(&[u8::try_from(operands.first()?.as_int()?).ok()?], false).into()));
+    ip.add_shortcut(Op::Chr, |operands| {
+        Some(Str::new(&[u8::try_from(operands.first()?.as_int()?).ok()?], false).into())
+    });
     ip.add_shortcut(Op::Hex, |operands| {
         let digits = bytes(operands.first()?).filter(|digits| digits.len() <= 8)?;
         digits.iter().try_fold(0, |sum, &digit| Some(sum << 4 | char::from(digit).to_digit(16)?)).map(Value::from)

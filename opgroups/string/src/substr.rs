@@ -66,14 +66,18 @@ impl Span {
 
 /// See [`libprt::Shortcut`].
 pub fn shortcut(operands: &[&Value]) -> Option<Value> {
-  let span = Span { offset: operands.get(1)?.as_int()?, len: operands.get(2).map_or(Some(Span::TO_THE_END), |len| len.as_int())? };
-  let Some(bytes) = crate::shortcuts::bytes(operands.first()?) else { return shortcut_for_any(operands[0], span) };
-  Some(bytes.get(span.chars(bytes.len())?)?.into())
+    let span = Span {
+        offset: operands.get(1)?.as_int()?,
+        len: operands.get(2).map_or(Some(Span::TO_THE_END), |len| len.as_int())?,
+    };
+    let Some(bytes) = crate::shortcuts::bytes(operands.first()?) else { return shortcut_for_any(operands[0], span) };
+    Some(bytes.get(span.chars(bytes.len())?)?.into())
 }
 
-#[inline(never)] fn shortcut_for_any(text: &Value, span: Span) -> Option<Value> {
-  let text = text.as_str().cloned().or_else(|| text.as_number().map(Str::from))?;
-  Some(text.slice(span.bytes(&text)?).into())
+#[inline(never)]
+fn shortcut_for_any(text: &Value, span: Span) -> Option<Value> {
+    let text = text.as_str().cloned().or_else(|| text.as_number().map(Str::from))?;
+    Some(text.slice(span.bytes(&text)?).into())
 }
 
 pub fn substr(ip: &mut Interp, args: Args) -> Res<Value> {

@@ -51,9 +51,9 @@ fn octets(ip: &mut Interp, value: Value) -> Res<Str> {
 
 /// See [`libprt::Shortcut`].
 pub fn shortcut(operands: &[&Value]) -> Option<Value> {
-  let &[text, index, bits] = operands else { return None };
-  let bits = bits.as_int().filter(|bits| matches!(bits, 1 | 2 | 4 | 8 | 16 | 32))? as usize;
-  Some(Field { index: index.as_int()?, bits }.read(crate::shortcuts::bytes(text)?).unwrap_or(0).into())
+    let &[text, index, bits] = operands else { return None };
+    let bits = bits.as_int().filter(|bits| matches!(bits, 1 | 2 | 4 | 8 | 16 | 32))? as usize;
+    Some(Field { index: index.as_int()?, bits }.read(crate::shortcuts::bytes(text)?).unwrap_or(0).into())
 }
 
 pub fn vec(ip: &mut Interp, args: Args) -> Res<Value> {

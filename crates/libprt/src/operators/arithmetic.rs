@@ -37,7 +37,7 @@ pub(crate) fn on_small_integers(op: BinaryOp, a: i64, b: i64) -> Option<Value> {
         Add => a.checked_add(b).map(Value::from),
         Subtract => a.checked_sub(b).map(Value::from),
         Multiply => a.checked_mul(b).map(Value::from),
-        Divide if b != 0 && a.unsigned_abs() < 1 << 52 => {
+        Divide if b != 0 && a.unsigned_abs() < 1 << 49 => {
             let quotient = a as f64 / b as f64;
             Some(if quotient as i64 as f64 == quotient { (quotient as i64).into() } else { quotient.into() })
         }
@@ -115,7 +115,9 @@ pub(super) fn on_numbers(ip: &mut Interp, op: BinaryOp, left: Number, right: Num
 
 fn exact_quotient(a: i128, b: i128) -> Option<i128> {
     let (dividend, divisor) = (a.unsigned_abs() as u64, b.unsigned_abs() as u64);
-    (dividend.checked_rem(divisor)? == 0).then(|| i128::from(dividend / divisor) * a.signum() * b.signum())
+    // Perl divides as floats where that is exact, which shows once the quotient is long enough to print with an exponent.
+    (dividend.checked_rem(divisor)? == 0 && (dividend > 1 << 53 || dividend / divisor < 1_000_000_000_000_000))
+        .then(|| i128::from(dividend / divisor) * a.signum() * b.signum())
 }
 
 /// The result has the sign of the right operand.

@@ -167,14 +167,17 @@ impl Str {
     }
 
     /// A copy of a string of up to 15 ASCII characters, which `map` changes as they lie padded with zeros. Zeros must stay.
-#[inline(always)] pub fn map_short_ascii(&self, map: impl FnOnce(&mut [u8; 16])) -> Option<Self> {
-  if self.0.is_counted() || self.bits() & 0x8080_8080_8080_8080_8080_8080_8080_8000 != 0 { return None; }
-  let mut padded = (self.bits() >> 8).to_le_bytes();
-  map(&mut padded);
-  Some(Self::inline(u128::from_le_bytes(padded) << 8 | u128::from(self.0.tag())))
-}
+    #[inline(always)]
+    pub fn map_short_ascii(&self, map: impl FnOnce(&mut [u8; 16])) -> Option<Self> {
+        if self.0.is_counted() || self.bits() & 0x8080_8080_8080_8080_8080_8080_8080_8000 != 0 {
+            return None;
+        }
+        let mut padded = (self.bits() >> 8).to_le_bytes();
+        map(&mut padded);
+        Some(Self::inline(u128::from_le_bytes(padded) << 8 | u128::from(self.0.tag())))
+    }
 
-/// The bytes, to be changed in place.
+    /// The bytes, to be changed in place.
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         self.reserve(0);
         let len = self.len();

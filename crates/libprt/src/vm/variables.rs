@@ -227,10 +227,18 @@ pub(super) fn capture(ip: &mut Interp, insn: &Insn) -> Res<()> {
 pub(super) fn local(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (glob, sigil) = (glob_in(ip, insn.b)?.clone(), Sigil::from_id(insn.x));
     ip.release(insn.b);
-    if sigil == Sigil::Glob && glob.is(&ip.topic) {
+    // A glob that is about to be assigned a reference keeps its other slots.
+    let (keeps_slots, args) =
+        (insn.flags & flag::ASSIGN != 0, (sigil == Sigil::Glob && glob.is(&ip.topic)).then(|| ip.args_array()));
+    let old = (keeps_slots && sigil == Sigil::Glob).then(|| glob.copy());
+    if let Some(args) = args {
         super::arguments::localize(ip);
+        if keeps_slots {
+            ip.frame().args = Some(args);
+        }
     }
     let variable = scope::localize(ip, &glob, sigil)?;
+    old.inspect(|old| scope::inherit_slots(&glob, old));
     ip.write(insn.a, variable)
 }
 

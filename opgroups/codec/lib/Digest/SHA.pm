@@ -9,6 +9,8 @@ XSLoader::load('Digest::SHA');
 
 our $VERSION = '6.04';
 our @ISA     = qw(Exporter Digest::base);
+our $errmsg;
+push our @EXPORT_OK, '$errmsg';
 
 sub new {
     my ($self, $name) = @_;
@@ -31,7 +33,7 @@ sub addfile {
     my $handle = \*STDIN;
     if ($file ne '-') {
         undef $handle;
-        open $handle, '<:raw', $file or Digest::base::_croak("Open failed: $!");
+        open $handle, '<:raw', $file or Digest::base::_croak('Open failed: ' . ($errmsg = "$!"));
     }
     $mode //= '';
     return $self->addfile($handle) if $mode ne '0' && !($mode eq 'U' && -T $file);

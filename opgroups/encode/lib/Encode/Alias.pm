@@ -51,7 +51,7 @@ sub find_alias {
             : lc $alias eq lc $name ? $target
             :                         undef;
         next if !defined $found || $found eq $name;
-        return Encode::getEncoding($found) // next;
+        return Encode::_find($found) // next;
     }
     my $usual = _usual($name) // _usual($name =~ s/\A\w\w_\w\w\.//r) // return undef;
     return Encode::_defined($usual);

@@ -92,9 +92,13 @@ fn missing_import(ip: &mut Interp, args: Args, method: &str) -> Res<Value> {
             die!(ip, "UNIVERSAL does not export anything");
         }
         let more = if args.len() > 2 { " ..." } else { "" };
-        ip.warn(crate::Warning::MissingImport, format_args!(
-            "Attempt to call undefined {method} method with arguments (\"{first}\"{more}) via package \"{package}\" \
-             (Perhaps you forgot to load the package?)"))?;
+        ip.warn(
+            crate::Warning::MissingImport,
+            format_args!(
+                "Attempt to call missing {method} method with arguments (\"{first}\"{more}) via package \"{package}\" \
+             (Perhaps you forgot to load the package?)"
+            ),
+        )?;
     }
     Ok(Value::PUSHED)
 }

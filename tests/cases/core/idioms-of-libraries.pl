@@ -1,0 +1,35 @@
+use strict; use warnings; use Scalar::Util 'weaken'; use Symbol;
+$SIG{__WARN__} = sub { print "warned: @_" if $_[0] !~ /goto/ };
+
+# A glob that is localized by an assignment keeps its other slots.
+our ($kept, @kept) = (1, 2);
+sub topic { local *_ = \my $own; $_ = 'own'; "@_ $_" }
+sub through { local *OUT = $_[0]; print OUT "through\n" }
+{ local *kept = sub {3}; print "$kept @kept ", kept(), ' ', topic(4, 5), "\n" }
+{ local *OUT = *STDOUT; through(\*OUT) }
+print defined &kept ? "leaked\n" : "restored\n";
+
+# A closure keeps a variable that it only names.
+my $weak;
+my $closure = do { my $named; weaken($weak = \$named); sub { $named if 0; 1 } };
+print $weak ? "alive\n" : "freed\n";
+
+# After one subscript in a pattern, braces are another.
+my $fonts = { F => { 100 => 'x' } };
+print qr/$$fonts{F}{100}/, "\n";
+
+for my $way (0, 1, 2) {
+    if ($way == 0) { goto INNER }
+    elsif ($way == 1) { 'outer' =~ /(\w+)/; { INNER: local $kept = 'local'; 'inner' =~ /(\w+)/; print "$way $1 $kept " } }
+    else { goto INNER }
+    print "$kept\n";
+}
+
+sub TIEHANDLE { bless [] }
+my $handle = gensym; tie *$handle, 'main';
+print join(' ', ref tied $$handle, '1.5e16' + 0, '1.5e15' / 1, '1.5e17' / 1, '-2e18' * 1), "\n";
+$Other::name = 1; undef $Other::{name};
+
+# Objects are found for destruction even among globs that lead back to themselves.
+sub DESTROY { }
+our %loop = (copy => *loop);
