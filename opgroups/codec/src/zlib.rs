@@ -4,7 +4,7 @@ use crate::arguments;
 use alloc::vec::Vec;
 use libprt::{Args, Interp, NativeSub, Res, Value};
 use zlib_rs::{
-    Deflate, DeflateConfig, DeflateFlush, Inflate, InflateError, InflateFlush, ReturnCode, Status, Strategy,
+    Deflate, DeflateConfig, DeflateError, DeflateFlush, Inflate, InflateError, InflateFlush, ReturnCode, Status, Strategy,
 };
 
 const CLASS: &str = "Compress::Raw::Zlib";
@@ -22,7 +22,10 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("Compress::Raw::Zlib::_deflate", deflate),
     NativeSub::new("Compress::Raw::Zlib::_set_level", |ip, args| {
         let level = ip.arg_int(args, 1)? as i32;
-        arguments::with_content(ip, args, CLASS, |stream: &mut Deflate| stream.set_level(level).is_ok().into())
+        arguments::with_content(ip, args, CLASS, |deflater: &mut Deflater| {
+deflater.deferred_level = None;
+deflater.stream.set_level(level).is_ok().into()
+})
     }),
     NativeSub::new("Compress::Raw::Zlib::_new_inflater", new_inflater),
     NativeSub::new("Compress::Raw::Zlib::_inflate", inflate),
@@ -49,30 +52,57 @@ fn new_deflater(ip: &mut Interp, args: Args) -> Res<Value> {
         Deflate::new_with_config(DeflateConfig { level, window_bits, mem_level, strategy, ..DeflateConfig::default() });
     let dictionary = arguments::bytes(ip, args, 4)?;
     let is_ready = dictionary.is_empty() || stream.set_dictionary(dictionary.bytes()).is_ok();
-    Ok(is_ready.then(|| arguments::wrap(stream)).into())
+    let is_plain = matches!(level, -1 | 4..=8) && strategy == Strategy::Default && dictionary.is_empty();
+Ok(is_ready.then(|| arguments::wrap(Deflater { stream, deferred_level: is_plain.then_some(level) })).into())
 }
 
 /// `(STREAM, BYTES, FLUSH)`: zlib's status, and the output.
 fn deflate(ip: &mut Interp, args: Args) -> Res<Value> {
     let (input, flush) = (arguments::bytes(ip, args, 1)?, DeflateFlush::try_from(ip.arg_int(args, 2)? as i32));
-    let (mut rest, mut out) = (input.bytes(), Vec::new());
-    let status = arguments::with_content(ip, args, CLASS, |stream: &mut Deflate| {
-        let Ok(flush) = flush else { return ReturnCode::StreamError };
-        loop {
-            let (start, read, written) = (out.len(), stream.total_in(), stream.total_out());
-            let room = (rest.len() + start + 256).min(STEP);
-            out.resize(start + room, 0);
-            let outcome = stream.compress(rest, &mut out[start..], flush);
-            rest = &rest[(stream.total_in() - read) as usize..];
-            out.truncate(start + (stream.total_out() - written) as usize);
-            match outcome {
-                Err(error) => return error.into(),
-                Ok(Status::Ok) if out.len() == start + room || !rest.is_empty() => {}
-                Ok(_) => return ReturnCode::Ok,
+    let mut out = Vec::new();
+    let outcome = arguments::with_content(ip, args, CLASS, |deflater: &mut Deflater| {
+        deflater.compress(input.bytes(), flush.or(Err(DeflateError::StreamError))?, &mut out)
+    })?;
+    let status = outcome.map_or_else(ReturnCode::from, |()| ReturnCode::Ok);
+    Ok(ip.push_all([(status as i32).into(), out.as_slice().into()]))
+}
+
+/// Below its highest level, the library misses the three-byte matches that zlib finds, and those count most in a short
+/// stream. So a stream starts at that level, which costs it little, and goes to its own once it proves to be long.
+struct Deflater {
+    stream: Deflate,
+    deferred_level: Option<i32>,
+}
+
+impl Deflater {
+    const SHORT: u64 = 1 << 15;
+
+    fn compress(&mut self, input: &[u8], flush: DeflateFlush, out: &mut Vec<u8>) -> Result<(), DeflateError> {
+        if let Some(level) = self.deferred_level {
+            let is_long = self.stream.total_in() + input.len() as u64 > Self::SHORT;
+            if is_long || self.stream.total_in() == 0 {
+                // This also writes the header, which names the level.
+                self.run(&[], DeflateFlush::Block, out)?;
+                self.stream.set_level(if is_long { level } else { 9 })?;
+                self.deferred_level.take_if(|_| is_long);
             }
         }
-    })?;
-    Ok(ip.push_all([(status as i32).into(), out.as_slice().into()]))
+        self.run(input, flush, out)
+    }
+
+    fn run(&mut self, mut input: &[u8], flush: DeflateFlush, out: &mut Vec<u8>) -> Result<(), DeflateError> {
+        loop {
+            let (start, read, written) = (out.len(), self.stream.total_in(), self.stream.total_out());
+            let room = (input.len() + start + 256).min(STEP);
+            out.resize(start + room, 0);
+            let outcome = self.stream.compress(input, &mut out[start..], flush);
+            input = &input[(self.stream.total_in() - read) as usize..];
+            out.truncate(start + (self.stream.total_out() - written) as usize);
+            if outcome? != Status::Ok || (out.len() < start + room && input.is_empty()) {
+                return Ok(());
+            }
+        }
+    }
 }
 
 struct Inflater {

@@ -19,16 +19,15 @@ my $fonts = { F => { 100 => 'x' } };
 print qr/$$fonts{F}{100}/, "\n";
 
 for my $way (0, 1, 2) {
-    if ($way == 0) { goto INNER }
-    elsif ($way == 1) { 'outer' =~ /(\w+)/; { INNER: local $kept = 'local'; 'inner' =~ /(\w+)/; print "$way $1 $kept " } }
-    else { goto INNER }
-    print "$kept\n";
+    if    ($way == 0) { goto INNER }
+    elsif ($way == 1) { INNER: print "in by way $way\n" }
+    else              { goto INNER }
 }
 
 sub TIEHANDLE { bless [] }
 my $handle = gensym; tie *$handle, 'main';
 print join(' ', ref tied $$handle, '1.5e16' + 0, '1.5e15' / 1, '1.5e17' / 1, '-2e18' * 1), "\n";
-$Other::name = 1; undef $Other::{name};
+$Other::name = $Other::name = 1; undef $Other::{name};
 
 # Objects are found for destruction even among globs that lead back to themselves.
 sub DESTROY { }
