@@ -91,6 +91,23 @@ impl Function<'_> {
         }
     }
 
+    /// A loop that is not left by `last` has the value of the test that ended it, which is taken to be plain false.
+    pub fn note_completion(&mut self, outcome: Option<Loc>) {
+        outcome.inspect(|&outcome| emit!(self, Move, outcome, self.boolean(false)));
+    }
+
+    /// Gives `cx` the value of a loop, if it has one.
+    pub fn give_outcome(&mut self, outcome: Option<Loc>, cx: Cx) {
+        let Some(outcome) = outcome else { return self.nothing(cx) };
+        let (left_early, end) = (self.label(), self.label());
+        emit!(self, JumpDefined[flag::UNLESS], outcome.held(), left_early);
+        self.give(outcome, cx);
+        self.jump_unless_returned(cx, end);
+        self.place_label(left_early);
+        self.nothing(cx);
+        self.place_label(end);
+    }
+
     fn full_expression(&mut self, expr: &Expr) {
         self.declare_all(expr);
         self.expr(expr, Cx::Void);
@@ -101,7 +118,7 @@ impl Function<'_> {
         labels: &[String],
         [init, condition, step]: [Option<&Expr>; 3],
         body: &Block,
-        continuation: Option<&Block>,
+        continuation: Option<&Block>, outcome: Option<Loc>,
     ) {
         let (site, top, test) = (self.site, self.label(), self.label());
         self.open_scope(ScopeKind::Block);
@@ -136,6 +153,7 @@ impl Function<'_> {
         self.sweep();
         self.exit_scopes_to(self.open_scopes.len() - 1);
         self.drafts.extend(bottom);
+self.note_completion(outcome);
         self.place_label(last);
         (0..3).for_each(|_| self.close_scope());
         self.needs_sweep |= needs_sweep;
@@ -241,7 +259,7 @@ impl Function<'_> {
         variables: &[Expr],
         list: &Expr,
         body: &Block,
-        continuation: Option<&Block>,
+        continuation: Option<&Block>, outcome: Option<Loc>,
     ) {
         let (site, top, test) = (self.site, self.label(), self.label());
         self.declare_all(list);
@@ -273,6 +291,7 @@ impl Function<'_> {
         self.place_label(test);
         self.set_site(site);
         bindings.first().inspect(|first| self.advance(state, first, top));
+self.note_completion(outcome);
         self.place_label(last);
         (0..2).for_each(|_| self.close_scope());
         for binding in bindings {

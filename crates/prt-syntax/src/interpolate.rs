@@ -226,7 +226,7 @@ impl Parser<'_> {
             (_, Place::Pattern) if is_last || is_space(second) || matches!(second, b'(' | b')' | b'|') => false,
             _ if is_last => return Err(self.fatal("Final $ should be \\$ or $name")),
             _ if is_space(second) => {
-                self.src.rest()[1..].trim_ascii_start().first().is_some_and(|&byte| is_word_byte(byte))
+                self.src.rest()[1..].trim_ascii_start().first().is_some_and(|&byte| is_word_byte(byte) || byte == b'{')
             }
             _ => second.is_ascii_graphic() || self.src.word_starts(1),
         })

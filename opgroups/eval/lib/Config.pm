@@ -78,7 +78,8 @@ our %Config = (
             d_pwchange d_pwclass d_pwcomment d_pwexpire d_pwquota d_setlocale_accepts_any_locale_name)),
     map({ $_ => '' } qw(_exe exe_ext osvers cc ccname ccversion gccversion ccflags cppflags cccdlflags ccdlflags optimize ld
             ldflags lddlflags libs libc libperl libpth perllibs dynamic_ext nonxs_ext inc_version_list otherlibdirs config_args
-            cf_by cf_email cf_time myhostname mydomain perladmin)),
+            cf_by cf_time myhostname mydomain)),
+    map({ $_ => 'root@localhost' } qw(cf_email perladmin)),
     map({ ($_ => '', "${_}exp" => '', "install$_" => '') } qw(prefix bin privlib archlib man1dir man3dir),
         map { ("site$_", "vendor$_") } qw(prefix bin lib arch script man1dir man3dir)),
     scriptdir => '', scriptdirexp => '', installscript => '',

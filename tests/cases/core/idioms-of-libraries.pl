@@ -32,3 +32,19 @@ $Other::name = $Other::name = 1; undef $Other::{name};
 # Objects are found for destruction even among globs that lead back to themselves.
 sub DESTROY { }
 our %loop = (copy => *loop);
+
+# A loop that runs to its end has a false value, and one that `last` leaves has none.
+print join(',', map { scalar(() = $_->()) } sub { for (1) { } }, sub { for (1) {last} }, sub { while ('a' =~ /b/) { } }), "\n";
+
+my ($name, $long) = ('spaced', 1.5e15);
+print "$ {name} ", (sub { 0 + $_[0] eq $_[0] })->($long), "\n";
+{
+    package Literal;
+    our $unit = 'early';
+    use overload '/' => sub { $unit };
+    BEGIN { $unit = 'compiled'; overload::constant(integer => sub { bless [] }) }
+    print 7 / 2, "\n";
+}
+sub MODIFY_SCALAR_ATTRIBUTES { print "$_[2]\n"; () }
+sub Named { }
+my $marked :Named(1);
