@@ -118,7 +118,8 @@ impl Function<'_> {
         labels: &[String],
         [init, condition, step]: [Option<&Expr>; 3],
         body: &Block,
-        continuation: Option<&Block>, outcome: Option<Loc>,
+        continuation: Option<&Block>,
+        outcome: Option<Loc>,
     ) {
         let (site, top, test) = (self.site, self.label(), self.label());
         self.open_scope(ScopeKind::Block);
@@ -153,7 +154,7 @@ impl Function<'_> {
         self.sweep();
         self.exit_scopes_to(self.open_scopes.len() - 1);
         self.drafts.extend(bottom);
-self.note_completion(outcome);
+        self.note_completion(outcome);
         self.place_label(last);
         (0..3).for_each(|_| self.close_scope());
         self.needs_sweep |= needs_sweep;
@@ -259,7 +260,8 @@ self.note_completion(outcome);
         variables: &[Expr],
         list: &Expr,
         body: &Block,
-        continuation: Option<&Block>, outcome: Option<Loc>,
+        continuation: Option<&Block>,
+        outcome: Option<Loc>,
     ) {
         let (site, top, test) = (self.site, self.label(), self.label());
         self.declare_all(list);
@@ -291,7 +293,7 @@ self.note_completion(outcome);
         self.place_label(test);
         self.set_site(site);
         bindings.first().inspect(|first| self.advance(state, first, top));
-self.note_completion(outcome);
+        self.note_completion(outcome);
         self.place_label(last);
         (0..2).for_each(|_| self.close_scope());
         for binding in bindings {

@@ -2,7 +2,8 @@
 
 use crate::{
     draft::{Label, Loc},
-    effects::bare, expr::Cx,
+    effects::bare,
+    expr::Cx,
     function::{Function, emit},
     scopes::ScopeKind,
 };
@@ -27,9 +28,10 @@ fn is_list(cx: Cx) -> bool {
 /// Whether it is a loop whose last test gives a value that is false but defined.
 fn ends_with_false(statement: &StatementKind) -> bool {
     match statement {
-        StatementKind::While { condition: Some(condition), .. } | StatementKind::Repeat { condition, .. } => {
-            !matches!(bare(condition), Expr::Assign { .. } | Expr::Lexical(_) | Expr::Call { .. } | Expr::MethodCall { .. })
-        }
+        StatementKind::While { condition: Some(condition), .. } | StatementKind::Repeat { condition, .. } => !matches!(
+            bare(condition),
+            Expr::Assign { .. } | Expr::Lexical(_) | Expr::Call { .. } | Expr::MethodCall { .. }
+        ),
         other => matches!(other, StatementKind::Foreach { .. }),
     }
 }
@@ -93,9 +95,9 @@ impl Function<'_> {
     fn statement(&mut self, statement: &Statement, cx: Cx) {
         self.set_site(statement.site);
         let (labels, mark) = (&statement.labels, self.next_temp);
-let outcome = (cx != Cx::Void && ends_with_false(&statement.kind)).then(|| self.temp());
-outcome.inspect(|&outcome| emit!(self, Move, outcome, self.undef()));
-match &statement.kind {
+        let outcome = (cx != Cx::Void && ends_with_false(&statement.kind)).then(|| self.temp());
+        outcome.inspect(|&outcome| emit!(self, Move, outcome, self.undef()));
+        match &statement.kind {
             StatementKind::Expr(expr) => {
                 if !self.hoisted.remove(&core::ptr::from_ref(expr)) {
                     self.declare_all(expr);
@@ -124,9 +126,18 @@ match &statement.kind {
                 return self.try_statement(body, catch.as_ref(), finally.as_ref(), cx);
             }
             StatementKind::While { init, condition, step, body, continuation } => {
-                self.while_loop(labels, [init, condition, step].map(Option::as_ref), body, continuation.as_ref(), outcome);
+                self.while_loop(
+                    labels,
+                    [init, condition, step].map(Option::as_ref),
+                    body,
+                    continuation.as_ref(),
+                    outcome,
+                );
             }
-            StatementKind::Repeat { body, condition, body_first } => { self.repeat_loop(body, condition, *body_first); self.note_completion(outcome); }
+            StatementKind::Repeat { body, condition, body_first } => {
+                self.repeat_loop(body, condition, *body_first);
+                self.note_completion(outcome);
+            }
             StatementKind::Foreach { variables, list, body, continuation } => {
                 self.foreach(labels, variables, list, body, continuation.as_ref(), outcome)
             }
@@ -134,9 +145,9 @@ match &statement.kind {
             StatementKind::LexicalSub(..) | StatementKind::Empty => {}
         }
         self.sweep();
-self.give_outcome(outcome, cx);
-self.next_temp = mark;
-}
+        self.give_outcome(outcome, cx);
+        self.next_temp = mark;
+    }
 
     /// Says whether a condition may have left temporaries.
     fn branches(&mut self, branches: &[Branch], otherwise: Option<&Block>, cx: Cx) -> bool {

@@ -45,7 +45,11 @@ impl Parser<'_> {
         if !matches!(first, b'=' | b';')
             && (word.is_empty()
                 || self.keyword(word).is_some()
-                || (self.find_sub(word).is_some() && self.src.text[..self.src.pos].rsplit(|byte| b";{}".contains(byte)).next().is_some_and(|before| before.contains(&b'?')))
+                || (self.find_sub(word).is_some()
+                    && self.src.text[..self.src.pos]
+                        .rsplit(|byte| b";{}".contains(byte))
+                        .next()
+                        .is_some_and(|before| before.contains(&b'?')))
                 || ahead.followed_by("->"))
         {
             return Ok(declared);

@@ -280,12 +280,14 @@ fn declares_state(target: &Expr) -> bool {
 
 impl Parser<'_> {
     /// Perl works out an operator on literals as it compiles, which shows if they are overloaded and their class has
-    /// settings. 
+    /// settings.
     fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr) -> Parsed<Expr> {
         let is_overloaded = |operand: &Expr| matches!(operand, Expr::Lexical(variable) if variable.name == "(literal)");
         let is_foldable = is_overloaded(&left) && is_overloaded(&right);
         let operation = |left, right| Expr::Binary(op, Box::new(left), Box::new(right));
-        let (true, Expr::Lexical(a), Expr::Lexical(b)) = (is_foldable, &left, &right) else { return Ok(operation(left, right)) };
+        let (true, Expr::Lexical(a), Expr::Lexical(b)) = (is_foldable, &left, &right) else {
+            return Ok(operation(left, right));
+        };
         let result = self.state.scopes.new_variable(prt_bytecode::Sigil::Scalar, "(literal)", 0, false);
         let value = operation(Expr::Lexical(a.clone()), Expr::Lexical(b.clone()));
         self.begin(|_| Ok(vec![crate::nodes::assign(Expr::Lexical(result.clone()), value)]))?;

@@ -4,7 +4,8 @@ use crate::arguments;
 use alloc::vec::Vec;
 use libprt::{Args, Interp, NativeSub, Res, Value};
 use zlib_rs::{
-    Deflate, DeflateConfig, DeflateError, DeflateFlush, Inflate, InflateError, InflateFlush, ReturnCode, Status, Strategy,
+    Deflate, DeflateConfig, DeflateError, DeflateFlush, Inflate, InflateError, InflateFlush, ReturnCode, Status,
+    Strategy,
 };
 
 const CLASS: &str = "Compress::Raw::Zlib";
@@ -23,9 +24,9 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("Compress::Raw::Zlib::_set_level", |ip, args| {
         let level = ip.arg_int(args, 1)? as i32;
         arguments::with_content(ip, args, CLASS, |deflater: &mut Deflater| {
-deflater.deferred_level = None;
-deflater.stream.set_level(level).is_ok().into()
-})
+            deflater.deferred_level = None;
+            deflater.stream.set_level(level).is_ok().into()
+        })
     }),
     NativeSub::new("Compress::Raw::Zlib::_new_inflater", new_inflater),
     NativeSub::new("Compress::Raw::Zlib::_inflate", inflate),
@@ -53,7 +54,7 @@ fn new_deflater(ip: &mut Interp, args: Args) -> Res<Value> {
     let dictionary = arguments::bytes(ip, args, 4)?;
     let is_ready = dictionary.is_empty() || stream.set_dictionary(dictionary.bytes()).is_ok();
     let is_plain = matches!(level, -1 | 4..=8) && strategy == Strategy::Default && dictionary.is_empty();
-Ok(is_ready.then(|| arguments::wrap(Deflater { stream, deferred_level: is_plain.then_some(level) })).into())
+    Ok(is_ready.then(|| arguments::wrap(Deflater { stream, deferred_level: is_plain.then_some(level) })).into())
 }
 
 /// `(STREAM, BYTES, FLUSH)`: zlib's status, and the output.

@@ -91,16 +91,15 @@ pub fn apply(ip: &mut Interp, handle: &Handle, mut list: &[u8]) -> Res<bool> {
             b"" => return Ok(true),
             b"raw" | b"unix" => {
                 while pop(ip, handle)? {}
-                layers = Layers::default();
+                layers = Layers { is_bare: layers.is_bare || name == b"unix", ..Layers::default() };
             }
+            b"perlio" => layers.is_bare = false,
             b"bytes" | b"utf8" => layers.utf8 = name == b"utf8",
             b"crlf" => layers.crlf = true,
             b"pop" if layers.encoding.is_some() => (layers.encoding, layers.utf8) = (None, false),
             b"pop" if layers.crlf => layers.crlf = false,
-            b"pop" => {
-                pop(ip, handle)?;
-                continue;
-            }
+            b"pop" if pop(ip, handle)? => continue,
+            b"pop" => layers.is_bare = true,
             b"encoding" if Encoding::named(argument).is_some() => {
                 (layers.encoding, layers.utf8) = (Encoding::named(argument), true)
             }

@@ -50,6 +50,8 @@ impl Encoding {
 
 #[derive(Clone, Copy, Default)]
 pub struct Layers {
+    /// The `perlio` layer has been popped. It only leaves the list: buffering stays as it is.
+    pub is_bare: bool,
     pub crlf: bool,
     /// The program reads and writes characters, not bytes.
     pub utf8: bool,

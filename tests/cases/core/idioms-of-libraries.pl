@@ -48,3 +48,8 @@ print "$ {name} ", (sub { 0 + $_[0] eq $_[0] })->($long), "\n";
 sub MODIFY_SCALAR_ATTRIBUTES { print "$_[2]\n"; () }
 sub Named { }
 my $marked :Named(1);
+
+open my $file, '>', 'layers' or die;
+binmode $file, ':pop' while 1 < (() = PerlIO::get_layers($file));
+binmode $file, ':perlio:utf8';
+print join(' ', PerlIO::get_layers($file)), "\n";

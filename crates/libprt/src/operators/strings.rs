@@ -6,10 +6,13 @@ use prt_bytecode::BinaryOp::{self, *};
 
 pub(super) fn apply(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value) -> Res<Value> {
     // `0 + $n eq $n` is how modules know a number. In perl the sum leaves a long float spelled as an integer too.
-if let (StrEq | StrNe, Some(whole), Some(float)) = (op, left.as_int(), right.as_float()) && whole as f64 == float && whole.unsigned_abs() < 1 << 53 {
- return Ok((op == StrEq).into());
-}
-let (mut left, right) = (ip.string(left)?, ip.string(right)?);
+    if let (StrEq | StrNe, Some(whole), Some(float)) = (op, left.as_int(), right.as_float())
+        && whole as f64 == float
+        && whole.unsigned_abs() < 1 << 53
+    {
+        return Ok((op == StrEq).into());
+    }
+    let (mut left, right) = (ip.string(left)?, ip.string(right)?);
     Ok(match op {
         Concat => {
             left.push_str(&right);

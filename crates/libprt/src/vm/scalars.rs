@@ -111,9 +111,11 @@ pub(super) fn unary(ip: &mut Interp, insn: &Insn) -> Res<()> {
 pub(super) fn function(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (op, operand) = (Op::from_id(insn.x).unwrap_or(Op::Abs), ip.peek(insn.b));
     let quick = match op {
-        Op::Length => {
-            operand.as_str().map(crate::Str::char_len).or_else(|| Some(crate::Str::from(operand.as_number()?).len())).map(Value::from)
-        }
+        Op::Length => operand
+            .as_str()
+            .map(crate::Str::char_len)
+            .or_else(|| Some(crate::Str::from(operand.as_number()?).len()))
+            .map(Value::from),
         Op::Ref if operand.is_plain() => Some(builtins::scalars::reference_type(operand)),
         _ if let Some(shortcut) = ip.shortcuts[op as usize] => shortcut(&[operand]),
         _ => operand.as_number().and_then(|number| builtins::quick_maths(op, number)),

@@ -88,6 +88,7 @@ pub fn get_layers(ip: &mut Interp, args: Args) -> Res<Value> {
     let handle = if file.is_undef() { return Ok(Value::PUSHED) } else { Target::of_value(ip, &file)?.handle };
     let base: &[&str] = match handle.fd() {
         _ if !handle.is_open() => return Ok(Value::PUSHED),
+        Ok(_) if handle.stream().layers().is_bare => &["unix"],
         Ok(_) => &["unix", "perlio"],
         Err(_) => &["scalar"],
     };
