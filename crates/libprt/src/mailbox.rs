@@ -17,9 +17,14 @@ pub struct Mailbox {
     dying: Mutable<Vec<Value>>,
     /// Counts the changes that could alter what a method call resolves to.
     generation: Cell<u64>,
+    /// How many calls of `DESTROY` are under way, one inside the other.
+    depth: Cell<u32>,
 }
 
 impl Mailbox {
+    /// Beyond this, an object waits until the `DESTROY` that released it has returned.
+    const MAX_DEPTH: u32 = 1000;
+
     pub(crate) fn leak() -> &'static Self {
         Box::leak(Box::new(Self { generation: Cell::new(1), ..Self::default() }))
     }
@@ -53,18 +58,29 @@ impl Mailbox {
 pub(crate) fn poll(ip: &mut Interp) -> Res<()> {
     let mailbox = ip.mailbox;
     mailbox.has_mail.store(false, Relaxed);
-    // A stack, so that what an object owns dies before the object's next sibling does.
-    let mut doomed = mailbox.dying.replace(Vec::new());
-    doomed.reverse();
-    while let Some(object) = doomed.pop() {
-        destroy(ip, object)?;
-        doomed.extend(mailbox.dying.edit().drain(..).rev());
+    if mailbox.depth.get() < Mailbox::MAX_DEPTH {
+        mailbox.depth.update(|depth| depth + 1);
+        let outcome = destroy_all(ip);
+        mailbox.depth.update(|depth| depth - 1);
+        outcome?;
     }
-    mailbox.dying.set(doomed);
     match (mailbox.signals.load(Relaxed), ip.services.sys) {
         (1.., Some(sys)) => (sys.deliver_signals)(ip, mailbox.signals.swap(0, Relaxed)),
         _ => Ok(()),
     }
+}
+
+fn destroy_all(ip: &mut Interp) -> Res<()> {
+    let dying = &ip.mailbox.dying;
+    // A stack, so that what an object owns dies before the object's next sibling does.
+    let mut doomed = dying.replace(Vec::new());
+    doomed.reverse();
+    while let Some(object) = doomed.pop() {
+        destroy(ip, object)?;
+        doomed.extend(dying.edit().drain(..).rev());
+    }
+    dying.set(doomed);
+    Ok(())
 }
 
 /// Calls the object's `DESTROY`, and then lets go of it.

@@ -130,6 +130,12 @@ impl Warnings {
 }
 
 impl Interp {
+    /// Whether the code that is being compiled has this category on.
+    pub fn compiles_with_warning(&mut self, category: &str) -> bool {
+        let mask = category_mask(self, &category.into()).unwrap_or(0);
+        self.compiling.warnings.covers(self, mask & mask.wrapping_neg())
+    }
+
     /// Whether the running statement has this category on.
     pub fn is_warning_on(&mut self, category: Warning) -> bool {
         self.context().pragmas.warnings.covers(self, 1 << category as u32)

@@ -216,6 +216,23 @@ pub fn may_act(expr: &Expr) -> bool {
     acts || any_operand(expr, &mut may_act)
 }
 
+/// Whether its own code, leaving aside the subs that it calls, may take elements from some array.
+pub fn may_shorten_array(expr: &Expr) -> bool {
+    let is_old_array = |target: &Expr| match target {
+        Expr::Declare(_) => false,
+        _ => matches!(target, Expr::LastIndex(_)) || sigil_of(target) == Some(Sigil::Array),
+    };
+    let shortens = match expr {
+        Expr::Assign { target, .. } | Expr::Undefine(target) => flatten([&**target]).into_iter().any(is_old_array),
+        Expr::Builtin(Op::Shift | Op::Pop | Op::Splice, _) => true,
+        Expr::Do(block) | Expr::EvalBlock(block) => {
+            block.statements.iter().any(|it| matches!(&it.kind, StatementKind::Expr(expr) if may_shorten_array(expr)))
+        }
+        _ => false,
+    };
+    shortens || any_operand(expr, &mut may_shorten_array)
+}
+
 /// Whether it may add to or take from `@_`.
 pub fn may_reshape_args(expr: &Expr) -> bool {
     match expr {

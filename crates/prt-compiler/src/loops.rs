@@ -178,19 +178,20 @@ impl Function<'_> {
     }
 
     /// Evaluates a loop's list, opens its scope, and starts it. Gives the first of its two registers.
-    fn start_loop(&mut self, items: &[&Expr], flags: u8, mode: Mode) -> Loc {
+    /// With `array_flags`, a lone array is walked in place.
+    fn start_loop(&mut self, items: &[&Expr], array_flags: Option<u8>, mode: Mode) -> Loc {
         let mark = self.next_temp;
         let open = |this: &mut Self| {
             this.open_scope(ScopeKind::WithinStatement);
             [this.new_register(), this.new_register()][0]
         };
-        let state = match items {
-            [Expr::Range { from, to, .. }] => {
+        let state = match (items, array_flags) {
+            ([Expr::Range { from, to, .. }], _) => {
                 let (bounds, state) = (self.operands(&[from, to]), open(self));
                 emit!(self, LoopRange, state, bounds[0], bounds[1]);
                 state
             }
-            [array] if sigil_of(array) == Some(Sigil::Array) => {
+            ([array], Some(flags)) if sigil_of(array) == Some(Sigil::Array) => {
                 let ((array, _), state) = (self.container(array, true), open(self));
                 emit!(self, LoopArray[flags], state, array);
                 state
@@ -266,7 +267,7 @@ impl Function<'_> {
         let (site, top, test) = (self.site, self.label(), self.label());
         self.declare_all(list);
         let mode = Mode::Places { aliases: self.boolean(true), missing: Missing::Create };
-        let state = self.start_loop(&flatten([list]), 0, mode);
+        let state = self.start_loop(&flatten([list]), Some(0), mode);
         let needs_sweep = mem::take(&mut self.needs_sweep);
         let bindings: Vec<_> = variables.iter().map(|variable| self.binding(variable)).collect();
         let heights = self.open_loop_heights();
@@ -330,7 +331,7 @@ impl Function<'_> {
         let has_element = items.iter().any(|item| matches!(item, Expr::Element { .. }));
         let mode =
             if has_element { Mode::Places { aliases: self.boolean(true), missing: Missing::Create } } else { mode };
-        let state = self.start_loop(&items, flag::FIXED, mode);
+        let state = self.start_loop(&items, (!effects::may_shorten_array(body)).then_some(flag::FIXED), mode);
         let (needs_sweep, topic) = (mem::take(&mut self.needs_sweep), self.sink.special("_"));
         let binding = self.bind_global(topic);
         emit!(self, Jump, test);

@@ -83,6 +83,7 @@ impl Parser<'_> {
         self.expect("(")?;
         let condition = self.expression()?;
         self.expect(")")?;
+        self.check_condition(&condition)?;
         self.state.scopes.introduce();
         Ok(Branch { site, condition, negated, body: self.block()? })
     }

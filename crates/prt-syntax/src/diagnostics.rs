@@ -13,7 +13,7 @@ const MAX_EXCERPT: usize = 200;
 
 impl Parser<'_> {
     /// `MESSAGE at FILE line N`, then `ending`.
-    fn located(&mut self, message: &str, pos: usize, ending: &[u8]) -> Vec<u8> {
+    pub fn located(&mut self, message: &str, pos: usize, ending: &[u8]) -> Vec<u8> {
         // The end of the text belongs to its last line.
         let line = self.src.line_at(pos.min(self.src.text.len().saturating_sub(1)));
         [message.as_bytes(), b" at ", self.src.file, format!(" line {line}").as_bytes(), ending].concat()

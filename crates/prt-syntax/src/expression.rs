@@ -201,6 +201,7 @@ impl Parser<'_> {
         if op == LogicalOp::And && matches!(left, Expr::Const(Constant::Int(0))) && declares(&right) {
             return Err(self.fatal("This use of my() in false conditional is no longer allowed"));
         }
+        self.check_logical(op, &left)?;
         Ok(Expr::Logical(op, Box::new(left), Box::new(right)))
     }
 

@@ -20,6 +20,7 @@ mod heredoc;
 mod interpolate;
 mod keyword;
 mod lexical_sub;
+mod lint;
 mod list_op;
 mod literal_overload;
 mod lvalue;

@@ -58,6 +58,7 @@ impl Parser<'_> {
         if sigil == Sigil::Array && self.state.scratch == "main::_" {
             return Expr::Args;
         }
+        self.count_mention();
         Expr::Global(sigil, self.world.bind_glob(&self.state.scratch, sigil))
     }
 
@@ -100,7 +101,7 @@ impl Parser<'_> {
             _ if self.hint(HintBits::STRICT_VARS) => self.check_declared(sigil, name)?,
             _ => {}
         }
-        Ok(self.global(sigil, name))
+        Ok(self.undeclared_global(sigil, name))
     }
 
     /// Warns if a named sub captures a variable that an enclosing sub makes anew at each call.

@@ -46,6 +46,7 @@ pub struct State {
     pub classes: Vec<crate::class::OpenClass>,
     /// The invocant of the method being read.
     pub invocant: Option<crate::tree::Var>,
+    pub mentions: crate::lint::Mentions,
     /// Reused for qualified names.
     pub scratch: String,
     hints: Hints,
@@ -69,6 +70,7 @@ pub fn parse(source: &Source, world: &mut dyn World) -> Result<Sub, Error> {
         required: HashSet::new(),
         classes: Vec::new(),
         invocant: None,
+        mentions: Default::default(),
         scratch: String::new(),
         hints: Hints::default(),
         is_utf8: source.is_utf8,
@@ -92,6 +94,7 @@ impl Parser<'_> {
         let mut file = self.new_sub(String::new());
         file.body = self.statements_to_end()?;
         self.check_complaints()?;
+        self.report_single_mentions()?;
         Ok(file)
     }
 

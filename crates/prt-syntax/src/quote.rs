@@ -185,6 +185,7 @@ impl<'a> Parser<'a> {
         let text = match (word, quoted.open) {
             ("qw", _) => {
                 let text = quoted.verbatim();
+                self.check_word_list(&text)?;
                 let words = text.split(|&byte| is_space(byte)).filter(|word| !word.is_empty());
                 return self.maybe_sliced(Expr::List(words.map(|word| self.plain_string(word)).collect()));
             }

@@ -78,22 +78,31 @@ impl Parser<'_> {
 
     pub fn statements(&mut self, mut term_first: bool) -> Parsed<Block> {
         let (mut statements, outer_classes) = (Vec::new(), self.state.classes.len());
+        let mut void_warning: Option<Vec<u8>> = None;
         while !self.at_end_of_code() && self.src.peek() != b'}' {
             if !self.src.take(";") {
                 let site = self.site();
                 let labels = self.labels();
                 let site = if labels.is_empty() { site } else { self.site() };
+                let start = self.src.pos;
                 let kind = match self.src.peek() {
                     b'{' if term_first => self.simple_statement(site)?,
                     b'{' if !labels.is_empty() => self.bare_block()?,
                     _ => self.statement(site)?,
                 };
                 if !(labels.is_empty() && matches!(kind, StatementKind::Empty)) {
+                    if let Some(message) = core::mem::replace(&mut void_warning, self.void_warning(&kind, start)) {
+                        self.world.warn("void", &message)?;
+                    }
                     statements.push(Statement { site, labels, kind });
                 }
                 self.state.scopes.introduce();
             }
             term_first = false;
+        }
+        if let Some(message) = void_warning.filter(|_| self.is_at_top_level() && self.state.kind == SourceKind::Program)
+        {
+            self.world.warn("void", &message)?;
         }
         self.seal_classes(outer_classes)?;
         Ok(Block { statements })

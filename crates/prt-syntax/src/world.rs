@@ -104,6 +104,16 @@ pub trait World {
     /// The source ends with `__DATA__` or `__END__` on `line`. The handle `name` is to read `data`.
     fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error>;
 
+    /// Whether this category of warnings is on here.
+    fn warns(&mut self, _category: &str) -> bool {
+        false
+    }
+
+    /// Whether nothing but one variable in this source has to do with the glob.
+    fn is_unknown_elsewhere(&mut self, _glob: GlobId) -> bool {
+        false
+    }
+
     /// A compile-time warning, with its place and newline, to be given if its category is on.
     fn warn(&mut self, category: &str, message: &[u8]) -> Result<(), Error>;
 }

@@ -154,6 +154,20 @@ impl World for Compilation<'_> {
         is_imported
     }
 
+    fn warns(&mut self, category: &str) -> bool {
+        self.ip.compiles_with_warning(category)
+    }
+
+    fn is_unknown_elsewhere(&mut self, glob: GlobId) -> bool {
+        let Some(glob) = self.unit.glob(glob.0) else { return false };
+        // Its stash, this unit and `glob` hold it. A native module may read its variables without ever binding them.
+        let module = glob.package().name().to_text().replace("::", "/") + ".pm";
+        glob.count() == 3
+            && (glob.code().is_none() && glob.io().is_none())
+            && ![Sigil::Scalar, Sigil::Array, Sigil::Hash].into_iter().any(|sigil| glob.is_imported(sigil))
+            && self.ip.glob("main::INC").hash().stored(&module.as_str().into()).is_none()
+    }
+
     fn is_package(&mut self, name: &str) -> bool {
         self.ip.find_glob(&[name, "::"].concat()).is_some()
     }

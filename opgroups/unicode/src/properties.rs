@@ -62,7 +62,9 @@ pub fn find(name: &str, ignore_case: bool) -> UnicodeProperty {
     let bare = key.strip_prefix("is").unwrap_or(&key);
     // A value between delimiters is a pattern.
     let is_wildcard = value.is_some_and(|value| value.len() > 2 && value.starts_with(['/', ':', '!', '<', '(']));
-    match find(&key).or_else(|| find(bare)) {
+    // Blocks come last, since finding one by name means walking through them all.
+    let as_block = || value.is_none().then(|| key.strip_prefix("in").and_then(block).or_else(|| block(bare)))?;
+    match find(&key).or_else(|| find(bare)).or_else(as_block) {
         Some(ranges) => UnicodeProperty::Ranges(ranges),
         None if is_wildcard || UNSUPPORTED.split_ascii_whitespace().any(|known| known == bare) => {
             UnicodeProperty::Unsupported
@@ -84,11 +86,7 @@ fn alone(name: &str, ignore_case: bool) -> Option<Ranges> {
         }
         "title" | "titlecase" if ignore_case => binary("cased", true, false),
         "title" | "titlecase" => category("lt", false),
-        _ => category(name, ignore_case)
-            .or_else(|| binary(name, true, ignore_case))
-            .or_else(|| script_extension(name))
-            .or_else(|| block(name.strip_prefix("in")?))
-            .or_else(|| block(name)),
+        _ => category(name, ignore_case).or_else(|| binary(name, true, ignore_case)).or_else(|| script_extension(name)),
     }
 }
 
@@ -157,7 +155,8 @@ fn block(name: &str) -> Option<Ranges> {
                 return Some([(block.start(), block.end())].into());
             }
             Some(block) => code = block.end() + 1,
-            // Blocks start at multiples of 16.
+            // Blocks start at multiples of 16, and a plane that has any starts with one.
+            None if code % 0x1_0000 == 0 => code += 0x1_0000,
             None => code += 16,
         }
     }

@@ -5,7 +5,8 @@ use crate::{ContainerMagic, clib};
 use alloc::{boxed::Box, rc::Rc, vec, vec::Vec};
 use core::{cell::Cell, mem, ptr};
 
-/// A string in the one form that equal strings share: Latin-1 if it can be, and inline if it fits.
+/// A string that is inline if it fits, and flagged as UTF-8 only if it is not ASCII. A key keeps the form that it was
+/// first stored in, since that decides what `uc` and `\w` make of it, so equal keys may still have two forms.
 #[derive(Clone)]
 #[repr(transparent)]
 pub struct Key(Value);
@@ -18,6 +19,21 @@ impl Key {
             || (value.tag() == tag::STRING && value.as_str().is_some_and(|text| text.len() > 15));
         // SAFETY: `Key` is a transparent wrapper.
         is_canonical.then(|| unsafe { &*ptr::from_ref(value).cast() })
+    }
+
+    #[inline(always)]
+    fn is_utf8(&self) -> bool {
+        self.0.tag() & tag::UTF8 != 0
+    }
+
+    /// The same characters as UTF-8 if these are Latin-1, or the other way round.
+    fn other_form(&self) -> Option<Self> {
+        let mut text = self.0.as_str().filter(|text| !text.bytes().is_ascii())?.clone();
+        match self.is_utf8() {
+            true => text.downgrade().then_some(())?,
+            false => text.upgrade(),
+        }
+        Some(text.into())
     }
 
     /// Which of `hints` is for this key.
@@ -37,7 +53,9 @@ impl From<Str> for Key {
         if Self::view(text.as_value()).is_some() {
             return Self(text.into());
         }
-        text.downgrade();
+        if text.bytes().is_ascii() {
+            text.set_utf8(false);
+        }
         Self(if text.len() <= 15 { text.slice(0..15) } else { text }.into())
     }
 }
@@ -86,23 +104,28 @@ pub(crate) struct Table {
     first: u32,
     /// Where `each` goes on.
     pub cursor: u32,
+    /// Where `each` stops, so that a loop which adds keys comes to an end. The top bit is [`Self::HAS_UTF8`].
+    end: u32,
 }
 
 impl Table {
     const MAX_UNINDEXED: usize = 8;
+    /// Some key has been stored as UTF-8.
+    const HAS_UTF8: u32 = 1 << 31;
 
     /// Empties it, leaving room for exactly `capacity` entries.
     #[inline]
     pub fn reset(&mut self, capacity: usize) {
         (self.entries, self.index) = (Vec::with_capacity(capacity), Box::default());
-        (self.live, self.first, self.cursor) = (0, 0, 0);
+        (self.live, self.first, self.cursor, self.end) = (0, 0, 0, 0);
         self.reindex();
     }
 
     /// Stores `value` under `key`.
     #[inline(always)]
     pub fn put(&mut self, key: &Key, value: Value) {
-        if self.index.is_empty() && self.entries.len() < self.entries.capacity() && self.position(key).is_none() {
+        let has_room = self.index.is_empty() && self.entries.len() < self.entries.capacity();
+        if has_room && !key.is_utf8() && self.position(key).is_none() {
             self.entries.push(Entry { key: key.0.clone(), value });
             self.live += 1;
         } else {
@@ -132,7 +155,7 @@ impl Table {
     #[inline(always)]
     fn position(&self, key: &Key) -> Option<usize> {
         if self.index.is_empty() && !key.0.is_counted() {
-            self.find(key, |stored| key.0.is_identical(stored))
+            self.find(key, |stored| key.0.is_identical(stored)).or_else(|| self.after_miss(key))
         } else {
             self.search(key)
         }
@@ -140,6 +163,21 @@ impl Table {
 
     #[inline(never)]
     fn search(&self, key: &Key) -> Option<usize> {
+        self.search_this_form(key).or_else(|| self.after_miss(key))
+    }
+
+    #[inline(always)]
+    fn after_miss(&self, key: &Key) -> Option<usize> {
+        if key.is_utf8() | (self.end & Self::HAS_UTF8 != 0) { self.search_other_form(key) } else { None }
+    }
+
+    #[cold]
+    fn search_other_form(&self, key: &Key) -> Option<usize> {
+        self.search_this_form(&key.other_form()?)
+    }
+
+    #[inline(always)]
+    fn search_this_form(&self, key: &Key) -> Option<usize> {
         if key.0.is_counted() {
             return self.search_long(key);
         }
@@ -206,6 +244,7 @@ impl Table {
         Self::enter(&mut self.index, &key.0, position);
         self.entries.push(Entry { key: key.0.clone(), value: Value::UNDEF });
         self.live += 1;
+        self.end |= if key.is_utf8() { Self::HAS_UTF8 } else { 0 };
         position
     }
 
@@ -227,8 +266,9 @@ impl Table {
             return;
         }
         if self.len() < self.entries.len() {
-            let passed = self.entries.iter().take(self.cursor as usize);
-            self.cursor = passed.filter(|entry| !entry.key.is_absent()).count() as u32;
+            let kept =
+                |end: u32| self.entries.iter().take(end as usize).filter(|it| !it.key.is_absent()).count() as u32;
+            (self.cursor, self.end) = (kept(self.cursor), self.end & Self::HAS_UTF8 | kept(self.end & !Self::HAS_UTF8));
             self.entries.retain(|entry| !entry.key.is_absent());
             self.first = 0;
         }
@@ -253,8 +293,11 @@ impl Table {
 
     /// The entry at the cursor, which moves on; after the last, it starts again.
     pub fn next(&mut self) -> Option<&Entry> {
-        let from = self.cursor.max(self.first) as usize;
-        let found = self.entries.iter().enumerate().skip(from).find(|(_, entry)| !entry.key.is_absent());
+        if self.cursor == 0 {
+            self.end = self.end & Self::HAS_UTF8 | self.entries.len() as u32;
+        }
+        let (from, end) = (self.cursor.max(self.first) as usize, (self.end & !Self::HAS_UTF8) as usize);
+        let found = self.entries.iter().enumerate().take(end).skip(from).find(|(_, entry)| !entry.key.is_absent());
         self.cursor = found.map_or(0, |(at, _)| at as u32 + 1);
         found.map(|(_, entry)| entry)
     }
