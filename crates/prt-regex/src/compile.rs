@@ -95,7 +95,8 @@ pub fn compile(pattern: &Pattern, utf8: bool, optimize: bool, patience: usize) -
         Prefilter::none()
     };
     let contexts = (optimize && pattern.is_context_free()).then_some(contexts);
-    Box::new(Program { insts, register_count, prefilter, contexts, patience })
+    let group_registers = program::group_register(pattern.group_count + 1);
+    Box::new(Program { insts, register_count, group_registers, prefilter, contexts, patience })
 }
 
 /// `node` as a class, if it always matches one character.

@@ -173,6 +173,13 @@ impl Regex {
         matcher::search(self, program, scratch, input, captures, host)
     }
 
+    /// Whether the cheapest tests show that a search would fail.
+    #[inline(always)]
+    pub fn rules_out(&self, input: &Input) -> bool {
+        self.programs[usize::from(input.utf8)].get().is_some_and(|program| program.prefilter.rejects_at_once(input))
+            && self.pattern.gpos_lead == 0
+    }
+
     /// The number of capture groups, not counting the whole match.
     pub fn group_count(&self) -> usize {
         self.pattern.group_count

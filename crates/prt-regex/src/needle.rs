@@ -47,7 +47,7 @@ impl Needle {
         match self.text.len() {
             _ if self.caseless => {}
             1 => return Some(from + memchr(byte, rest)?),
-            _ if rest.len() >= 64 => {
+            _ if rest.len() >= 16 + self.text.len() => {
                 let finder = self.finder.get_or_init(|| memmem::Finder::new(&self.text).into_owned().into());
                 return Some(from + finder.find(rest)?);
             }

@@ -186,7 +186,7 @@ impl Prefilter {
     }
 
     /// The tests that are cheap enough to inline into the caller.
-    #[inline]
+    #[inline(always)]
     pub fn rejects_at_once(&self, input: &Input) -> bool {
         let length = input.subject.len();
         self.only_start(input)

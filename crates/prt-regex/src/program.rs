@@ -32,6 +32,8 @@ pub const fn group_register(group: usize) -> Register {
 pub struct Program {
     pub insts: Vec<Inst>,
     pub register_count: usize,
+    /// How many of them are fixed or hold groups.
+    pub group_registers: usize,
     pub prefilter: Prefilter,
     /// Present if a failure may be remembered.
     pub contexts: Option<Contexts>,

@@ -51,14 +51,14 @@ impl Host for Patience {
     }
 }
 
-fn search(regex: &Regex, input: &Input) -> Result<Option<Captures>, Interrupted> {
+fn search(regex: &Regex, scratch: &mut Scratch, input: &Input) -> Result<Option<Captures>, Interrupted> {
     let mut captures = Captures::default();
-    Ok(regex.search(&mut Scratch::default(), input, &mut captures, &mut Patience(200))?.then_some(captures))
+    Ok(regex.search(scratch, input, &mut captures, &mut Patience(200))?.then_some(captures))
 }
 
 #[test]
 fn optimisations_change_no_result() {
-    let (mut random, mut matched) = (Random(1), 0);
+    let (mut random, mut reused, mut matched) = (Random(1), Scratch::default(), 0);
     for _ in 0..20_000 {
         let pattern = random.pattern(2);
         let compile = |optimize, patience| {
@@ -79,10 +79,14 @@ fn optimisations_change_no_result() {
             let start = usize::from(round > 3 && subject.first().is_some_and(u8::is_ascii));
             let input = Input { subject, utf8, start, gpos: start, not_empty_at_start: round > 5 };
             // Endless recursion, or too much work, can lie on a path that the optimisations skip.
-            let Ok(expected) = search(&plain, &input) else { continue };
+            let Ok(expected) = search(&plain, &mut Scratch::default(), &input) else { continue };
             matched += usize::from(expected.is_some());
             for regex in [&fast, &memoizing] {
-                assert_eq!(search(regex, &input).as_ref(), Ok(&expected), "/{pattern}/ on {text:?}, round {round}");
+                assert_eq!(
+                    search(regex, &mut reused, &input).as_ref(),
+                    Ok(&expected),
+                    "/{pattern}/ on {text:?}, round {round}"
+                );
             }
         }
     }
@@ -101,7 +105,7 @@ fn garbage_causes_no_panic() {
         compiled += 1;
         let subject = random.bytes(b"ab\n\x80\xbf\xc3\xe2\xf0\xff", 8);
         let input = Input { start: random.below(4), gpos: random.below(9), ..Input::new(&subject, true) };
-        if let Ok(Some(captures)) = search(&regex, &input) {
+        if let Ok(Some(captures)) = search(&regex, &mut Scratch::default(), &input) {
             assert!(subject.get(captures.get(0).unwrap()).is_some());
         }
     }

@@ -13,48 +13,63 @@ use libprt::{
 
 pub fn match_op(ip: &mut Interp, args: Args) -> Res<Value> {
     Site::run(ip, args.skip(1), |ip, site, program| {
-        let failure = || if args.want == Want::List { Value::PUSHED } else { Value::FALSE };
-        if site.is_spent.as_ref().is_some_and(|is_spent| is_spent.get()) {
-            ip.arg(args, 0)
-                .as_cell()
-                .filter(|_| site.has(PatternFlags::GLOBAL) && !site.has(PatternFlags::KEEP_POS))
-                .inspect(|cell| cell.set_position(None));
-            return Ok(failure());
+        let target = ip.take_arg(args, 0);
+        let (subject, variable) = (site.subject(ip, &target)?, target.as_cell());
+        let start = start_in(&subject, variable, site.has(PatternFlags::GLOBAL));
+        // Most matches fail, and most of those at the first byte.
+        if program.rules_out(&subject, start) {
+            Ok(failure(site, variable, args.want))
+        } else {
+            run_match(ip, args, site, program, (&subject, variable), start)
         }
-        let (target, substitute) = (ip.take_arg(args, 0), stand_in(ip, args.skip(1), program));
-        let (subject, is_global) = (site.subject(ip, &target)?, site.has(PatternFlags::GLOBAL));
-        let mut start = start_in(&subject, target.as_cell(), is_global);
-        if start.offset > 0 && program.compiled.regex.gpos_lead() > 0 {
-            // The first match may begin before `pos`, for its `\G` to fall there.
-            let index = subject.char_index(start.offset).saturating_sub(program.compiled.regex.gpos_lead());
-            start = Start { offset: subject.byte_offset(index), must_advance: false, ..start };
+    })
+}
+
+#[inline(always)]
+fn failure(site: &Site, variable: Option<&Scalar>, want: Want) -> Value {
+    if site.has(PatternFlags::GLOBAL) && !site.has(PatternFlags::KEEP_POS) {
+        variable.inspect(|cell| cell.set_position(None));
+    }
+    if want == Want::List { Value::PUSHED } else { Value::FALSE }
+}
+
+#[inline(never)]
+fn run_match(
+    ip: &mut Interp,
+    args: Args,
+    site: &Site,
+    program: &Program,
+    (subject, variable): (&Str, Option<&Scalar>),
+    mut start: Start,
+) -> Res<Value> {
+    if site.is_spent.as_ref().is_some_and(|is_spent| is_spent.get()) {
+        return Ok(failure(site, variable, args.want));
+    }
+    if start.offset > 0 && program.compiled.regex.gpos_lead() > 0 {
+        // The first match may begin before `pos`, for its `\G` to fall there.
+        let index = subject.char_index(start.offset).saturating_sub(program.compiled.regex.gpos_lead());
+        start = Start { offset: subject.byte_offset(index), must_advance: false, ..start };
+    }
+    let (substitute, is_global, is_list) =
+        (stand_in(ip, args.skip(1), program), site.has(PatternFlags::GLOBAL), args.want == Want::List);
+    site.search(substitute.as_ref().unwrap_or(program), subject, variable, |search| {
+        let end = if is_global && is_list {
+            push_all_matches(ip, search, start)?
+        } else {
+            search.find(ip, start)?.map(Start::after)
+        };
+        let Some(end) = end else { return Ok(failure(site, variable, args.want)) };
+        if is_global && let Some(cell) = variable {
+            let position = Position { offset: end.offset, after_empty_match: end.must_advance };
+            cell.set_position((!is_list || site.has(PatternFlags::KEEP_POS)).then_some(position));
         }
-        site.search(substitute.as_ref().unwrap_or(program), &subject, target.as_cell(), |search| {
-            let end = if is_global && args.want == Want::List {
-                push_all_matches(ip, search, start)?
-            } else {
-                search.find(ip, start)?.map(Start::after)
-            };
-            if is_global && let Some(cell) = target.as_cell() {
-                match end {
-                    Some(end) if args.want != Want::List || site.has(PatternFlags::KEEP_POS) => {
-                        cell.set_position(Some(Position { offset: end.offset, after_empty_match: end.must_advance }));
-                    }
-                    None if site.has(PatternFlags::KEEP_POS) => {}
-                    _ => cell.set_position(None),
-                }
-            }
-            if end.is_none() {
-                return Ok(failure());
-            }
-            let has_pushed = args.want == Want::List && (is_global || search.push_groups(ip) > 0);
-            search.record(ip);
-            if let Some(is_spent) = &site.is_spent {
-                is_spent.set(true);
-                site.shared.spent.borrow_mut().push((ip.context().package, is_spent.clone()));
-            }
-            Ok(if has_pushed { Value::PUSHED } else { Value::TRUE })
-        })
+        let has_pushed = is_list && (is_global || search.push_groups(ip) > 0);
+        search.record(ip);
+        if let Some(is_spent) = &site.is_spent {
+            is_spent.set(true);
+            site.shared.spent.borrow_mut().push((ip.context().package, is_spent.clone()));
+        }
+        Ok(if has_pushed { Value::PUSHED } else { Value::TRUE })
     })
 }
 

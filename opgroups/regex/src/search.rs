@@ -35,10 +35,29 @@ pub struct Start {
 }
 
 impl Start {
+    #[inline(always)]
+    fn input(self, subject: &Str) -> Input<'_> {
+        Input {
+            subject: subject.bytes(),
+            utf8: subject.is_utf8(),
+            start: self.offset,
+            gpos: self.anchor,
+            not_empty_at_start: self.must_advance,
+        }
+    }
+
     /// Where the search after a match of `range` starts.
     #[inline(always)]
     pub fn after(range: Range<usize>) -> Self {
         Self { offset: range.end, anchor: range.end, must_advance: range.is_empty() }
+    }
+}
+
+impl Program {
+    /// Whether a glance shows that there is no match.
+    #[inline(always)]
+    pub fn rules_out(&self, subject: &Str, start: Start) -> bool {
+        self.compiled.is_self_contained && self.compiled.regex.rules_out(&start.input(subject))
     }
 }
 
@@ -76,13 +95,7 @@ impl Search<'_> {
     /// The bytes of the next match. After a failure, the groups are still those of the last success.
     #[inline(always)]
     pub fn find(&mut self, ip: &mut Interp, start: Start) -> Res<Option<Range<usize>>> {
-        let input = Input {
-            subject: self.subject.bytes(),
-            utf8: self.subject.is_utf8(),
-            start: start.offset,
-            gpos: start.anchor,
-            not_empty_at_start: start.must_advance,
-        };
+        let input = start.input(self.subject);
         let Workspace { scratch, captures, .. } = &mut *self.work;
         if !self.program.compiled.is_self_contained {
             let found = host::search(ip, self.program, (self.subject, self.variable), &input, scratch, captures)?;

@@ -64,18 +64,24 @@ pub fn subst(ip: &mut Interp, args: Args) -> Res<Value> {
         if !returns_copy && variable.is_some_and(|cell| cell.has(Flags::READ_ONLY)) {
             die!(ip, "Modification of a read-only value attempted");
         }
-        let (subject, substitute) = (site.subject(ip, &target)?, stand_in(ip, args.skip(2), program));
+        let subject = site.subject(ip, &target)?;
+        let start = start_in(&subject, variable, false);
+        let failure = || {
+            Ok(if returns_copy {
+                subject.clone().into()
+            } else if is_looped {
+                Value::UNDEF
+            } else {
+                Value::FALSE
+            })
+        };
+        if program.rules_out(&subject, start) {
+            return failure();
+        }
+        let substitute = stand_in(ip, args.skip(2), program);
         let program = substitute.as_ref().unwrap_or(program);
         site.search(program, &subject, variable, |search| {
-            let Some(mut range) = search.find(ip, start_in(&subject, variable, false))? else {
-                return Ok(if returns_copy {
-                    subject.clone().into()
-                } else if is_looped {
-                    Value::UNDEF
-                } else {
-                    Value::FALSE
-                });
-            };
+            let Some(mut range) = search.find(ip, start)? else { return failure() };
             let mut output = Output::default();
             if is_looped {
                 search.record(ip);

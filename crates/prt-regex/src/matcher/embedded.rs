@@ -39,7 +39,7 @@ impl Matcher<'_> {
         if stalled.any(|call| call.group == group && call.pos == pos) {
             return Err(Interrupted::InfiniteRecursion);
         }
-        let caller_registers = self.scratch.registers[..].into();
+        let caller_registers = self.scratch.registers[..self.program.register_count].into();
         self.scratch.calls.push(Call { group, return_to, pos, caller_registers });
         self.scratch.stack.push(Frame::Uncall);
         self.set(CALL, self.scratch.calls.len() - 1);

@@ -50,8 +50,11 @@ impl Scratch {
 
     #[inline]
     fn reset(&mut self, program: &Program) {
-        self.registers.clear();
-        self.registers.resize(program.register_count, UNSET);
+        if self.registers.len() < program.register_count {
+            self.registers.resize(program.register_count, UNSET);
+        }
+        // The others are written before they are read.
+        self.registers[..program.group_registers].fill(UNSET);
         self.registers[LAST_CLOSED] = 0;
         self.stack.clear();
         if !(self.calls.is_empty() && self.suspended.is_empty() && self.memo.is_unused()) {
@@ -128,7 +131,8 @@ pub fn search(
 #[inline]
 fn match_bytes(subject: &[u8], pos: usize, text: &[u8], normalize: impl Fn(&u8) -> u8) -> Option<usize> {
     let end = pos + text.len();
-    subject.get(pos..end)?.iter().zip(text).all(|(found, &wanted)| normalize(found) == wanted).then_some(end)
+    let found = subject.get(pos..end)?;
+    (0..text.len()).all(|at| normalize(&found[at]) == text[at]).then_some(end)
 }
 
 impl Matcher<'_> {
