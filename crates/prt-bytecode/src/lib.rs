@@ -31,3 +31,6 @@ pub use unit::{
     Body, Capture, CaptureSource, Chunk, EvalBinding, EvalName, Fact, Loop, PoolEntry, Site, Step, SubDef, SubFlags,
     VariableName,
 };
+
+/// The name of the sub that a code block in `m//` or `s///` is compiled to.
+pub const PATTERN_BLOCK: &str = "(?{})";

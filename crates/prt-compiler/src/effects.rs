@@ -174,7 +174,7 @@ pub fn may_assign(expr: &Expr) -> bool {
         | MethodCall { .. }
         | EvalString { .. }
         | Sort { order: Order::Sub(_), .. } => true,
-        Transliterate { replacement, flags, .. } => changes_target(replacement, *flags),
+        Transliterate { search, replacement, flags, .. } => changes_target(search, replacement, *flags),
         Builtin(Op::Substr, args) => args.len() == 4,
         Builtin(Op::Require | Op::DoFile | Op::Tie, _) => true,
         Builtin(op, _) => {
@@ -227,7 +227,8 @@ pub fn may_reshape_args(expr: &Expr) -> bool {
 }
 
 /// Whether a `tr///` does more than count or copy.
-pub fn changes_target(replacement: &[(u64, u64)], flags: TransFlags) -> bool {
+pub fn changes_target(search: &[(u64, u64)], replacement: &[(u64, u64)], flags: TransFlags) -> bool {
+    let keeps_characters = replacement.is_empty() || (search == replacement && !flags.contains(TransFlags::COMPLEMENT));
     !flags.contains(TransFlags::RETURN_COPY)
-        && (!replacement.is_empty() || flags.intersects(TransFlags::DELETE | TransFlags::SQUEEZE))
+        && (!keeps_characters || flags.intersects(TransFlags::DELETE | TransFlags::SQUEEZE))
 }

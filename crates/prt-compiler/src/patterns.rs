@@ -182,8 +182,10 @@ impl Function<'_> {
             Expr::Substitute { target, pattern, replacement } => self.substitute(target, pattern, replacement, out),
             Expr::Transliterate { target, search, replacement, flags } => {
                 let count = self.list_of(3, &[], |this, _| {
-                    let mut values =
-                        this.target(target, effects::changes_target(replacement, *flags).then_some(Missing::Create));
+                    let mut values = this.target(
+                        target,
+                        effects::changes_target(search, replacement, *flags).then_some(Missing::Create),
+                    );
                     for ranges in [search, replacement] {
                         let bytes =
                             ranges.iter().flat_map(|&(first, last)| [first, last]).flat_map(u64::to_le_bytes).collect();

@@ -154,7 +154,7 @@ impl Parser<'_> {
         }
         let mut args = args.into_iter();
         let pattern = match args.next().map_or_else(|| string(" "), unparenthesized) {
-            Expr::Match { pattern, .. } => pattern,
+            Expr::Match { pattern, target } if matches!(*target, Expr::Global(..)) => pattern,
             other => self.expression_pattern(other, PatternFlags::SPLIT_EXPRESSION)?,
         };
         let subject = Box::new(args.next().unwrap_or_else(|| self.topic()));

@@ -29,6 +29,16 @@ fn modifier(letter: u8, earlier: PatternFlags) -> Option<PatternFlags> {
     })
 }
 
+/// Only the code blocks of a `qr//` show as subs.
+fn with_inline_blocks(mut pattern: Pattern) -> Pattern {
+    for part in &mut pattern.parts {
+        if let PatternPart::Code(_, sub) = part {
+            sub.name = prt_bytecode::PATTERN_BLOCK.into();
+        }
+    }
+    pattern
+}
+
 impl<'a> Parser<'a> {
     fn default_flags(&self, has_charset: bool) -> PatternFlags {
         let letters = self.world.default_modifiers();
@@ -138,7 +148,11 @@ impl<'a> Parser<'a> {
         let (mut flags, _) = self.modifiers(if is_quote { b"" } else { b"gc" })?;
         flags.set(PatternFlags::MATCH_ONCE, quoted.open == b'?' && !is_quote);
         let pattern = self.pattern(quoted, flags)?;
-        Ok(if is_quote { Expr::QuotePattern(pattern) } else { Expr::Match { target: Box::new(self.topic()), pattern } })
+        Ok(if is_quote {
+            Expr::QuotePattern(pattern)
+        } else {
+            Expr::Match { target: Box::new(self.topic()), pattern: with_inline_blocks(pattern) }
+        })
     }
 
     /// Both halves of `s///` or `tr///`, which messages call `operation`.
@@ -158,7 +172,7 @@ impl<'a> Parser<'a> {
     pub fn substitution(&mut self) -> Parsed<Expr> {
         let (search, replacement) = self.halves("Substitution")?;
         let (flags, evaluations) = self.modifiers(b"gcer")?;
-        let pattern = self.pattern(search, flags)?;
+        let pattern = with_inline_blocks(self.pattern(search, flags)?);
         let line = self.src.line_at(replacement.start);
         let mut replacement = if evaluations > 0 {
             let code = replacement.unprotected();
@@ -185,8 +199,19 @@ impl<'a> Parser<'a> {
             b's' => TransFlags::SQUEEZE,
             _ => TransFlags::RETURN_COPY,
         };
-        let flags = self.src.take_while(|letter| b"cdsr".contains(&letter)).iter().copied().map(flag).collect();
+        let flags: TransFlags =
+            self.src.take_while(|letter| b"cdsr".contains(&letter)).iter().copied().map(flag).collect();
         let (search, replacement) = (self.character_list(search)?, self.character_list(replacement)?);
+        let [found, given] = [&search, &replacement]
+            .map(|ranges| ranges.iter().map(|&(first, last)| u128::from(last - first) + 1).sum::<u128>());
+        match flags {
+            _ if flags.contains(TransFlags::COMPLEMENT) => {}
+            _ if given > found => self.warn("misc", "Replacement list is longer than search list")?,
+            _ if given == found && given > 0 && flags.contains(TransFlags::DELETE) => {
+                self.warn("misc", "Useless use of /d modifier in transliteration operator")?
+            }
+            _ => {}
+        }
         Ok(Expr::Transliterate { target: Box::new(self.topic()), search, replacement, flags })
     }
 

@@ -39,3 +39,6 @@ our ($REGMARK, $REGERROR);
 print "mark $REGMARK\n";
 'ab' =~ /a(*COMMIT:here)c/;
 print "error $REGERROR\n";
+
+sub holder { 'a' =~ /a(?{ (caller 0)[3] })/; $^R }
+print holder(), "\n";

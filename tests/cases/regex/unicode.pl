@@ -29,3 +29,10 @@ print checkNFC('é') ? "composed\n" : "not composed\n";
 print defined ${^MATCH} ? "set\n" : "unset\n";
 'abc' =~ /(?<it>b)/p;
 print "${^PREMATCH}-${^MATCH}-${^POSTMATCH} ", ref tied %+, "\n";
+
+print join(' ', map { length } "\x{915}\x{94D}\x{937}\x{93F}\x{600}1\r\n\x{1F468}\x{200D}\x{1F469}e\x{301}" =~ /\X/g), "\n";
+
+# A key keeps the UTF-8 flag that gives it Unicode's rules.
+my %count = ('été' => 1);
+$count{$_}++ for 'naïve';
+print join(' ', map { uc } sort keys %count), "\n";

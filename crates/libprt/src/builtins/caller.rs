@@ -27,8 +27,9 @@ fn level(ip: &Interp, mut wanted: usize) -> Option<Level<'_>> {
             }
         }
         // A `BEGIN` block is called from where it stands, whatever code asked for its file, and inside an `eval`.
-        let is_begin = is_begin(frame);
-        let (is_frame, is_eval) = (frame.request.kind != FrameKind::Program && is_wanted(), is_begin && is_wanted());
+        let (is_begin, is_hidden) =
+            (is_begin(frame), frame.request.kind == FrameKind::Program || is_pattern_block(frame));
+        let (is_frame, is_eval) = (!is_hidden && is_wanted(), is_begin && is_wanted());
         if is_frame || is_eval {
             let caller = index.checked_sub(1).filter(|_| !is_begin).map(|below| &ip.frames[below]);
             let position =
@@ -37,6 +38,11 @@ fn level(ip: &Interp, mut wanted: usize) -> Option<Level<'_>> {
         }
     }
     None
+}
+
+/// A code block in `m//` or `s///` counts as part of the sub that holds it.
+fn is_pattern_block(frame: &Frame) -> bool {
+    frame.parts().is_some_and(|(sub, ..)| sub.name.bytes() == prt_bytecode::PATTERN_BLOCK.as_bytes())
 }
 
 fn is_begin(frame: &Frame) -> bool {
@@ -114,7 +120,10 @@ pub(super) fn wantarray(ip: &mut Interp, _: Args) -> Res<Value> {
 }
 
 pub(super) fn current_sub(ip: &mut Interp, _: Args) -> Res<Value> {
-    let frame =
-        ip.frames.last().filter(|frame| matches!(frame.request.kind, FrameKind::Sub | FrameKind::SubSharingArgs));
+    let frame = ip
+        .frames
+        .iter()
+        .rfind(|frame| !is_pattern_block(frame))
+        .filter(|frame| matches!(frame.request.kind, FrameKind::Sub | FrameKind::SubSharingArgs));
     Ok(frame.map(|frame| frame.code.clone().into_reference()).into())
 }

@@ -2,7 +2,7 @@
 
 use alloc::{rc::Rc, string::String, vec::Vec};
 
-use super::tables;
+use super::tables::{self, listed};
 use crate::class::{Class, SetOperator};
 
 #[derive(Clone)]
@@ -35,10 +35,6 @@ pub enum Property {
     Listed(Rc<[u32]>),
     /// From `(?[ ])`: each class is joined to those before it, and the first to the empty set.
     Combined(Rc<[(SetOperator, Class)]>),
-}
-
-fn listed(inversion_list: &[u32], code: u32) -> bool {
-    inversion_list.partition_point(|&edge| edge <= code) % 2 == 1
 }
 
 /// Whether the engine knows `\p{name}` without a resolver.
