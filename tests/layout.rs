@@ -30,6 +30,7 @@ const BARE: &[(&str, &[&str])] = &[
     ("opgroups/string", &["libprt"]),
     ("opgroups/sys", &["libprt", "prt-os"]),
     ("opgroups/unicode", &["libprt"]),
+    ("opgroups/charnames", &["libprt"]),
     ("bin/prt-runtime", &["libprt", "prt-host"]),
 ];
 

@@ -37,6 +37,8 @@ pub static LINKED: &[&OpGroup] = &[
     &prt_pmc::GROUP,
     #[cfg(feature = "format")]
     &prt_format::GROUP,
+    #[cfg(feature = "charnames")]
+    &prt_charnames::GROUP,
     #[cfg(feature = "unicode")]
     &prt_unicode::GROUP,
     #[cfg(feature = "eval")]

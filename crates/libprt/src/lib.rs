@@ -54,8 +54,8 @@ pub use prt_bytecode as bytecode;
 pub use prt_bytecode::{Group, Op, Sigil, Want};
 pub use scope::Locals;
 pub use services::{
-    CompilerService, EvalRequest, IoService, PatternReport, RegexService, Services, SysService, UnicodeProperty,
-    UnicodeService,
+    CharnamesService, CompilerService, EvalRequest, IoService, PatternReport, RegexService, Services, SysService,
+    UnicodeProperty, UnicodeService,
 };
 pub use unit::{Context, Pragmas, Unit};
 pub use value::{Array, Code, Flags, Glob, Hash, Io, Key, Native, Number, Scalar, Str, Value};

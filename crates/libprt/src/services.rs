@@ -2,7 +2,7 @@
 
 use crate::{Code, Context, Glob, Hash, Interp, Res, Str, Value};
 use alloc::{rc::Rc, vec::Vec};
-use prt_bytecode::{EvalName, PatternFlags};
+use prt_bytecode::{EvalName, GroupSet, PatternFlags};
 
 /// Each is `None` until its group is added.
 #[derive(Clone, Copy, Default)]
@@ -12,6 +12,7 @@ pub struct Services {
     pub compiler: Option<&'static CompilerService>,
     pub regex: Option<&'static RegexService>,
     pub unicode: Option<&'static UnicodeService>,
+    pub charnames: Option<&'static CharnamesService>,
 }
 
 pub struct IoService {
@@ -78,17 +79,22 @@ pub struct PatternReport {
     pub error: Option<Str>,
     /// Each with the name of its category.
     pub warnings: Vec<(&'static str, Str)>,
-    pub needs_unicode: bool,
+    /// The groups that compiling and matching it will need.
+    pub needs: GroupSet,
 }
 
 pub struct UnicodeService {
     /// The code points of `\p{name}`, with or without `/i`.
     pub property: fn(&str, bool) -> UnicodeProperty,
-    /// The text of `\N{name}`, under the `%^H` that `use charnames` has set.
-    pub character: fn(&mut Interp, &Str, Option<&Hash>) -> Res<Option<Str>>,
+
     /// Whether `\b{kind}` matches at a byte offset, where the kind is `gcb`, `wb`, `sb` or `lb`.
     pub is_boundary: fn(&mut Interp, &str, &Str, usize) -> bool,
     pub is_script_run: fn(&Str) -> bool,
+}
+
+pub struct CharnamesService {
+    /// The text of `\N{name}`, under the `%^H` that `use charnames` has set.
+    pub character: fn(&mut Interp, &Str, Option<&Hash>) -> Res<Option<Str>>,
 }
 
 pub enum UnicodeProperty {

@@ -45,8 +45,9 @@ groups! { // Images store these ids: append, never renumber.
     Codec  CODEC  = 11, "codec",  "Base64, digests and compression";
     Inspect INSPECT = 12, "inspect", "B, which shows values and subs from the inside";
     Data   DATA   = 13, "data",   "Data::Dumper, Storable and Clone";
-    Unicode UNICODE = 14, "unicode", "properties, character names, boundaries and normalization";
+    Unicode UNICODE = 14, "unicode", "properties, boundaries and normalization";
     Pmc    PMC    = 15, "pmc",    "kinds of value that are written in NQP";
+    Charnames CHARNAMES = 16, "charnames", "the names of characters";
 }
 
 impl Group {

@@ -17,8 +17,9 @@ pub fn scan(text: &[u8], report: &mut dyn FnMut(Mention)) {
     for operator in ["=~", "!~"].into_iter().filter(|operator| text.contains(operator)) {
         report(Mention::Op(Group::Regex, operator));
     }
-    for escape in ["\\p", "\\P", "\\N{"].into_iter().filter(|escape| text.contains(escape)) {
-        report(Mention::Op(Group::Unicode, escape));
+    let escapes = [(Group::Unicode, "\\p"), (Group::Unicode, "\\P"), (Group::Charnames, "\\N{")];
+    for (group, escape) in escapes.into_iter().filter(|(_, escape)| text.contains(escape)) {
+        report(Mention::Op(group, escape));
     }
     let is_in_word = |character: char| character.is_alphanumeric() || matches!(character, '_' | ':');
     let (mut rest, mut previous) = (&*text, "");

@@ -125,17 +125,19 @@ impl World for Compilation<'_> {
         if let Some(error) = report.error {
             return self.guarded(|ip| Err(ip.throw(located(error).into())));
         }
-        if let Some(transcript) = self.transcript.as_mut().filter(|_| report.needs_unicode) {
-            transcript.need(Group::Unicode, "a Unicode property or boundary", file, line);
+        if let Some(transcript) = &mut self.transcript {
+            report.needs.groups().for_each(|group| transcript.need(group, "a pattern", file, line));
         }
         report.warnings.into_iter().try_for_each(|(category, message)| self.warn(category, located(message).bytes()))
     }
 
     fn named_characters(&mut self, name: &Text) -> Result<Option<Text>, Error> {
         let found = self.guarded(|ip| {
-            let Some(unicode) = ip.services.unicode else { return Err(ip.missing_group(Group::Unicode, "\\N{name}")) };
+            let Some(names) = ip.services.charnames else {
+                return Err(ip.missing_group(Group::Charnames, "\\N{name}"));
+            };
             let hints = ip.find_glob("\x08").map(|glob| glob.hash());
-            (unicode.character)(ip, &Str::new(&name.bytes, name.utf8), hints.as_ref())
+            (names.character)(ip, &Str::new(&name.bytes, name.utf8), hints.as_ref())
         })?;
         Ok(found.map(|text| Text { bytes: text.bytes().into(), utf8: text.is_utf8() }))
     }

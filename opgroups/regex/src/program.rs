@@ -11,7 +11,7 @@ use core::{
     ops::Range,
 };
 use libprt::{
-    Class, Code, Hash, Interp, Key, Native, PatternReport, Res, Str, Value, Warning, bytecode::PatternFlags, die,
+    Class, Code, Group, Hash, Interp, Key, Native, PatternReport, Res, Str, Value, Warning, bytecode::PatternFlags, die,
 };
 use prt_regex::{Category, Error, Flags, Options, Regex};
 
@@ -140,7 +140,8 @@ pub fn check(ip: &mut Interp, text: Str, modifiers: PatternFlags) -> Res<Pattern
                 .iter()
                 .map(|warning| (category(warning).1, Str::new(&warning.message, is_utf8)))
                 .collect();
-            PatternReport { error: None, warnings, needs_unicode: findings.needs_unicode || regex.needs_unicode_data() }
+            let needs = findings.needs | regex.needs_unicode_data().then_some(Group::Unicode).into_iter().collect();
+            PatternReport { error: None, warnings, needs }
         }
         // The rest of the program may well run without this pattern.
         Err(error) if error.is_unsupported => PatternReport::default(),

@@ -6,7 +6,7 @@ use crate::{
 };
 use alloc::{format, string::String, vec::Vec};
 use core::cell::{Cell, RefCell};
-use libprt::{Class, Code, Group, Interp, Res, Str, UnicodeProperty, Unwind, Value, die};
+use libprt::{Class, Code, Group, Interp, Res, Str, UnicodeProperty, Unwind, Value, bytecode::GroupSet, die};
 use prt_regex::{NoResolver, Resolver, has_built_in_property};
 
 /// When a pattern is compiled.
@@ -27,7 +27,7 @@ pub struct Findings {
     pub depends_on_scope: bool,
     /// A property stood in as empty.
     pub is_incomplete: bool,
-    pub needs_unicode: bool,
+    pub needs: GroupSet,
 }
 
 pub struct Scope<'a> {
@@ -75,7 +75,9 @@ impl Resolver for Scope<'_> {
     fn property(&self, name: &str, ignore_case: bool) -> Option<Vec<(u32, u32)>> {
         self.ask(|ip, findings| {
             let (may_be_sub, is_built_in) = (properties::may_be_user_defined(name), has_built_in_property(name));
-            findings.needs_unicode |= !is_built_in;
+            if !is_built_in {
+                findings.needs |= GroupSet::UNICODE;
+            }
             findings.depends_on_scope |= may_be_sub;
             if may_be_sub && self.moment == Moment::Checking {
                 return Ok(Some(Vec::new()));
@@ -116,14 +118,16 @@ impl Resolver for Scope<'_> {
 
     fn character(&self, name: &str) -> Option<Vec<u32>> {
         self.ask(|ip, findings| {
-            (findings.needs_unicode, findings.depends_on_scope) = (true, true);
-            let Some(unicode) = ip.services.unicode else { return Err(ip.missing_group(Group::Unicode, "\\N{name}")) };
+            (findings.needs, findings.depends_on_scope) = (findings.needs | GroupSet::CHARNAMES, true);
+            let Some(names) = ip.services.charnames else {
+                return Err(ip.missing_group(Group::Charnames, "\\N{name}"));
+            };
             let hints = if self.moment == Moment::Checking {
                 ip.current_pragmas().hash
             } else {
                 ip.context().pragmas.hash.clone()
             };
-            let found = (unicode.character)(ip, &name.into(), hints.as_ref())?;
+            let found = (names.character)(ip, &name.into(), hints.as_ref())?;
             Ok(found.map(|text| text.chars().map(|code| code as u32).collect()))
         })
     }

@@ -1,5 +1,5 @@
-//! The `unicode` op group: the large tables. It has no ops, but serves the compiler and the `regex` group, and has the
-//! native halves of charnames and Unicode::Normalize.
+//! The `unicode` op group: the large tables. It has no ops, but serves the `regex` group, and has the native half of
+//! Unicode::Normalize.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -7,7 +7,7 @@
 extern crate alloc;
 
 mod boundaries;
-mod names;
+
 mod normalize;
 mod properties;
 mod script_run;
@@ -17,10 +17,7 @@ use libprt::{Group, NativeModule, OpGroup, UnicodeService};
 pub static GROUP: OpGroup = OpGroup {
     group: Group::Unicode,
     ops: &[],
-    modules: &[
-        NativeModule { name: "charnames", subs: names::SUBS, boot: |_| Ok(()) },
-        NativeModule { name: "Unicode::Normalize", subs: normalize::SUBS, boot: |_| Ok(()) },
-    ],
+    modules: &[NativeModule { name: "Unicode::Normalize", subs: normalize::SUBS, boot: |_| Ok(()) }],
     install: |ip| {
         ip.services.unicode = Some(&SERVICE);
         Ok(())
@@ -30,7 +27,7 @@ pub static GROUP: OpGroup = OpGroup {
 
 static SERVICE: UnicodeService = UnicodeService {
     property: properties::find,
-    character: names::character,
+
     is_boundary: boundaries::is_boundary,
     is_script_run: script_run::is_script_run,
 };

@@ -2,7 +2,7 @@ package charnames;
 
 use strict;
 use warnings;
-use opgroup 'unicode';
+use opgroup 'charnames';
 
 require XSLoader;
 

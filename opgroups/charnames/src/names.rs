@@ -1,14 +1,13 @@
-//! Character names, for `\N{...}` and the charnames module.
+//! Finds a character by its name, and the name of a character.
 //!
-//! That module keeps its options in `%^H` as plain strings, which outlast compilation: `charnames/options` has `:full`,
+//! The charnames module keeps its options in `%^H` as plain strings, which outlast compilation: `charnames/options` has `:full`,
 //! `:loose`, `:short` and scripts between commas, and `charnames/alias/NAME` a name or a number.
 
-use crate::to_char;
 use alloc::{
     format,
     string::{String, ToString},
 };
-use icu_properties::{CodePointSetData, props::XidContinue};
+
 use libprt::{Args, Hash, Interp, NativeSub, Res, Str, Value, die};
 
 pub const SUBS: &[NativeSub] =
@@ -28,7 +27,7 @@ const CONTROLS: &str = "NULL,START OF HEADING,START OF TEXT,END OF TEXT,END OF T
     SINGLE CHARACTER INTRODUCER,CONTROL SEQUENCE INTRODUCER,STRING TERMINATOR,OPERATING SYSTEM COMMAND,\
     PRIVACY MESSAGE,APPLICATION PROGRAM COMMAND";
 
-/// [`libprt::UnicodeService::character`]
+/// [`libprt::CharnamesService::character`]
 pub fn character(ip: &mut Interp, name: &Str, hints: Option<&Hash>) -> Res<Option<Str>> {
     let mut hint = |key: &str| hints.map_or(Ok(Value::UNDEF), |hints| ip.hash_get(hints, &key.into()));
     let (translator, options) = (hint("charnames")?, hint("charnames/options")?);
@@ -54,11 +53,7 @@ pub fn character(ip: &mut Interp, name: &Str, hints: Option<&Hash>) -> Res<Optio
 fn check_spelling(ip: &mut Interp, name: &Str) -> Res<()> {
     let name = name.to_text();
     let fits = |at: usize, c: char| {
-        if at == 0 {
-            c.is_alphabetic()
-        } else {
-            CodePointSetData::new::<XidContinue>().contains(c) || " -()".contains(c)
-        }
+        if at == 0 { c.is_alphabetic() } else { unicode_ident::is_xid_continue(c) || " -()".contains(c) }
     };
     let marked = |end: usize| format!("marked by <-- HERE in \\N{{{}<-- HERE {}}}", &name[..end], &name[end..]);
     if let Some((at, c)) = name.char_indices().find(|&(at, c)| !fits(at, c)) {
@@ -125,5 +120,5 @@ fn text_of(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 fn name_of(ip: &mut Interp, args: Args) -> Res<Value> {
-    Ok(to_char(ip.arg_number(args, 0)?.to_uint()).and_then(own_name).as_deref().into())
+    Ok(ip.arg_int(args, 0)?.try_into().ok().and_then(char::from_u32).and_then(own_name).as_deref().into())
 }
