@@ -18,6 +18,11 @@ pub trait ScalarMagic {
         self.set(ip, saved)
     }
 
+    /// Whether [`Self::realize`] would find its variable, and need not make it.
+    fn stands_for_element(&self, _ip: &mut Interp) -> Res<bool> {
+        Ok(false)
+    }
+
     /// The real variable, for one that only stands in for it until `\` asks.
     fn realize(&self, _ip: &mut Interp) -> Res<Option<Scalar>> {
         Ok(None)

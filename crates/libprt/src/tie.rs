@@ -55,6 +55,10 @@ impl ScalarMagic for Element {
         )
     }
 
+    fn stands_for_element(&self, ip: &mut Interp) -> Res<bool> {
+        Ok(!self.container.header().is_some_and(|header| header.has(Flags::MAGIC)) && self.exists(ip)?)
+    }
+
     fn realize(&self, ip: &mut Interp) -> Res<Option<Scalar>> {
         if self.container.header().is_some_and(|header| header.has(Flags::MAGIC)) {
             return Ok(None);

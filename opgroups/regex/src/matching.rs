@@ -13,7 +13,7 @@ use libprt::{
 
 pub fn match_op(ip: &mut Interp, args: Args) -> Res<Value> {
     Site::run(ip, args.skip(1), |ip, site, program| {
-        let target = ip.take_arg(args, 0);
+        let target = Site::target(ip, args)?;
         let (subject, variable) = (site.subject(ip, &target)?, target.as_cell());
         let start = start_in(&subject, variable, site.has(PatternFlags::GLOBAL));
         // Most matches fail, and most of those at the first byte.

@@ -9,7 +9,7 @@ use crate::{
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::cell::{Cell, OnceCell, RefCell};
 use libprt::{
-    Args, Class, Group, Interp, Locals, Native, Res, Str, Value,
+    Args, Class, Flags, Group, Interp, Locals, Native, Res, Scalar, Str, Value,
     bytecode::{HintBits, PatternFlags},
     value::Mutable,
 };
@@ -96,6 +96,16 @@ impl Site {
     #[inline(always)]
     pub fn has(&self, flag: PatternFlags) -> bool {
         self.flags.intersects(flag)
+    }
+
+    /// The op's first argument.
+    #[inline(always)]
+    pub fn target(ip: &mut Interp, args: Args) -> Res<Value> {
+        let target = ip.take_arg(args, 0);
+        match target.as_cell().filter(|cell| cell.has(Flags::MAGIC)) {
+            Some(cell) => ip.position_holder(cell.clone()).map(Scalar::into_thing),
+            None => Ok(target),
+        }
     }
 
     /// The string to search.

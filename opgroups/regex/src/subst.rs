@@ -59,7 +59,7 @@ struct Substitution {
 
 pub fn subst(ip: &mut Interp, args: Args) -> Res<Value> {
     Site::run(ip, args.skip(2), |ip, site, program| {
-        let (target, returns_copy) = (ip.take_arg(args, 0), site.has(PatternFlags::RETURN_COPY));
+        let (target, returns_copy) = (Site::target(ip, args)?, site.has(PatternFlags::RETURN_COPY));
         let (variable, is_looped) = (target.as_cell(), site.has(PatternFlags::REPLACE_IN_LOOP));
         if !returns_copy && variable.is_some_and(|cell| cell.has(Flags::READ_ONLY)) {
             die!(ip, "Modification of a read-only value attempted");

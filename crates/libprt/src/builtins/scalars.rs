@@ -117,12 +117,21 @@ impl ScalarMagic for PositionOf {
     }
 }
 
+impl Interp {
+    /// The variable that has the `pos` of `cell`: itself, unless it stands in for an element that exists by now.
+    #[inline]
+    pub fn position_holder(&mut self, cell: Scalar) -> Res<Scalar> {
+        let Some(magic) = cell.magic() else { return Ok(cell) };
+        Ok(if magic.stands_for_element(self)? { magic.realize(self)?.unwrap_or(cell) } else { cell })
+    }
+}
+
 pub(super) fn pos(ip: &mut Interp, args: Args) -> Res<Value> {
-    PositionOf(ip.arg_cell(args, 0)).get(ip)
+    PositionOf(ip.position_holder(ip.arg_cell(args, 0))?).get(ip)
 }
 
 pub(super) fn pos_alias(ip: &mut Interp, args: Args) -> Res<Value> {
-    Ok(Scalar::magical(PositionOf(ip.arg_cell(args, 0))).into_thing())
+    Ok(Scalar::magical(PositionOf(ip.position_holder(ip.arg_cell(args, 0))?)).into_thing())
 }
 
 pub(super) fn prototype(ip: &mut Interp, args: Args) -> Res<Value> {
