@@ -130,7 +130,11 @@ impl Handle {
     /// Buffers `text` for the op `user`. Call [`Self::end_output`] after the last.
     #[inline]
     pub fn write(&self, ip: &mut Interp, text: &Str, user: &str) -> Res<bool> {
-        if self.stream().try_write(text) { Ok(true) } else { self.encode_and_write(ip, text, user) }
+        if self.stream().try_write(text.bytes(), text.is_utf8()) {
+            Ok(true)
+        } else {
+            self.encode_and_write(ip, text, user)
+        }
     }
 
     #[inline(never)]

@@ -6,7 +6,10 @@ use crate::{
     target::{Target, delegate_if_tied, ordinary_io},
 };
 use alloc::rc::Rc;
-use libprt::{Args, Glob, Interp, Op, Res, Scalar, Str, Value, Want};
+use libprt::{
+    Args, Glob, Interp, Op, Res, Scalar, Str, Value, Want,
+    value::{Scratch, Space},
+};
 
 #[inline]
 fn destination(ip: &mut Interp, state: &State, args: Args) -> Res<Target> {
@@ -45,47 +48,39 @@ fn punctuation(glob: &Glob) -> Option<Str> {
     if glob.holds(&Value::UNDEF) { Some(Str::EMPTY) } else { glob.scalar().edit_text(|text| text.clone()) }
 }
 
-/// Buffers the strings and numbers that need no closer look, and leaves the rest to [`print_list`].
+/// Buffers a short list of strings and numbers in one piece, and leaves any other to [`print_list`].
 #[inline(never)]
 fn print_quickly(ip: &mut Interp, args: Args, is_say: bool) -> Res<Value> {
     let content = simple_destination(ip, args).unwrap_or_default();
     let (Some(handle), Some(state)) = (content.as_native::<Rc<Handle>>(), State::peek(ip)) else {
-        return print_list(ip, args, 0, is_say);
+        return print_list(ip, args, is_say);
     };
     let terminator = if is_say { Some(Str::new(b"\n", false)) } else { punctuation(&state.record_terminator) };
     let (Some(separator), Some(terminator)) = (punctuation(&state.field_separator), terminator) else {
-        return print_list(ip, args, 0, is_say);
+        return print_list(ip, args, is_say);
     };
-    let (items, mut stream, mut done) = (ip.args(args.skip(1)), handle.stream(), 0);
-    for item in items {
-        let mark = stream.unwritten().len();
-        let is_separated = done == 0 || separator.is_empty() || stream.try_write(&separator);
-        if !(is_separated
-            && match item.as_str() {
-                Some(text) => stream.try_write(text),
-                None => item.as_number().is_some_and(|number| stream.try_write(&number.into())),
-            })
-        {
-            stream.unwrite(mark);
-            break;
+    let (items, mut space) = (ip.args(args.skip(1)), Space::default());
+    let mut scratch = Scratch::new(&mut space);
+    let text = match items {
+        [only] if let Some(text) = only.as_str().filter(|_| terminator.is_empty()) => {
+            Some((text.bytes(), text.is_utf8()))
         }
-        done += 1;
-    }
-    // Writing nothing still shows that the stream is open for output.
-    let is_finished = done == items.len() && (done > 0 && terminator.is_empty() || stream.try_write(&terminator));
-    if is_finished && stream.try_end_output(handle.autoflush.get()) {
+        _ => (scratch.join(&separator, items) && scratch.push_str(&terminator)).then(|| scratch.text()).flatten(),
+    };
+    let mut stream = handle.stream();
+    let is_buffered = text.is_some_and(|(bytes, is_utf8)| stream.try_write(bytes, is_utf8));
+    if is_buffered && stream.try_end_output(handle.autoflush.get()) {
         return Ok(1.into());
     }
     drop(stream);
-    if !is_finished {
-        return print_list(ip, args, done, is_say);
+    if !is_buffered {
+        return print_list(ip, args, is_say);
     }
     Ok(if handle.end_output(ip)? { 1.into() } else { Value::UNDEF })
 }
 
-/// Prints all but the first `done` items.
 #[inline(never)]
-fn print_list(ip: &mut Interp, args: Args, done: usize, is_say: bool) -> Res<Value> {
+fn print_list(ip: &mut Interp, args: Args, is_say: bool) -> Res<Value> {
     let state = State::of(ip);
     let target = destination(ip, &state, args)?;
     if target.is_tied() {
@@ -98,7 +93,7 @@ fn print_list(ip: &mut Interp, args: Args, done: usize, is_say: bool) -> Res<Val
     let items = args.skip(1);
     let separator = if items.len() > 1 { ip.get(&state.field_separator.scalar())? } else { Value::UNDEF };
     let terminator = if is_say { "\n".into() } else { ip.get(&state.record_terminator.scalar())? };
-    let written = write_items(ip, &target.handle, items, done, [&separator, &terminator], user);
+    let written = write_items(ip, &target.handle, items, [&separator, &terminator], user);
     // What came before an error is output all the same.
     let ended = target.handle.end_output(ip)?;
     Ok(if written? && ended { 1.into() } else { Value::UNDEF })
@@ -109,12 +104,12 @@ fn write_items(
     ip: &mut Interp,
     handle: &Handle,
     items: Args,
-    done: usize,
+
     [separator, terminator]: [&Value; 2],
     user: &str,
 ) -> Res<bool> {
     let mut written = true;
-    for index in done..items.len() {
+    for index in 0..items.len() {
         if index > 0 && !separator.is_undef() {
             written &= write_value(ip, handle, separator, user)?;
         }

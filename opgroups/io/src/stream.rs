@@ -187,10 +187,9 @@ impl Stream {
         }
     }
 
-    /// Buffers `text` if that is all there is to do.
+    /// Buffers `bytes` if that is all there is to do.
     #[inline(always)]
-    pub fn try_write(&mut self, text: &Str) -> bool {
-        let (bytes, utf8) = (text.bytes(), text.is_utf8());
+    pub fn try_write(&mut self, bytes: &[u8], utf8: bool) -> bool {
         let fits =
             self.output.len() + bytes.len() < self.output_limit && (utf8 == self.layers.utf8 || bytes.is_ascii());
         if fits {
@@ -199,18 +198,15 @@ impl Stream {
         fits
     }
 
-    /// Takes back the output after the first `len` bytes.
-    #[inline]
-    pub fn unwrite(&mut self, len: usize) {
-        self.output.truncate(len);
+    /// Ends one `print`, if that takes neither a system call nor Perl code.
+    #[inline(always)]
+    pub fn try_end_output(&mut self, autoflush: bool) -> bool {
+        self.error.is_none() && if self.buffering == Buffering::Full { !autoflush } else { self.try_append_to_memory() }
     }
 
-    /// Ends one `print`, if that takes neither a system call nor Perl code.
-    #[inline]
-    pub fn try_end_output(&mut self, autoflush: bool) -> bool {
-        let Device::Memory { variable, position } = &mut self.device else {
-            return self.buffering == Buffering::Full && !autoflush && self.error.is_none();
-        };
+    #[inline(never)]
+    fn try_append_to_memory(&mut self) -> bool {
+        let Device::Memory { variable, position } = &mut self.device else { return false };
         let output = &mut self.output;
         let append = |content: &mut Str| {
             (content.len() == *position && !content.is_utf8()).then(|| {
@@ -219,7 +215,7 @@ impl Stream {
                 output.clear();
             })
         };
-        self.error.is_none() && variable.edit_text(append).flatten().is_some()
+        variable.edit_text(append).flatten().is_some()
     }
 
     /// Takes what `measure` chooses from the front of the input, if that is at hand. It gives `None` to take nothing.

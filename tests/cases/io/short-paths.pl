@@ -27,3 +27,10 @@ print join(' ', map { sprintf '%vx', substr $wide, $_->[0], $_->[1] } [3, 1], [5
 print join(' ', substr(1234567, -3), length(-1.5), 'ab' x 3, 'x' x 0, length('abc' x 100), lc 'AbC', uc "a\xe9z" eq "A\xe9Z", ucfirst 'zz'), "\n";
 print join(' ', unpack('H*', pack 'n2 C* ', 1, 65538, 255, '7', 1.5), unpack('H*', pack 'H3 h3 B9 b*', 'abc', '12f', '101', '0110')), "\n";
 print join(' ', map { $_ + 0 } '12', '1.50', '7.', '.5', '1.2.3', '123456789012345', '007'), "\n";
+
+for my $length (0, 15, 16, 240, 255, 256, 257) {
+    my ($long, $joined) = ('x' x $length, '');
+    $joined .= "$_\x{e9}$long" . 12 . -3.5 for 'a', "\x{100}";
+    $joined .= $joined . join "\x{101}", "\xe9", $long, 7;
+    print length $joined, utf8::is_utf8("$long\xe9") ? '' : ' ', unpack('%32W*', $joined), ' ', $long, $length, "\n";
+}

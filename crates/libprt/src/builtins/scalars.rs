@@ -15,6 +15,14 @@ pub(super) fn length(ip: &mut Interp, args: Args) -> Res<Value> {
 pub(super) fn join(ip: &mut Interp, args: Args) -> Res<Value> {
     let items = args.skip(1);
     let separator = if items.len() > 1 || ip.arg(args, 0).is_undef() { ip.arg_str(args, 0)? } else { Str::EMPTY };
+    let mut space = crate::value::Space::default();
+    let mut scratch = crate::value::Scratch::new(&mut space);
+    if items.len() <= 32
+        && scratch.join(&separator, ip.args(items))
+        && let Some((bytes, is_utf8)) = scratch.text()
+    {
+        return Ok(Str::new(bytes, is_utf8).into());
+    }
     let known_len: usize = ip.args(items).iter().map(|item| item.as_str().map_or(4, Str::len)).sum();
     let len = known_len + separator.len() * items.len().saturating_sub(1);
     // With room for a whole short string past its end, each append is two stores.

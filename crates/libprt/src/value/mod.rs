@@ -13,6 +13,7 @@ mod mutable;
 mod number;
 mod opaque;
 mod scalar;
+mod scratch;
 mod shared;
 mod string;
 
@@ -27,6 +28,7 @@ pub use mutable::Mutable;
 pub use number::{Number, Numeral};
 pub use opaque::{Dual, Io, Native, Pattern};
 pub use scalar::{Position, Scalar};
+pub use scratch::{Scratch, Space};
 pub use shared::{Flags, Header, Kind, Shared};
 pub use string::Str;
 

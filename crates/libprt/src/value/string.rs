@@ -477,9 +477,8 @@ impl Str {
             offset -= 1;
             at -= usize::from(!utf8::is_continuation(bytes[offset]));
         }
-        // No word holds more than eight characters.
-        while at + 8 <= index
-            && let Some(word) = bytes[offset..].first_chunk::<8>()
+        while let Some(word) = bytes[offset..].first_chunk::<8>()
+            && at + utf8::count(word) <= index
         {
             at += utf8::count(word);
             offset += 8;

@@ -1,7 +1,10 @@
 //! Concatenation and interpolation: one allocation for any number of parts, and none when appending fits.
 
 use super::access::{is_temporary, writable};
-use crate::{Interp, Res, Str, Value, operators, overload};
+use crate::{
+    Interp, Res, Str, Value, operators, overload,
+    value::{Scratch, Space},
+};
 use alloc::vec::Vec;
 use prt_bytecode::{BinaryOp, Insn, flag};
 
@@ -19,6 +22,39 @@ fn all_operands(carriers: &[Insn], mut skipped: u16, mut visit: impl FnMut(u32) 
 
 #[inline(never)]
 pub(super) fn concat(ip: &mut Interp, insn: &Insn, carriers: &[Insn]) -> Res<()> {
+    let (mut space, is_append) = (Space::default(), insn.flags & flag::ASSIGN != 0);
+    let (mut scratch, mut owns_parts) = (Scratch::new(&mut space), false);
+    for carrier in carriers {
+        let (mut operand, mut next, mut left) = (carrier.a, carrier.b, carrier.x);
+        loop {
+            let part = ip.slot(operand).value();
+            owns_parts |= part.is_counted() && is_temporary(operand);
+            if !scratch.push(part.peek()) {
+                return at_length(ip, insn, carriers);
+            }
+            if left <= 1 {
+                break;
+            }
+            (operand, next, left) = (next, carrier.c, left - 1);
+        }
+    }
+    let Some((bytes, is_utf8)) = scratch.text() else { return at_length(ip, insn, carriers) };
+    if is_append {
+        let Some(text) = appendable(ip.slot(insn.a).edit()) else { return in_general(ip, insn, carriers) };
+        text.push_chars(bytes, is_utf8);
+    }
+    if owns_parts {
+        all_operands(carriers, 0, |operand| {
+            ip.release(operand);
+            true
+        });
+    }
+    if is_append { Ok(()) } else { ip.write(insn.a, Str::new(bytes, is_utf8).into()) }
+}
+
+/// Strings and numbers that are too long for a [`Scratch`], or in different encodings.
+#[inline(never)]
+fn at_length(ip: &mut Interp, insn: &Insn, carriers: &[Insn]) -> Res<()> {
     let (target, is_append) = (ip.peek(insn.a), insn.flags & flag::ASSIGN != 0);
     // `$x = $x . ...` appends as well.
     let continues = !is_append
