@@ -9,6 +9,7 @@
 //! | `print`, `say`, `printf`, `system`, `exec` | the indirect object or undef, then the list | 1 if it was written |
 //! | `match` | the target, then the pattern's parts | `PatternFlags` |
 //! | `subst` | the target, the replacement, then the pattern's parts | `PatternFlags` |
+//! | `substcont` | what `subst` gave, then the replacement for one match | |
 //! | `qr` | the pattern's parts | `PatternFlags` |
 //! | `regcode` | the source of a code block, and its sub | |
 //! | `split` | the subject, the limit (0 if omitted), then the pattern's parts | `PatternFlags` |
@@ -250,6 +251,12 @@ impl Interp {
         if let Some(slot) = self.stack.get_mut(at) {
             *slot = value;
         }
+    }
+
+    /// Moves the values above `height` out, into a vector with no room to spare.
+    #[inline(always)]
+    pub(crate) fn take_pushed(&mut self, height: usize) -> Vec<Value> {
+        self.stack.split_off(height.min(self.stack.len()))
     }
 
     /// Drops the values above `height`.
