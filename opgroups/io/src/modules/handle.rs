@@ -104,8 +104,7 @@ pub fn get_layers(ip: &mut Interp, args: Args) -> Res<Value> {
 /// `PerlIO::Layer->find(NAME)`
 pub fn find_layer(ip: &mut Interp, args: Args) -> Res<Value> {
     let name = ip.operand_str(args, 1)?;
-    let layer =
-        layer_stack::is_known(name.bytes()).then(|| Scalar::new(name.into()).into_reference()).unwrap_or_default();
+    let layer: Value = layer_stack::is_known(name.bytes()).then(|| Scalar::new(name.into()).into_reference()).into();
     let class = ip.class(&"PerlIO::Layer".into());
     ip.bless(&layer, class);
     Ok(layer)
