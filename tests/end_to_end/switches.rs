@@ -79,11 +79,11 @@ fn what_cannot_be_done_is_refused_before_anything_runs() {
     let table: &[(&[&str], &str)] = &[
         (&["-T", "-e", "print 1"], "no taint checks"),
         (&["taint.pl"], "no taint checks"),
-        (&["late.pl"], "Too late for \"-M\""),
+        (&["late.pl"], "Too late for \"-Mstrict\" option"),
         (&["-d", "-e", "print 1"], "does not support the switch -d"),
         (&["-Z"], "Unrecognized switch: -Z"),
         (&["-e"], "No code specified for -e."),
-        (&["-M", "-e0"], "Missing argument to -M."),
+        (&["-M"], "Missing argument to -M."),
         (&["absent.pl"], "Can't open perl script \"absent.pl\": No such file or directory"),
     ];
     for (args, cause) in table {

@@ -117,7 +117,7 @@ impl Parser<'_> {
     fn old_style_call_follows(&self) -> bool {
         let mut ahead = self.src;
         let name = ahead.name();
-        self.keyword(name).is_none() && ahead.followed_by("(")
+        name != "CORE" && self.keyword(name).is_none() && ahead.followed_by("(")
     }
 
     /// `do FILE` and `require`.

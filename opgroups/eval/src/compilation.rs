@@ -2,7 +2,7 @@
 //!
 //! The parser's side of it is in `world`, and the compiler's in `sink`.
 
-use crate::recording::Transcript;
+use crate::{recording::Transcript, retained};
 use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
 use hashbrown::HashMap;
 use libprt::{
@@ -76,7 +76,8 @@ impl<'a> Compilation<'a> {
             filter: None,
         };
         let outcome = compilation.whole_text();
-        let Self { ip, transcript, unwind, .. } = compilation;
+        let Self { ip, transcript, unwind, sub_count, .. } = compilation;
+        retained::keep_lines(ip, source, sub_count > u32::from(outcome.is_ok()), outcome.is_err())?;
         match (unwind, outcome) {
             (Some(unwind), _) => Err(unwind),
             (None, Ok(Some(code))) => {

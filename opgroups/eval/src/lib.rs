@@ -14,6 +14,7 @@ mod eval_text;
 mod hooks;
 mod os;
 mod recording;
+mod retained;
 mod search_path;
 mod sink;
 mod source;

@@ -92,10 +92,11 @@ impl Target {
     /// The handle, where the argument may instead be a file's name.
     pub fn unless_name(ip: &mut Interp, value: &Value) -> Res<Option<Self>> {
         if value.as_glob().is_some() || value.as_io().is_some() {
-            Self::of_value(ip, value).map(Some)
-        } else {
-            Ok(None)
+            return Self::of_value(ip, value).map(Some);
         }
+        // A reference to a scalar that holds a glob.
+        let held = value.as_ref().map(|scalar| ip.get(scalar)).transpose()?;
+        Ok(held.filter(|held| !held.is_reference()).and_then(|held| held.as_glob().cloned()).map(Self::of_glob))
     }
 
     /// Whether this is the glob of that name in `main`.

@@ -16,23 +16,7 @@ use prt_host::process::Process;
 const USAGE: &str = "prt [SWITCHES] [SCRIPT | IMAGE | -] [ARGUMENTS]...
        prt <COMMAND> [OPTIONS]";
 
-const SWITCHES: &str = "Switches, as in perl:
-  -e CODE, -E CODE   Run CODE; -E turns on the newest features and builtins
-  -I DIR             Look for modules in DIR first
-  -MNAME, -mNAME     \"use NAME;\" or \"use NAME ();\" before the program
-  -c                 Only compile, and run BEGIN and CHECK blocks
-  -w                 Turn on warnings everywhere
-  -n, -p             Run the program for each line of input; -p prints the line
-  -a, -F/PATTERN/    Split each line into @F
-  -l[OCTAL]          Remove line ends from input, and add them to output
-  -0[OCTAL], -g      Set the input record separator; -g reads whole files
-  -i[EXTENSION]      Edit the files of <> in place
-  -C[LETTERS]        Treat standard streams (S), files (D) or arguments (A) as UTF-8
-  -s                 Turn -name=value arguments into variables
-  -x                 Skip the text before the #! line
-    -v                 Show the version of the language
-
-Setting up:
+const AFTER_SWITCHES: &str = "Setting up:
   --completions SHELL    Print completions for bash, zsh, fish, elvish or powershell
   --write-support DIR    Write manual pages, completions, runtimes and groups under the prefix DIR
 
@@ -41,9 +25,13 @@ Examples:
   prt build report.pl -o report
   prt groups report";
 
+fn after_help() -> String {
+    format!("Switches, as in perl:\n{}\n\n{AFTER_SWITCHES}", crate::perl::SWITCHES)
+}
+
 /// Perl 5 on a small core: runs Perl, and builds it into slim executables
 #[derive(Parser)]
-#[command(name = "prt", version, override_usage = USAGE, after_help = SWITCHES, disable_help_subcommand = true)]
+#[command(name = "prt", version, override_usage = USAGE, after_help = after_help(), disable_help_subcommand = true)]
 enum Command {
     /// Write a program and its modules as one bytecode image
     #[command(after_help = "Example:\n  prt compile app.pl -o app.pbc && prt app.pbc")]

@@ -26,7 +26,8 @@ impl Completions {
 fn public_command() -> clap::Command {
     let all = Command::command();
     let about = all.get_about().cloned().unwrap_or_default();
-    let command = clap::Command::new("prt").version(env!("CARGO_PKG_VERSION")).about(about).after_help(super::SWITCHES);
+    let command =
+        clap::Command::new("prt").version(env!("CARGO_PKG_VERSION")).about(about).after_help(super::after_help());
     command.disable_help_subcommand(true).subcommands(all.get_subcommands().filter(|command| !command.is_hide_set()))
 }
 

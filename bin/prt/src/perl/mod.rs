@@ -25,27 +25,21 @@ const VERSION: &str = concat!(
     ".\n\nRun \"prt --help\" for its switches and subcommands.\n\n"
 );
 
-const USAGE: &str = "
-Usage: prt [perl's switches] [--] [programfile] [arguments]
-  -e CODE, -E CODE   run this code; -E turns on the latest features
-  -n, -p             loop over the input's lines; -p prints each
-  -a, -FPATTERN      split each line into @F
-  -l[OCTAL]          chomp each line, and end each print with a newline
-  -0[DIGITS], -g     set the input record separator; -g reads whole files
-  -i[SUFFIX]         edit the input files in place
-  -IDIR              look for modules there
-  -MMODULE, -mMODULE use the module; -m imports nothing
-  -C[FLAGS]          treat the standard handles, files or arguments as UTF-8
-  -c                 only compile
-  -s                 turn the program's own -name=value arguments into variables
-  -S                 look for the program on PATH
-  -x[DIR]            skip to the #!perl line, and change to the folder
-  -w, -W, -X         turn warnings on by default, on everywhere, or off everywhere
-  -v, -V[:NAME]      show the version, or the configuration
-
-Run \"prt --help\" for the subcommands that compile and build programs.
-
-";
+pub const SWITCHES: &str = "  -e CODE, -E CODE   Run CODE; -E turns on the newest features and builtins
+  -I DIR             Look for modules in DIR first
+  -MNAME, -mNAME     \"use NAME;\" or \"use NAME ();\" before the program
+  -c                 Only compile, and run BEGIN and CHECK blocks
+  -w, -W, -X         Turn warnings on by default, on everywhere, or off everywhere
+  -n, -p             Run the program for each line of input; -p prints the line
+  -a, -F/PATTERN/    Split each line into @F
+  -l[OCTAL]          Remove line ends from input, and add them to output
+  -0[OCTAL], -g      Set the input record separator; -g reads whole files
+  -i[EXTENSION]      Edit the files of <> in place
+  -C[LETTERS]        Treat standard streams (S), files (D) or arguments (A) as UTF-8
+  -s                 Turn -name=value arguments into variables
+  -S                 Look for the script on PATH
+  -x[DIR]            Skip the text before the #! line, and change to DIR
+  -v, -V[:NAME]      Show the version of the language, or the configuration";
 
 /// Gives the exit status.
 pub fn main(process: &Process) -> u8 {
@@ -62,7 +56,9 @@ fn run(process: &Process) -> Result<u8, Refusal> {
         return Ok(io::stdout().write_all(VERSION.as_bytes()).map_or(1, |()| 0));
     }
     if switches.shows_help {
-        return Ok(io::stdout().write_all(USAGE.as_bytes()).map_or(1, |()| 0));
+        let usage = "Usage: prt [perl's switches] [--] [programfile] [arguments]";
+        let more = "Run \"prt --help\" for the subcommands that compile and build programs.";
+        return Ok(writeln!(io::stdout(), "\n{usage}\n{SWITCHES}\n\n{more}\n").map_or(1, |()| 0));
     }
     switches.read_environment(process.variable("PERL5OPT").unwrap_or_default(), process.variable("PERL_UNICODE"))?;
     if let Some(names) = switches.shows_configuration.take() {
