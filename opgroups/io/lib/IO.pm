@@ -1,8 +1,6 @@
 package IO;
 use strict;
-use opgroup 'io';
-require XSLoader;
-XSLoader::load('IO');
+use IO::Handle ();
 
 our $VERSION = '1.55';
 

@@ -1,7 +1,11 @@
 package IO::Handle;
 use strict;
-use IO ();
+use opgroup 'io';
 use Exporter ();
+
+# Not through IO.pm, whose import would make a built program carry every module under IO.
+require XSLoader;
+XSLoader::load('IO');
 
 our $VERSION   = '1.55';
 our @ISA       = 'Exporter';

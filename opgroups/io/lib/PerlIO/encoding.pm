@@ -3,9 +3,8 @@ package PerlIO::encoding;
 # The :encoding(NAME) layer, for the encodings that the io group does not know itself. PerlIO::via describes the methods.
 
 use strict;
-use opgroup 'io';
 use warnings ();
-use IO ();
+use IO::Handle ();
 
 our $VERSION = '0.31';
 

@@ -9,8 +9,7 @@ package PerlIO::via;
 #   _pop(UNREAD)                    bytes to give back to the handle below
 
 use strict;
-use opgroup 'io';
-use IO ();
+use IO::Handle ();
 
 our $VERSION = '0.19';
 
