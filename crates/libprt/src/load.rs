@@ -19,12 +19,12 @@ fn under_pragmas<T>(ip: &mut Interp, pragmas: Pragmas, compile: impl FnOnce(&mut
 pub(crate) fn replay(ip: &mut Interp, stored: &image::Unit, is_program: bool) -> Res<Code> {
     let unit = Unit::new(Str::new(&stored.path, false), Vec::new());
     if stored.is_source
-        && let Ok(text) = stored.content.content()
+        && let Ok(text) = stored.content.content(ip.services.unpack)
     {
         let Some(compiler) = ip.services.compiler else { return Err(ip.missing_group(Group::Eval, "Loading source")) };
         return (compiler.compile_source)(ip, &stored.path, &text, is_program);
     }
-    for step in stored.steps().unwrap_or_default() {
+    for step in stored.steps(ip.services.unpack).unwrap_or_default() {
         if let Some(code) = ip.run_step(&unit, step)? {
             return Ok(code);
         }

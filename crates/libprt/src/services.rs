@@ -10,6 +10,8 @@ pub struct Services {
     pub io: Option<&'static IoService>,
     pub sys: Option<&'static SysService>,
     pub compiler: Option<&'static CompilerService>,
+    /// For the compressed parts of an image.
+    pub unpack: Option<prt_bytecode::image::Unpacker>,
     pub regex: Option<&'static RegexService>,
     pub unicode: Option<&'static UnicodeService>,
 }

@@ -10,7 +10,7 @@ use alloc::{format, string::String, vec::Vec};
 use core::fmt::{self, Formatter};
 
 /// The text of a unit, by way of `Display`.
-pub struct Listing<'a>(pub &'a Unit);
+pub struct Listing<'a>(pub &'a Unit, pub Option<crate::image::Unpacker>);
 
 impl fmt::Display for Listing<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -18,7 +18,7 @@ impl fmt::Display for Listing<'_> {
         if self.0.is_source {
             return writeln!(f, "  carried as source");
         }
-        match self.0.steps() {
+        match self.0.steps(self.1) {
             Ok(steps) => steps.iter().try_fold(Tables::default(), |tables, step| tables.show(step, f)).map(drop),
             Err(error) => writeln!(f, "  {error}"),
         }

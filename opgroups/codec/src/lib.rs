@@ -9,7 +9,10 @@ mod bzip2;
 mod digest;
 mod hasher;
 mod mime;
+mod packing;
 mod zlib;
+
+pub use packing::{pack, unpack};
 
 use libprt::{Group, NativeModule, OpGroup};
 
@@ -23,6 +26,9 @@ pub static GROUP: OpGroup = OpGroup {
         NativeModule { name: "Compress::Raw::Zlib", subs: zlib::SUBS, boot: |_| Ok(()) },
         NativeModule { name: "Compress::Raw::Bzip2", subs: bzip2::SUBS, boot: |_| Ok(()) },
     ],
-    install: |_| Ok(()),
+    install: |ip| {
+        ip.services.unpack = Some(unpack);
+        Ok(())
+    },
     special: |_, _, _| {},
 };

@@ -129,7 +129,7 @@ impl Search<'_> {
     /// A `.pmc` file stands in for the `.pm` file of the same name.
     fn read(&mut self, ip: &mut Interp, path: &[u8]) -> Option<Found> {
         if let Some(Bundled::File(asset)) = bundled::find(ip, path) {
-            return Some(Found::at(path, asset.content().ok()?.into_owned().into()));
+            return Some(Found::at(path, asset.content(ip.services.unpack).ok()?.into_owned().into()));
         }
         let compiled = path.ends_with(b".pm").then(|| os::read_file(&[path, b"c"].concat()).ok()).flatten();
         let text = compiled.map_or_else(|| os::read_file(path), Ok).inspect_err(|&errno| {

@@ -12,7 +12,7 @@ use prt_os::{
 pub fn open(ip: &mut Interp, path: &CText, flags: i32, permissions: u32) -> libprt::Res<Os<Fd>> {
     match bundled::find(ip, path.bytes()) {
         Some(Bundled::File(file)) if flags & (libc::O_ACCMODE | libc::O_CREAT) == libc::O_RDONLY => {
-            Ok(file.content().or(Err(Errno(libc::EIO))).and_then(|content| Fd::in_memory(&content)))
+            Ok(file.content(ip.services.unpack).or(Err(Errno(libc::EIO))).and_then(|content| Fd::in_memory(&content)))
         }
         _ => ip.restarting(|| ffi::open(path, flags, permissions)),
     }

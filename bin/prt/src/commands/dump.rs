@@ -40,7 +40,7 @@ impl Dump {
         let groups: Vec<_> = [Group::Core].into_iter().chain(image.groups().groups()).map(Group::name).collect();
         writeln!(out, "groups {}", groups.join(" "))?;
         for unit in [&image.program].into_iter().chain(image.modules.iter().filter(|_| self.all)) {
-            write!(out, "\n{}", Listing(unit))?;
+            write!(out, "\n{}", Listing(unit, Some(prt_codec::unpack)))?;
         }
         Ok(out.flush()?)
     }

@@ -24,8 +24,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// A file that is loaded at each start is compressed only above this size, since unpacking it delays every run.
-const PACKED_ABOVE: usize = 256 << 10;
+/// About the size of the `codec` group, which compressing has to save if the program has no other use for it.
+const UNPACKER_BYTES: usize = 256 << 10;
 
 struct Assembly<'a> {
     places: &'a Places,
@@ -45,9 +45,13 @@ pub fn image(program: &Program, places: &Places, found: Found, assets: Vec<(Path
 
     let unwanted: Vec<_> = found.records.iter().flat_map(|record| record.excluded_outside_groups.clone()).collect();
     let mut names = HashSet::new();
+    let mut eager_modules = 0;
     for (index, record) in found.records.into_iter().enumerate() {
+        if index <= found.eager {
+            eager_modules = assembly.image.modules.len() + usize::from(index < found.eager);
+        }
         if record.name.clone().is_none_or(|name| record.is_program || names.insert(name)) {
-            assembly.add_record(record, index < found.eager);
+            assembly.add_record(record);
         }
     }
     if !assembly.assets.is_empty() {
@@ -63,7 +67,29 @@ pub fn image(program: &Program, places: &Places, found: Found, assets: Vec<(Path
     image.excluded.extend(program.without);
     image.excluded.sort();
     image.excluded.dedup();
+    compress(&mut image, eager_modules);
     image
+}
+
+/// Compresses the assets and the modules, but not the first `eager` of those: unpacking them would delay every start.
+fn compress(image: &mut Image, eager: usize) {
+    let is_free = image.groups().has(Group::Codec);
+    let modules = image.modules.iter_mut().skip(eager).map(|module| &mut module.content);
+    let blobs: Vec<_> = modules.chain(image.assets.iter_mut().map(|asset| &mut asset.content)).collect();
+    let price = if is_free { 0 } else { UNPACKER_BYTES };
+    if image.excluded.contains(&Group::Codec) || blobs.iter().map(|blob| blob.stored_len()).sum::<usize>() <= price {
+        return;
+    }
+    let pairs: Vec<_> = blobs.into_iter().filter_map(|blob| Some((blob.packed(prt_codec::pack)?, blob))).collect();
+    if pairs.iter().map(|(packed, blob)| blob.stored_len() - packed.stored_len()).sum::<usize>() > price {
+        pairs.into_iter().for_each(|(packed, blob)| *blob = packed);
+        image.needs.push(Need {
+            group: Group::Codec,
+            cause: "compressed modules and files".into(),
+            file: String::new(),
+            line: 0,
+        });
+    }
 }
 
 impl Assembly<'_> {
@@ -78,7 +104,7 @@ impl Assembly<'_> {
         self.need(groups, "a file carried as source", &String::from_utf8_lossy(file));
     }
 
-    fn add_record(&mut self, mut record: Record, is_eager: bool) {
+    fn add_record(&mut self, mut record: Record) {
         let (old, path) = (record.path.clone(), self.stored_path(&record));
         let rename = |file: String| if file.as_bytes() == old { String::from_utf8_lossy(&path).into() } else { file };
         for mut need in record.needs {
@@ -100,7 +126,7 @@ impl Assembly<'_> {
             // The program will compute this path anew.
             return self.add_perl_file(as_path(&name));
         }
-        let mut unit = match record.source {
+        let unit = match record.source {
             Some(text) => {
                 self.need_compiler(&path);
                 Unit { name, path, is_source: true, content: text.into() }
@@ -110,9 +136,7 @@ impl Assembly<'_> {
                 Unit::new(name, path, &record.steps)
             }
         };
-        if !is_eager || unit.content.stored_len() > PACKED_ABOVE {
-            unit.content.pack();
-        }
+
         if record.is_program { self.image.program = unit } else { self.image.modules.push(unit) }
     }
 
@@ -131,8 +155,7 @@ impl Assembly<'_> {
     }
 
     fn add_asset(&mut self, name: Vec<u8>, content: Vec<u8>, follows_current_folder: bool) {
-        let mut content = Blob::from(content);
-        content.pack();
+        let content = Blob::from(content);
         self.assets.entry(name.clone()).or_insert(Asset { name, follows_current_folder, content });
     }
 

@@ -37,7 +37,9 @@ struct Setting<'a> {
 pub fn scan(record: &Record, is_own: bool, report: &mut dyn FnMut(Mention, bool)) {
     let name = record.name.as_deref().unwrap_or_default();
     let family = name.split(|&byte| byte == b'/' || byte == b'.').next().unwrap_or_default();
-    let is_head = name.strip_suffix(b".pm") == Some(family);
+    // The namespaces of prt's own modules, such as `IO` and `B`, are shared by many that have nothing to do with them.
+    let is_built_in = prt_eval::own_modules().any(|(module, _)| module.as_bytes() == name);
+    let is_head = name.strip_suffix(b".pm") == Some(family) && (!is_built_in || family == b"Encode");
     let loads = record.needs.iter().any(|need| need.group == Group::Eval);
     // Encode loads its tables by name without the compiler, and `open` loads what its arguments call for.
     let (loads_quietly, names_layers) = (family == b"Encode", name != b"open.pm");
@@ -81,8 +83,7 @@ fn mentions(text: &[u8], setting: Setting) -> Vec<Mention> {
     let file = |parts: &[&str]| Mention::File((parts.join("/") + ".pm").into());
     let namespace = Mention::Namespace(parts.join("/").into());
     match parts.len() {
-        // Most modules under `B` have nothing to do with it.
-        1 if is_prefix && is_kin && (setting.is_own || (setting.is_head && parts[0] != "B")) => vec![namespace],
+        1 if is_prefix && is_kin && (setting.is_own || setting.is_head) => vec![namespace],
         _ if is_prefix && parts.len() > 1 && (is_kin || setting.loads) => vec![namespace],
         _ if is_prefix || text.contains('/') => Vec::new(),
         1 if text.len() > 2 && setting.is_declaration && setting.is_own => vec![file(&parts)],

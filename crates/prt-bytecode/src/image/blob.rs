@@ -4,8 +4,12 @@ use super::ImageError;
 use alloc::{borrow::Cow, vec, vec::Vec};
 use serde::{Deserialize, Serialize};
 
-/// No LZ4 block unpacks to more than this many times its size.
-const LARGEST_RATIO: usize = 255;
+/// No zlib stream unpacks to more than this many times its size.
+const LARGEST_RATIO: usize = 1032;
+
+/// Fills a buffer exactly from a zlib stream, and says whether it could. The `codec` group has the function, so that
+/// small programs need not carry it.
+pub type Unpacker = fn(&[u8], &mut [u8]) -> bool;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Blob {
@@ -22,24 +26,22 @@ impl From<Vec<u8>> for Blob {
 }
 
 impl Blob {
-    /// Compresses it, if that makes it smaller.
-    pub fn pack(&mut self) {
-        let packed = lz4_flex::block::compress(&self.bytes);
-        if self.unpacked_len == 0 && packed.len() < self.bytes.len() {
-            *self = Self { unpacked_len: self.bytes.len(), bytes: packed };
-        }
+    /// The same content, as `pack` compresses it, if that is smaller.
+    pub fn packed(&self, pack: fn(&[u8]) -> Vec<u8>) -> Option<Self> {
+        let packed = Self { unpacked_len: self.bytes.len(), bytes: pack(&self.bytes) };
+        (self.unpacked_len == 0 && packed.bytes.len() < self.bytes.len()).then_some(packed)
     }
 
     #[inline(never)]
-    pub fn content(&self) -> Result<Cow<'_, [u8]>, ImageError> {
+    pub fn content(&self, unpack: Option<Unpacker>) -> Result<Cow<'_, [u8]>, ImageError> {
         if self.unpacked_len == 0 {
             return Ok(Cow::Borrowed(&self.bytes));
         }
         let mut content = vec![0; self.unpacked_len.min(self.bytes.len() * LARGEST_RATIO)];
-        match lz4_flex::block::decompress_into(&self.bytes, &mut content) {
-            Ok(len) if len == self.unpacked_len => Ok(Cow::Owned(content)),
-            _ => Err(ImageError::Damaged),
-        }
+        unpack
+            .is_some_and(|unpack| unpack(&self.bytes, &mut content))
+            .then_some(content.into())
+            .ok_or(ImageError::Damaged)
     }
 
     pub fn content_len(&self) -> usize {

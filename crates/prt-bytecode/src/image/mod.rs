@@ -5,7 +5,7 @@
 mod blob;
 mod reader;
 
-pub use blob::Blob;
+pub use blob::{Blob, Unpacker};
 
 use crate::{Body, Chunk, Group, GroupSet, Step};
 use alloc::{boxed::Box, string::String, vec::Vec};
@@ -143,8 +143,8 @@ impl Unit {
         Self { name, path, is_source: false, content: encode(&steps).into() }
     }
 
-    pub fn steps(&self) -> Result<Vec<Step>, ImageError> {
-        decode(&self.content.content()?)
+    pub fn steps(&self, unpack: Option<Unpacker>) -> Result<Vec<Step>, ImageError> {
+        decode(&self.content.content(unpack)?)
     }
 }
 
