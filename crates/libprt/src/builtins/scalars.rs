@@ -15,8 +15,10 @@ pub(super) fn length(ip: &mut Interp, args: Args) -> Res<Value> {
 pub(super) fn join(ip: &mut Interp, args: Args) -> Res<Value> {
     let items = args.skip(1);
     let separator = if items.len() > 1 || ip.arg(args, 0).is_undef() { ip.arg_str(args, 0)? } else { Str::EMPTY };
-    let known_len: usize = ip.args(items).iter().map(|item| item.as_str().map_or(2, Str::len)).sum();
-    let mut joined = Str::with_capacity(known_len + separator.len() * items.len().saturating_sub(1), false);
+    let known_len: usize = ip.args(items).iter().map(|item| item.as_str().map_or(4, Str::len)).sum();
+    let len = known_len + separator.len() * items.len().saturating_sub(1);
+    // With room for a whole short string past its end, each append is two stores.
+    let mut joined = Str::with_capacity(if len <= 15 { 0 } else { len + 16 }, false);
     for index in 0..items.len() {
         if index > 0 {
             joined.push_str(&separator);
@@ -50,6 +52,15 @@ pub(crate) fn reference_type(value: &Value) -> Value {
     }
 }
 
+/// `bless` of a hash or an array into a class that is known and has a stash.
+#[inline]
+pub(crate) fn bless_simply(ip: &Interp, reference: &Value, name: &Value) -> Option<Value> {
+    let class = crate::class::interned(ip, crate::Key::view(name)?).filter(|class| class.takes_objects_simply())?;
+    let is_container = reference.as_hash().is_some() || reference.as_array().is_some();
+    reference.referent().filter(|_| is_container && !name.is_identical(Str::EMPTY.as_value()))?.set_class(class);
+    Some(reference.clone())
+}
+
 pub(super) fn bless(ip: &mut Interp, args: Args) -> Res<Value> {
     let (reference, name) = (ip.take_arg(args, 0), ip.take_arg(args, 1));
     if name.is_reference() && !overload::is_overloaded(ip, &name)? {
@@ -76,9 +87,7 @@ pub(super) fn bless(ip: &mut Interp, args: Args) -> Res<Value> {
         }
         Some(_) => {}
     }
-    if class.may_destroy() {
-        crate::class::stash(ip, class, true);
-    }
+    crate::class::stash(ip, class, true);
     ip.bless(&reference, class);
     Ok(reference)
 }

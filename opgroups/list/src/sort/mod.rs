@@ -1,5 +1,6 @@
 //! `sort`. Every way of sorting is stable, and works out an order of positions; the items then move once.
 
+mod extracted;
 mod keyed;
 mod merge;
 
@@ -23,7 +24,7 @@ pub fn sort(ip: &mut Interp, args: Args) -> Res<Value> {
     }
     let (flags, comparator) = (SortFlags::from_bits_retain(args.flags()), ip.take_arg(args, 0));
     let code = if flags.contains(SortFlags::SUB) { Some(comparison_sub(ip, &comparator)?) } else { None };
-    let mut items = ip.take_args(args.skip(1));
+    let mut items = ip.take_args(args.skip(1 + flags.keys().count()));
     let order = if items.len() < 2 {
         return Ok(ip.push_all(items));
     } else if flags.intersects(SortFlags::BLOCK | SortFlags::SUB) {
@@ -37,14 +38,11 @@ pub fn sort(ip: &mut Interp, args: Args) -> Res<Value> {
 fn comparison_sub(ip: &mut Interp, comparator: &Value) -> Res<Code> {
     let found = match comparator.as_str().map(|_| ip.handle_glob(comparator)).transpose()?.flatten() {
         // A name is allowed here even under `strict refs`.
-        Some(glob) => match glob.code() {
-            Some(code) => code.into_thing(),
-            None => die!(ip, "Undefined sort subroutine \"{}\" called", glob.full_name()),
-        },
+        Some(glob) => glob.make_slot(Sigil::Code),
         None => ip.dereference(comparator, Sigil::Code)?,
     };
     match found.as_code() {
-        Some(code) if code.is_defined() => Ok(code.clone()),
+        Some(code) if code.is_defined() || has_autoload(ip, code) => Ok(code.clone()),
         Some(code) if !code.name().bytes().ends_with(b"__ANON__") => {
             die!(ip, "Undefined sort subroutine \"{}\" called", code.name())
         }
@@ -52,11 +50,24 @@ fn comparison_sub(ip: &mut Interp, comparator: &Value) -> Res<Code> {
     }
 }
 
+fn has_autoload(ip: &mut Interp, code: &Code) -> bool {
+    let name = code.name();
+    let autoload = name
+        .to_text()
+        .rsplit_once("::")
+        .and_then(|(package, _)| ip.find_glob(&[package, "::AUTOLOAD"].concat())?.code());
+    autoload.is_some_and(|autoload| autoload.is_defined())
+}
+
 /// Sorts with the sub if there is one, and otherwise with the block.
 fn by_program(ip: &mut Interp, args: Args, items: &[Value], block: &Value, code: Option<Code>) -> Res<Order> {
     let takes_arguments = code.as_ref().and_then(Code::prototype).is_some_and(|prototype| prototype.bytes() == b"$$");
     let mut order = Order::new();
     OperandPair::localized(ip, args, &mut |ip, pair| {
+        if let Some(by_keys) = extracted::order(ip, args, pair, items)? {
+            order = by_keys;
+            return Ok(Value::UNDEF);
+        }
         order = merge::order(items.len(), &mut |left, right| {
             let (left, right, base) = (&items[left as usize], &items[right as usize], ip.height());
             if takes_arguments {
