@@ -20,7 +20,7 @@ const BARE: &[(&str, &[&str])] = &[
     ("opgroups/encode", &["libprt"]),
     ("opgroups/eval", &["libprt", "prt-compiler", "prt-nqp", "prt-os", "prt-syntax"]),
     ("opgroups/format", &["libprt", "prt-os"]),
-    ("opgroups/inspect", &["libprt"]),
+    ("opgroups/inspect", &["libprt", "prt-syntax"]),
     ("opgroups/io", &["libprt", "prt-os"]),
     ("opgroups/lang", &["libprt"]),
     ("opgroups/list", &["libprt"]),

@@ -119,6 +119,9 @@ pub struct Interp {
     pub program_paths: Vec<Vec<u8>>,
     /// The names of the groups that are present and are not prt's own.
     pub outside_groups: Vec<Str>,
+    /// Whether what is compiled from now on keeps its op trees, and the main program if it has.
+    pub keeps_trees: bool,
+    pub inspected_program: Option<Rc<crate::Unit>>,
     /// Adds the outside group of this name, and says whether there is one. Built programs load none after they start.
     pub load_outside_group: fn(&mut Interp, &str) -> crate::Res<bool>,
     pub(crate) evals_compiled: usize,
@@ -180,6 +183,8 @@ impl Interp {
             assets: Vec::new(),
             program_paths: Vec::new(),
             outside_groups: Vec::new(),
+            keeps_trees: false,
+            inspected_program: None,
             load_outside_group: |_, _| Ok(false),
             evals_compiled: 0,
             undefined_warnings: 0,
@@ -211,7 +216,7 @@ impl Interp {
     }
 
     #[inline]
-    pub(crate) fn is_stack_exhausted(&self) -> bool {
+    pub fn is_stack_exhausted(&self) -> bool {
         stack_position() < self.stack_limit
     }
 

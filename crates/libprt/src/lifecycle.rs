@@ -57,6 +57,12 @@ impl Interp {
         crate::call::run_file(self, &code, crate::frame::FrameKind::Program, Want::Void).map(drop)
     }
 
+    /// Ends the program without its `INIT` and `END` blocks, as `perl -c` does.
+    pub fn stop_after_compiling(&mut self) -> crate::Unwind {
+        self.schedule.blocks.clear();
+        self.exit(0)
+    }
+
     pub(crate) fn run_phase(&mut self, phase: Phase) -> Res<()> {
         if phase != Phase::UnitCheck {
             self.schedule.phase = phase.name();

@@ -54,6 +54,8 @@ pub struct Unit {
     outer_count: usize,
     saved_pragmas: Mutable<Vec<Pragmas>>,
     unit_checks: Mutable<Vec<Code>>,
+    /// Undef, or the op trees that the `eval` group has kept for the `inspect` group.
+    pub trees: Mutable<Value>,
 }
 
 impl Unit {
@@ -70,6 +72,7 @@ impl Unit {
             outer_count,
             saved_pragmas,
             unit_checks,
+            trees: Mutable::default(),
         })
     }
 

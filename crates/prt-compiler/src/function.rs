@@ -97,7 +97,7 @@ pub fn lower_outermost(sub: &Sub, sink: &mut dyn Sink) -> Result<u32, Error> {
             capture.source = CaptureSource::Static(variable.id);
         }
     }
-    Ok(sink.add_sub(definition))
+    Ok(sink.add_sub(definition, sub.id))
 }
 
 /// The sub's definition, and the variable behind each capture. The caller says where those of enclosing code are.
@@ -235,7 +235,7 @@ impl Function<'_> {
                 capture.source = CaptureSource::Operand(self.locate(&variable, captured.weak).encode(0));
             }
         }
-        let index = self.sink.add_sub(definition);
+        let index = self.sink.add_sub(definition, sub.id);
         emit!(self, Closure, out, index);
     }
 

@@ -35,8 +35,8 @@ use prt_syntax::tree::{ContextId, GlobId, Site, Sub};
 
 /// The unit that is being compiled. A `GlobId` or `ContextId` is a position in that unit's tables.
 pub trait Sink {
-    /// Appends to the unit's subs, and gives the new one's position.
-    fn add_sub(&mut self, sub: SubDef) -> u32;
+    /// Appends to the unit's subs what the tree with this [`Sub::id`] has become, and gives its position.
+    fn add_sub(&mut self, sub: SubDef, id: u32) -> u32;
 
     fn hints(&self, context: ContextId) -> Hints;
 

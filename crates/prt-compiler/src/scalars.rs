@@ -115,6 +115,9 @@ impl Function<'_> {
                 _ => self.concat(&parts.iter().collect::<Vec<_>>(), out),
             },
             Expr::Binary(BinaryOp::Concat, ..) => self.concat(&concat_parts(expr), out),
+            Expr::Binary(..) if let Some(value) = prt_syntax::fold::folded(expr) => {
+                self.compute(out, Opcode::Move, 0, 0, |this| vec![this.constant(&value).into()])
+            }
             Expr::Binary(..) => self.binary(expr, out),
             Expr::Unary(UnaryOp::Scalar, operand) => self.scalar_at(operand, out),
             Expr::Unary(UnaryOp::Integer, operand) if let Expr::Binary(op, left, right) = &**operand => {

@@ -56,7 +56,7 @@ pub fn lower_file(classes: &[Class], text: &[u8], file: &[u8], world: &mut dyn W
         }
         statements.push(statement(lowering.site(class.at), Expr::Builtin(Op::DeclarePmc, args)));
     }
-    Ok(sub(String::new(), 1, start, Block { statements }))
+    Ok(sub(String::new(), 1, start, Block::from(statements)))
 }
 
 fn letter_of(declared: Type) -> u8 {

@@ -98,9 +98,9 @@ impl<'a> Lowering<'a> {
         let statements =
             if let Kind::Block(statements) = &body.kind { &statements[..] } else { core::slice::from_ref(body) };
         let in_sight = self.variables.len();
-        let statements = statements.iter().map(|statement| self.statement(statement)).collect::<Checked<_>>()?;
+        let statements = statements.iter().map(|statement| self.statement(statement)).collect::<Checked<Vec<_>>>()?;
         self.variables.truncate(in_sight);
-        Ok(Block { statements })
+        Ok(Block::from(statements))
     }
 
     fn statement(&mut self, statement: &'a ast::Statement) -> Checked<Statement> {

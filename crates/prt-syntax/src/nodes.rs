@@ -64,7 +64,7 @@ pub fn statement(site: Site, expr: Expr) -> Statement {
 }
 
 pub fn block_of(site: Site, expr: Expr) -> Block {
-    Block { statements: vec![statement(site, expr)] }
+    vec![statement(site, expr)].into()
 }
 
 /// The value of a block: its only expression, or else a `Do`.

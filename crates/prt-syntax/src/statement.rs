@@ -77,7 +77,7 @@ impl Parser<'_> {
     }
 
     pub fn statements(&mut self, mut term_first: bool) -> Parsed<Block> {
-        let (mut statements, outer_classes) = (Vec::new(), self.state.classes.len());
+        let (mut statements, mut declarations, outer_classes) = (Vec::new(), Vec::new(), self.state.classes.len());
         while !self.at_end_of_code() && self.src.peek() != b'}' {
             if !self.src.take(";") {
                 let site = self.site();
@@ -88,6 +88,7 @@ impl Parser<'_> {
                     b'{' if !labels.is_empty() => self.bare_block()?,
                     _ => self.statement(site)?,
                 };
+                declarations.extend(self.world.take_declarations().map(|index| (statements.len() as u32, index)));
                 if !(labels.is_empty() && matches!(kind, StatementKind::Empty)) {
                     statements.push(Statement { site, labels, kind });
                 }
@@ -96,7 +97,7 @@ impl Parser<'_> {
             term_first = false;
         }
         self.seal_classes(outer_classes)?;
-        Ok(Block { statements })
+        Ok(Block { statements, declarations: declarations.into() })
     }
 
     fn labels(&mut self) -> Vec<String> {

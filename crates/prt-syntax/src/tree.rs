@@ -103,6 +103,15 @@ pub enum DefaultWhen {
 #[derive(Debug, Default)]
 pub struct Block {
     pub statements: Vec<Statement>,
+    /// Empty unless trees are kept. Each is how many statements come before a declaration, and its position in
+    /// [`crate::kept::Kept::declarations`].
+    pub declarations: Box<[(u32, u32)]>,
+}
+
+impl From<Vec<Statement>> for Block {
+    fn from(statements: Vec<Statement>) -> Self {
+        Self { statements, declarations: Box::default() }
+    }
 }
 
 #[derive(Debug)]

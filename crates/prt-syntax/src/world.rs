@@ -104,6 +104,11 @@ pub trait World {
     /// The source ends with `__DATA__` or `__END__` on `line`. The handle `name` is to read `data`.
     fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error>;
 
+    /// The positions of the declarations that have been kept since the last call.
+    fn take_declarations(&mut self) -> core::ops::Range<u32> {
+        0..0
+    }
+
     /// A compile-time warning, with its place and newline, to be given if its category is on.
     fn warn(&mut self, category: &str, message: &[u8]) -> Result<(), Error>;
 }

@@ -40,6 +40,8 @@ pub struct Compilation<'a> {
     /// For each open scope, whether it has saved the pragmas.
     pub scopes: Vec<bool>,
     pub sub_count: u32,
+    /// How many of the kept declarations the parser has placed.
+    pub placed_declarations: u32,
     /// What the last `BEGIN` block left to rewrite the rest of the source.
     pub filter: Option<Code>,
 }
@@ -73,8 +75,15 @@ impl<'a> Compilation<'a> {
             default_modifiers: None,
             scopes: Vec::new(),
             sub_count: 0,
+            placed_declarations: 0,
             filter: None,
         };
+        // An image has no trees, so a script that looks at its own is carried as source.
+        if let (true, Some(transcript)) =
+            (crate::keeping::start(compilation.ip, source, &compilation.unit), &mut compilation.transcript)
+        {
+            transcript.keep_as_source(source.text);
+        }
         let outcome = compilation.whole_text();
         let Self { ip, transcript, unwind, .. } = compilation;
         match (unwind, outcome) {
@@ -96,6 +105,7 @@ impl<'a> Compilation<'a> {
         let is_nqp = self.source.kind == prt_syntax::SourceKind::File && self.source.file.ends_with(b".nqp");
         let tree = if is_nqp { prt_nqp::compile(self.source, self) } else { prt_syntax::parse(self.source, self) }?;
         let sub = self.lower(&tree)?;
+        self.keep(|kept| kept.main = Some(tree));
         self.leave_scope();
         self.step(Step::Main { sub })
     }

@@ -12,6 +12,7 @@ extern crate alloc;
 mod compilation;
 mod eval_text;
 mod hooks;
+mod keeping;
 mod os;
 mod recording;
 mod search_path;

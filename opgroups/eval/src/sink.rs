@@ -13,7 +13,8 @@ use prt_compiler::Sink;
 use prt_syntax::tree::{ContextId, GlobId, Site};
 
 impl Sink for Compilation<'_> {
-    fn add_sub(&mut self, sub: SubDef) -> u32 {
+    fn add_sub(&mut self, sub: SubDef, id: u32) -> u32 {
+        self.keep(|kept| kept.sub_ids.push(id));
         self.step_quietly(Step::Sub(Box::new(sub)));
         self.sub_count += 1;
         self.sub_count - 1

@@ -8,6 +8,7 @@ use libprt::{
 };
 use prt_syntax::{
     Error, SubInfo, World,
+    kept::Declaration,
     tree::{ContextId, GlobId, Sub},
 };
 
@@ -160,12 +161,20 @@ impl World for Compilation<'_> {
 
     fn declare_sub(&mut self, name: &str, prototype: Option<&str>, site: prt_syntax::tree::Site) -> Result<(), Error> {
         let glob = self.bind_own_sub(name);
+        self.keep(|kept| {
+            kept.declarations.push(Declaration::Forward {
+                name: name.into(),
+                prototype: prototype.map(String::from),
+                site,
+            })
+        });
         let site = libprt::bytecode::Site { line: site.line, context: site.context.0 };
         self.step(Step::Declare { glob, prototype: prototype.map(String::from), site }).map(drop)
     }
 
     fn define_sub(&mut self, sub: Sub) -> Result<(), Error> {
         let (index, glob) = (self.lower(&sub)?, self.bind_own_sub(&sub.name));
+        self.keep(|kept| kept.declarations.push(Declaration::Sub(sub)));
         self.step(Step::Define { glob, sub: index }).map(drop)
     }
 
@@ -179,13 +188,15 @@ impl World for Compilation<'_> {
                     .concat(),
             )?;
         }
+        self.keep(|kept| kept.declarations.push(Declaration::Format(format)));
         self.step(Step::Format { glob, sub }).map(drop)
     }
 
     fn special_block(&mut self, phase: Phase, sub: Sub, end_line: u32) -> Result<(), Error> {
         // As in perl, the name stays in the stash, so a package that has only `use` statements is not empty.
         self.bind(&sub.name, Sigil::Code);
-        let sub = self.lower(&sub)?;
+        let (sub, tree) = (self.lower(&sub)?, sub);
+        self.keep(|kept| kept.declarations.push(Declaration::Block(phase, tree)));
         if phase != Phase::Begin {
             return self.step(Step::Block { phase, sub, end_line, hints: Hints::default() }).map(drop);
         }
@@ -233,16 +244,19 @@ impl World for Compilation<'_> {
         if let Some(transcript) = &mut self.transcript {
             transcript.keep_as_source(self.source.text);
         }
-        if let Some(transcript) = &mut self.transcript {
-            transcript.keep_as_source(self.source.text);
-        }
         let filtered = self.guarded(|ip| ip.call(&filter, &[unread.into()]))?.describe();
         self.forget();
         // The parser's tree and cursors borrow from every version of the text.
         Ok(Some([read, filtered.bytes()].concat().leak()))
     }
 
+    fn take_declarations(&mut self) -> core::ops::Range<u32> {
+        let made = self.keep(|kept| kept.declarations.len() as u32);
+        core::mem::replace(&mut self.placed_declarations, made)..made
+    }
+
     fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error> {
+        self.keep(|kept| kept.data = Some((name.into(), data.into())));
         if let Some(transcript) = &mut self.transcript {
             transcript.need(Group::Io, "__DATA__", self.source.file, line);
         }

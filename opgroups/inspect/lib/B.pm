@@ -1,6 +1,6 @@
 package B;
 
-# Values, globs and subs as perl would describe them. Of a sub's ops, there is only the place where they start.
+# Values, globs and subs as perl would describe them. B::Ops has their ops.
 
 use strict qw(vars subs);
 use opgroup 'inspect';
@@ -10,7 +10,7 @@ require XSLoader;
 our $VERSION   = '1.92';
 our @ISA       = 'Exporter';
 our @EXPORT_OK = qw(svref_2object perlstring cstring cchar class safename address sv_undef sv_yes sv_no walksymtable
-    @specialsv_name);
+    @specialsv_name main_root main_start main_cv comppadlist walkoptree);
 XSLoader::load('B');
 
 our @specialsv_name = qw(Nullsv &PL_sv_undef &PL_sv_yes &PL_sv_no);
@@ -22,7 +22,6 @@ our @specialsv_name = qw(Nullsv &PL_sv_undef &PL_sv_yes &PL_sv_no);
 @B::PVNV::ISA = qw(B::PVIV B::NV);
 @B::PVMG::ISA = 'B::PVNV';
 @B::PVLV::ISA = 'B::GV';
-@B::COP::ISA  = @B::UNOP::ISA = 'B::OP';
 
 my %package_at;
 
@@ -30,7 +29,6 @@ sub _special { bless \(my $index = shift), 'B::SPECIAL' }
 sub _object  { $_[0] ? svref_2object($_[0]) : _special(0) }
 sub _stash   { my $stash = svref_2object(\%{"$_[0]::"}); $package_at{$$stash} = $_[0]; $stash }
 sub _value   { no overloading; ${ $_[0]->object_2svref } }
-sub _no_op   { bless \(my $address = 0), 'B::NULL' }
 
 sub sv_undef { _special(1) }
 sub sv_yes   { _special(2) }
@@ -126,20 +124,7 @@ sub B::CV::NAME_HEK {undef}
 sub B::CV::XSUB     { $_[0]->CvFLAGS & CVf_ISXSUB() && ${ $_[0] } }
 sub B::CV::const_sv { $_[0]->CvFLAGS & CVf_CONST() ? svref_2object(\scalar $_[0]->object_2svref->()) : _special(0) }
 sub B::CV::XSUBANY  { $_[0]->CvFLAGS & CVf_CONST() && $_[0]->const_sv }
-sub B::CV::START    { _op($_[0], 'B::COP') }
-sub B::CV::ROOT     { _op($_[0], 'B::UNOP') }
 
-sub _op {
-    my @origin = $_[0]->_origin or return _no_op();
-    return bless \\@origin, $_[1];
-}
-
-sub B::UNOP::name    {'leavesub'}
-sub B::COP::name     {'nextstate'}
-sub B::COP::file     { ${ $_[0] }->[0] }
-sub B::COP::line     { ${ $_[0] }->[1] }
-sub B::COP::stashpv  { ${ $_[0] }->[2] }
-sub B::COP::stash    { _stash($_[0]->stashpv) }
-sub B::OP::next      { _no_op() }
+require B::Ops;
 
 1;

@@ -26,7 +26,8 @@ constants! {
     CVf_METHOD = 1  CVf_NOWARN_AMBIGUOUS = 1  CVf_CLONE = 0x20  CVf_CLONED = 0x40  CVf_UNIQUE = 0x100  CVf_NAMED = 0x8000
     CVf_LEXICAL = 0x1_0000
     GVf_IMPORTED = 0xF0  GVf_IMPORTED_SV = 0x10  GVf_IMPORTED_AV = 0x20  GVf_IMPORTED_HV = 0x40  GVf_IMPORTED_CV = 0x80
-    G_VOID = 1  G_SCALAR = 2  G_LIST = 3  G_ARRAY = 3
+    OPf_WANT = 3  OPf_WANT_VOID = 1  OPf_WANT_SCALAR = 2  OPf_WANT_LIST = 3  OPf_KIDS = 4  OPf_MOD = 0x20  OPf_STACKED = 0x40
+    OPpLVAL_INTRO = 0x80  G_VOID = 1  G_SCALAR = 2  G_LIST = 3  G_ARRAY = 3
 }
 
 /// Defines the constants in `B`, and adds them to its `@EXPORT_OK`.

@@ -21,7 +21,7 @@ use std::{
 pub struct Options {
     /// Look for modules in DIR first
     #[arg(short = 'I', value_name = "DIR")]
-    folders: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
     /// Carry a module that the program loads under a computed name; Name::* is every module under Name
     #[arg(long = "module", value_name = "NAME")]
     modules: Vec<String>,

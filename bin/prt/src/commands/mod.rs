@@ -60,7 +60,7 @@ enum Command {
     #[command(after_help = "Example:\n  prt runtime --groups io,string -o rt && ./rt app.pbc")]
     Runtime(runtime::Runtime),
     /// Show a compiled program
-    #[command(after_help = "Example:\n  prt dump --bytecode -e 'print $_ * 2 for 1 .. 3'")]
+    #[command(after_help = "Example:\n  prt dump --exec -e 'print $_ * 2 for 1 .. 3'")]
     Dump(dump::Dump),
     /// Print a script that completes prt's commands in a shell
     #[command(name = "--completions", hide = true)]

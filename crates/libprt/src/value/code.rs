@@ -116,6 +116,12 @@ impl Code {
         Some((unit.context(sub.site.context)?, sub.site.line))
     }
 
+    /// The unit that it was compiled in, and its position among that unit's subs.
+    pub fn place_in_unit(&self) -> Option<(Rc<Unit>, usize)> {
+        let Implementation::Perl { sub, unit, .. } = self.implementation() else { return None };
+        Some((unit.clone(), unit.subs.view().iter().position(|other| Rc::ptr_eq(other, sub))?))
+    }
+
     pub fn is_lvalue(&self) -> bool {
         self.has(Flags::LVALUE)
     }
