@@ -1,6 +1,6 @@
 package Config;
 
-# Describes prt, not the perl whose library is on @INC: 64-bit Linux, with neither threads nor XS.
+# Describes prt, and of the perl whose library is on @INC only where that is.
 
 use strict qw(vars subs);
 
@@ -78,11 +78,16 @@ our %Config = (
             d_pwchange d_pwclass d_pwcomment d_pwexpire d_pwquota d_setlocale_accepts_any_locale_name)),
     map({ $_ => '' } qw(_exe exe_ext osvers cc ccname ccversion gccversion ccflags cppflags cccdlflags ccdlflags optimize ld
             ldflags lddlflags libs libc libperl libpth perllibs dynamic_ext nonxs_ext inc_version_list otherlibdirs config_args
-            cf_by cf_email cf_time myhostname mydomain perladmin)),
+            cf_by cf_time myhostname mydomain)),
+    map({ $_ => 'root@localhost' } qw(cf_email perladmin)),
     map({ ($_ => '', "${_}exp" => '', "install$_" => '') } qw(prefix bin privlib archlib man1dir man3dir),
         map { ("site$_", "vendor$_") } qw(prefix bin lib arch script man1dir man3dir)),
     scriptdir => '', scriptdirexp => '', installscript => '',
 );
+
+# In each layout of perl's library, the last two folders before any site_perl are the standard ones.
+my @standard = grep { !ref && length((Internals::split_on('site_perl', $_))[-1]) && 1 < (() = Internals::split_on('perl', $_)) } @INC;
+@Config{qw(archlib archlibexp privlib privlibexp)} = @standard[ -2, -2, -1, -1 ] if @standard > 1;
 
 sub import {
     my (undef, @wanted) = @_;
