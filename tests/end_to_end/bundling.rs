@@ -115,3 +115,14 @@ fn computed_code_has_the_general_groups_but_not_the_network() {
     assert_eq!(sandbox.run("app", &["join '', sort map uc, split //, substr gmtime 0, 0, 3"]).ok(), "HTU");
     sandbox.run("app", &["require Socket"]).fails("Socket.pm needs the op group 'net'");
 }
+
+#[test]
+fn unicode_is_carried_compressed_and_loads_when_it_is_used() {
+    let sandbox = crate::built(r"print chr(0x3A9) =~ /$ARGV[0]/ ? 'yes' : 'no'", &[]);
+    assert_eq!(
+        [r"\p{Greek}", r"\p{Han}", "."].map(|pattern| sandbox.run("app", &[pattern]).ok()),
+        ["yes", "no", "yes"]
+    );
+    let unicode = crate::report(&sandbox, &["app"]).into_iter().find(|group| group["name"] == "unicode").unwrap();
+    assert!(unicode["size"].as_u64().unwrap() < 1 << 20);
+}

@@ -18,6 +18,7 @@ fn a_package_builds_programs_without_rust() {
     };
     installed(&["build", "app.pl"]).ok();
     assert_eq!(sandbox.run("app", &["cab"]).ok(), "ABC");
+    assert!(sandbox.read("prefix/lib/prt/runtime").len() < sandbox.read("prefix/lib/prt/runtime-io").len());
     installed(&["build", "app.pl", "--groups", "dynamic"]).ok();
     installed(&["groups", "--export", ".", "app"]).ok();
     assert_eq!(sandbox.run("app", &["cab"]).ok(), "ABC");

@@ -6,6 +6,7 @@ mod building;
 mod bundling;
 mod explaining;
 mod images;
+mod inspecting;
 mod installing;
 mod loading;
 mod outside;

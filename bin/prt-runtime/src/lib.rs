@@ -6,6 +6,9 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+extern crate alloc;
+
+use alloc::{boxed::Box, vec, vec::Vec};
 use core::fmt::Display;
 use libprt::{
     Code, Group, Interp, OpGroup, Res, Str,
@@ -75,13 +78,37 @@ fn run(process: &Process, loader: &Loader) -> Result<u8, Str> {
     let linked: GroupSet = LINKED.iter().map(|group| group.group).collect();
     let mut names = image.outside_names();
     (image.groups() - linked).groups().for_each(|group| names.push(group.name()));
+    let packed = payload.and_then(|payload| payload.packed_library(Group::Unicode.name()));
+    names.retain(|&name| packed.is_none() || name != Group::Unicode.name());
     let loaded = loader.load(&names, payload)?;
     let mut ip = process.interpreter(b"prt", name, args);
+    if let Some((len, stream)) = packed {
+        let loader = *loader;
+        ip.wake_unicode = Some(Box::new(move |ip| load_unicode(ip, &loader, len, stream)));
+    }
     let outcome = start(&mut ip, &loaded, image).and_then(|code| ip.run_program(code));
     let status = ip.finish(outcome);
     // The process is about to end, which frees everything at once.
     core::mem::forget(ip);
     Ok(status)
+}
+
+#[cold]
+fn load_unicode(ip: &mut Interp, loader: &Loader, len: usize, stream: &[u8]) -> Res<()> {
+    let mut library = vec![0; len];
+    let is_whole = ip.services.unpack.is_some_and(|unpack| unpack(stream, &mut library));
+    let loaded = if is_whole {
+        loader.load_embedded(Group::Unicode.name(), &library, &mut Vec::new())
+    } else {
+        Err("it is damaged".into())
+    };
+    match loaded {
+        Ok(group) => add_loaded(ip, group),
+        Err(why) => {
+            ip.write_error(&format_args!("cannot load the op group 'unicode': {why}\n").into());
+            Err(ip.exit(255))
+        }
+    }
 }
 
 fn decode(bytes: &[u8]) -> Result<Image, Str> {

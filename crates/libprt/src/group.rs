@@ -31,6 +31,8 @@ pub type OpFn = fn(&mut Interp, Args) -> Res<Value>;
 /// the op runs as usual. An operand may be anything that a variable can hold, so it must match on exact kinds.
 pub type Shortcut = fn(&[&Value]) -> Option<Value>;
 
+pub type Waker = alloc::boxed::Box<dyn FnOnce(&mut Interp) -> Res<()>>;
+
 /// All that the core knows of a group. Each group's crate exports one, as `pub static GROUP`.
 pub struct OpGroup {
     pub group: Group,
@@ -147,6 +149,12 @@ impl Interp {
     /// Has calls of `op` in scalar or void context, with no flags, try `shortcut` first. A group's `install` calls this.
     pub fn add_shortcut(&mut self, op: Op, shortcut: Shortcut) {
         self.shortcuts[op as usize] = Some(shortcut);
+    }
+
+    /// What the `unicode` group offers, if the program has that group.
+    pub fn unicode(&mut self) -> Res<Option<&'static crate::UnicodeService>> {
+        self.wake_unicode.take().map(|wake| wake(self)).transpose()?;
+        Ok(self.services.unicode)
     }
 
     /// The groups that are present.

@@ -110,12 +110,18 @@ impl Cache {
     /// Writes under an installation's `prefix` what lets `prt build` work without Rust: the stock runtimes, and every group.
     pub fn write_prebuilt(&self, prefix: &Path) -> Result<()> {
         let runtimes = stock_runtimes().map(|linked| Artifact::Runtime { linked, outside: &[], is_static: false });
-        let artifacts: Vec<_> = runtimes.into_iter().chain(Group::optional().map(Artifact::Library)).collect();
-        let (made, shelf) = (self.get(&artifacts, None)?, Shelf(prefix.join(PREBUILT)));
-        ensure!(made.fingerprint == own_fingerprint(), "this prt was built by another Rust than is installed now");
-        shelf.dedicate(made.fingerprint)?;
-        let mut files = artifacts.iter().zip(&made.files);
-        files.try_for_each(|(&artifact, bytes)| write_whole(&shelf.path(artifact), bytes, FileKind::Executable))
+        let shelf = Shelf(prefix.join(PREBUILT));
+        // Runtimes that cargo built together would each get the groups of all.
+        let batches = runtimes.map(|runtime| vec![runtime]).into_iter();
+        for artifacts in batches.chain([Group::optional().map(Artifact::Library).collect()]) {
+            let made = self.get(&artifacts, None)?;
+            ensure!(made.fingerprint == own_fingerprint(), "this prt was built by another Rust than is installed now");
+            shelf.dedicate(made.fingerprint)?;
+            for (&artifact, bytes) in artifacts.iter().zip(&made.files) {
+                write_whole(&shelf.path(artifact), bytes, FileKind::Executable)?;
+            }
+        }
+        Ok(())
     }
 }
 

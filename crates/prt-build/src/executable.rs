@@ -4,7 +4,10 @@ use crate::{Artifact, Cache, elf, own_fingerprint};
 use anyhow::{Context, Result, ensure};
 use libprt::{
     Group,
-    bytecode::{GroupSet, image::Image},
+    bytecode::{
+        GroupSet,
+        image::{Image, Need},
+    },
 };
 use prt_host::{
     Stamp,
@@ -53,7 +56,7 @@ impl<'a> Executable<'a> {
 
 /// The bytes of an executable that runs `image`. `find_outside` gives the shared library of an outside group.
 pub fn link(
-    image: &Image,
+    image: &mut Image,
     linking: Linking,
     cache: &Cache,
     find_outside: &dyn Fn(&str) -> Result<Vec<u8>>,
@@ -66,7 +69,20 @@ pub fn link(
         Linking::Static => (None, image.groups()),
     };
     let parts = custom.map(custom_parts).transpose()?;
-    let lacking = image.groups() - parts.as_ref().map_or(stock_groups, |parts| parts.stamp.linked_groups());
+    let linked = parts.as_ref().map_or(stock_groups, |parts| parts.stamp.linked_groups());
+    // Any pattern that is built at run time brings Unicode's tables, which are larger than all else and seldom used.
+    let packs_unicode = matches!(linking, Linking::Embedded { .. })
+        && (image.groups() - linked).has(Group::Unicode)
+        && !image.excluded.contains(&Group::Codec);
+    if packs_unicode {
+        image.needs.push(Need {
+            group: Group::Codec,
+            cause: "the compressed group 'unicode'".into(),
+            file: String::new(),
+            line: 0,
+        });
+    }
+    let lacking = image.groups() - linked;
     let mut outside = image.outside_names();
     outside.retain(|name| parts.as_ref().is_none_or(|parts| !parts.outside_groups.contains(name)));
     let is_static = matches!(linking, Linking::Static);
@@ -99,6 +115,9 @@ pub fn link(
     );
     let mut files = made.files.into_iter();
     let mut libraries: Vec<_> = lacking.groups().map(|group| group.name()).zip(&mut files).collect();
+    for (_, library) in libraries.iter_mut().filter(|(name, _)| packs_unicode && *name == Group::Unicode.name()) {
+        *library = [payload::PACKED, &u32::try_from(library.len())?.to_le_bytes(), &prt_codec::pack(library)].concat();
+    }
     for name in outside {
         libraries.push((name, find_outside(name)?));
     }

@@ -49,7 +49,7 @@ impl Workspace {
         Ok(Self { source, target, fingerprint: fingerprint(&compiler.stdout) })
     }
 
-    /// Builds `artifacts`, with cargo's progress on standard error, and gives their paths.
+    /// Builds `artifacts`, of which at most one is a runtime, with cargo's progress on standard error, and gives their paths.
     pub fn build(&self, artifacts: &[Artifact]) -> Result<Vec<PathBuf>> {
         self.unpack(artifacts).with_context(|| format!("cannot unpack source into {}", self.source.display()))?;
         let is_static = artifacts.iter().any(|artifact| artifact.is_static());

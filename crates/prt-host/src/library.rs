@@ -25,6 +25,7 @@ pub fn file_name(group: &str) -> String {
 }
 
 /// What a runtime has in common with the groups that it loads.
+#[derive(Clone, Copy)]
 pub struct Loader {
     pub fingerprint: u64,
     pub heap: &'static Heap,
@@ -48,9 +49,11 @@ impl Loader {
         Ok(loaded)
     }
 
-    fn load_embedded(&self, name: &str, library: &[u8], files: &mut Vec<Fd>) -> Result<Named, Str> {
+    /// Loads a library from its bytes, by way of a descriptor that it adds to `files`.
+    pub fn load_embedded(&self, name: &str, library: &[u8], files: &mut Vec<Fd>) -> Result<Named, Str> {
         let file = Fd::in_memory(library).map_err(|errno| Str::from(format_args!("{errno}")))?;
-        let path = format!("/proc/self/fd/{}", file.number());
+        // Those that load at the start have closed their descriptors by the time that `unicode` loads, so its path differs.
+        let path = format!("/proc/self/fd/{}{}", if name == "unicode" { "./" } else { "" }, file.number());
         files.push(file);
         let advice = "Embedded groups need /proc; a program built with --static does not";
         self.open(name, path.as_bytes()).map_err(|why| format_args!("{why}. {advice}").into())

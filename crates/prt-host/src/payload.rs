@@ -9,6 +9,9 @@ use core::{ffi::c_void, slice};
 
 const MAGIC: &[u8; 8] = b"\x89PRTAPP\n";
 
+/// Starts a part that is a compressed library. A little-endian `u32` length and a zlib stream follow.
+pub const PACKED: &[u8] = b"zlib";
+
 /// The name of the ELF section that covers the segment, without which `strip` would drop it.
 pub const SECTION: &str = ".prt.payload";
 
@@ -36,6 +39,12 @@ impl<'a> Payload<'a> {
     /// Empty if the payload is damaged.
     pub fn image(self) -> &'a [u8] {
         self.library("").unwrap_or_default()
+    }
+
+    /// The length and the zlib stream of a library that is stored compressed.
+    pub fn packed_library(self, group: &str) -> Option<(usize, &'a [u8])> {
+        let (len, stream) = self.library(group)?.strip_prefix(PACKED)?.split_first_chunk()?;
+        Some((u32::from_le_bytes(*len) as usize, stream))
     }
 
     pub fn library(self, group: &str) -> Option<&'a [u8]> {

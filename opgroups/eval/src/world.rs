@@ -134,7 +134,7 @@ impl World for Compilation<'_> {
 
     fn named_characters(&mut self, name: &Text) -> Result<Option<Text>, Error> {
         let found = self.guarded(|ip| {
-            let Some(unicode) = ip.services.unicode else { return Err(ip.missing_group(Group::Unicode, "\\N{name}")) };
+            let Some(unicode) = ip.unicode()? else { return Err(ip.missing_group(Group::Unicode, "\\N{name}")) };
             let hints = ip.find_glob("\x08").map(|glob| glob.hash());
             (unicode.character)(ip, &Str::new(&name.bytes, name.utf8), hints.as_ref())
         })?;
@@ -218,6 +218,7 @@ impl World for Compilation<'_> {
             Some(transcript) if wanted => transcript.need(group, "use opgroup", self.source.file, line),
             Some(transcript) => transcript.exclude(group),
             // A built program is loading a module that its build did not see.
+            None if group == Group::Unicode && self.ip.wake_unicode.is_some() => {}
             None if wanted && !self.ip.group_set().has(group) => {
                 let user = String::from_utf8_lossy(self.source.file);
                 let _ = self.guarded::<()>(|ip| Err(ip.missing_group(group, &user)));

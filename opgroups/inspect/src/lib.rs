@@ -8,6 +8,7 @@ mod deparse;
 mod flags;
 mod object;
 mod ops;
+mod peek;
 mod quote;
 mod trees;
 
@@ -26,6 +27,7 @@ pub static GROUP: OpGroup = OpGroup {
             },
         },
         NativeModule { name: "B::Deparse", subs: deparse::SUBS, boot: trees::keep },
+        NativeModule { name: "Devel::Peek", subs: peek::SUBS, boot: |_| Ok(()) },
     ],
     install: |_| Ok(()),
     special: |_, _, _| {},

@@ -144,7 +144,7 @@ impl FullHost<'_> {
     }
 
     fn unicode(&mut self, user: &str) -> Result<&'static UnicodeService, Interrupted> {
-        self.attempt(|host| host.ip.services.unicode.ok_or_else(|| host.ip.missing_group(Group::Unicode, user)))
+        self.attempt(|host| host.ip.unicode()?.ok_or_else(|| host.ip.missing_group(Group::Unicode, user)))
     }
 }
 

@@ -90,7 +90,7 @@ fn mentioned(ip: &mut Interp, name: &str, owner: &str, ignore_case: bool) -> Res
     if let Some(ranges) = prt_regex::built_in_property(bare, ignore_case) {
         return Ok(ranges);
     }
-    let Some(unicode) = ip.services.unicode else { return Err(ip.missing_group(Group::Unicode, name)) };
+    let Some(unicode) = ip.unicode()? else { return Err(ip.missing_group(Group::Unicode, name)) };
     match (unicode.property)(bare, ignore_case) {
         UnicodeProperty::Ranges(ranges) => Ok(ranges),
         _ => die!(ip, "Can't find Unicode property definition \"{name}\""),

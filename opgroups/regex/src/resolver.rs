@@ -88,7 +88,7 @@ impl Resolver for Scope<'_> {
                 return Ok(Some(ranges));
             }
             let name = name.strip_prefix("utf8::").unwrap_or(name);
-            let found = match ip.services.unicode {
+            let found = match if is_built_in || has_built_in_property(name) { None } else { ip.unicode()? } {
                 _ if is_built_in => return Ok(None),
                 _ if has_built_in_property(name) => return Ok(prt_regex::built_in_property(name, ignore_case)),
                 _ if name.contains("::") && !may_be_sub => {
@@ -117,7 +117,7 @@ impl Resolver for Scope<'_> {
     fn character(&self, name: &str) -> Option<Vec<u32>> {
         self.ask(|ip, findings| {
             (findings.needs_unicode, findings.depends_on_scope) = (true, true);
-            let Some(unicode) = ip.services.unicode else { return Err(ip.missing_group(Group::Unicode, "\\N{name}")) };
+            let Some(unicode) = ip.unicode()? else { return Err(ip.missing_group(Group::Unicode, "\\N{name}")) };
             let hints = if self.moment == Moment::Checking {
                 ip.current_pragmas().hash
             } else {

@@ -66,13 +66,13 @@ impl Build {
         let output = output_path(self.output, &self.script, "")?;
         self.runtime.iter().try_for_each(|runtime| ensure_distinct(&output, runtime))?;
         let custom = self.runtime.as_deref().map(input::read).transpose()?;
-        let image = self.options.image(process, &self.script, &input::read(&self.script)?)?;
+        let mut image = self.options.image(process, &self.script, &input::read(&self.script)?)?;
         let linking = match self.groups {
             _ if self.is_static => Linking::Static,
             Placement::Embed => Linking::Embedded { runtime: custom.as_deref() },
             Placement::Dynamic => Linking::Dynamic { runtime: custom.as_deref() },
         };
-        let file = link(&image, linking, &Cache::open(), &groups::outside_library)?;
+        let file = link(&mut image, linking, &Cache::open(), &groups::outside_library)?;
         write_whole(&output, &file, FileKind::Executable)?;
 
         let entries = groups::entries(&image, Executable::parse(&file).as_ref());

@@ -56,7 +56,8 @@ pub fn compile(ip: &mut Interp, program: &Program, places: &mut Places) -> Res<F
     search.found.eager = search.found.records.len();
     program.modules.iter().try_for_each(|module| search.add_asked(ip, module))?;
     // Any module in a folder that the program itself adds may be loaded under a computed name.
-    search.modules.extend(search.found.own_folders.iter().flat_map(|folder| modules_under(folder, Path::new(""))));
+    let own_files = search.found.own_folders.iter().flat_map(|folder| modules_under(folder, Path::new("")));
+    search.modules.extend(own_files.filter(|named| named.file.ends_with(b".pm")));
     while let Some(name) = search.modules.pop_front().or_else(|| search.other_files.pop_front()) {
         search.add_optional(ip, &name)?;
     }
@@ -71,7 +72,7 @@ impl Search<'_> {
             if modules.is_empty() {
                 die!(ip, "Can't locate any module under {namespace} in @INC, for --module {module}\n");
             }
-            self.modules.extend(modules);
+            modules.into_iter().for_each(|named| self.queue(named));
             return Ok(());
         }
         let file = if module.contains(['/', '.']) { module.into() } else { module.replace("::", "/") + ".pm" };
@@ -159,7 +160,7 @@ impl Search<'_> {
         match mention {
             Mention::File(name) => self.queue(name.into()),
             Mention::Namespace(folder) if self.namespaces.insert(folder.clone()) => {
-                self.modules.extend(modules_in_namespace(ip, &folder)?);
+                modules_in_namespace(ip, &folder)?.into_iter().for_each(|named| self.queue(named));
             }
             Mention::Namespace(_) => {}
             Mention::Nearby(name) => {
@@ -206,13 +207,17 @@ fn modules_in_namespace(ip: &mut Interp, folder: &[u8]) -> Res<Vec<Named>> {
         .collect())
 }
 
-/// The `require` name of each module under `folder` of `library`, in order.
+/// The `require` name of each module or `.pl` file under `folder` of `library`, in order.
 fn modules_under(library: &Path, folder: &Path) -> Vec<Named> {
     let is_package = |name: &[u8]| name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let entries = WalkDir::new(library.join(folder)).min_depth(1).follow_links(true).sort_by_file_name();
     let entries = entries.into_iter().filter_entry(|entry| {
         let name = entry.file_name().as_bytes();
-        if entry.file_type().is_dir() { is_package(name) } else { name.strip_suffix(b".pm").is_some_and(is_package) }
+        if entry.file_type().is_dir() {
+            is_package(name)
+        } else {
+            name.strip_suffix(b".pm").or(name.strip_suffix(b".pl")).is_some_and(is_package)
+        }
     });
     let files = entries.flatten().filter(|entry| entry.file_type().is_file());
     files

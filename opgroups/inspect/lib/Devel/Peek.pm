@@ -19,30 +19,28 @@ my @FLAGS = (
     NOK => B::SVf_NOK(), POK => B::SVf_POK(), ROK => B::SVf_ROK(), READONLY => B::SVf_READONLY(), UTF8 => B::SVf_UTF8(),
 );
 
-sub Dump : prototype(+;$) { _print(\$_[0], $_[1] // 4) }
+# The reference count at each address. What it lacks is held only by its container.
+our $counts;
+
+BEGIN { require XSLoader; XSLoader::load('Devel::Peek') }
 
 sub DumpArray {
     printf STDERR "Dumping %d element%s\n", scalar @_, @_ == 1 ? '' : 's';
     for my $index (0 .. $#_) {
         print STDERR "Elt #$index\n";
-        _print(\$_[$index], 4);
+        Dump($_[$index]);
     }
 }
 
-sub SvREFCNT : prototype(\[$@%&*]) { _count($_[0]) }
-
 sub _print {
-    local ($\, $,);
+    local ($\, $,, $counts) = (undef, undef, $_[2]);
     print STDERR map {"$_\n"} _lines($_[0], $_[1], $_[1]);
 }
 
-# The count without the reference that this is asked through.
-sub _count { B::svref_2object($_[0])->REFCNT - 1 }
-
-# $_[0] refers to the thing, and is not copied, which would add to its count. $limit elements are shown, to $depth levels.
+# $_[0] refers to the thing. $limit elements are shown, to $depth levels.
 sub _lines {
     my ($limit, $depth) = @_[ 1, 2 ];
-    my $count   = _count($_[0]);
+    my $count   = $counts->{ builtin::refaddr($_[0]) } // 1;
     my $sv      = B::svref_2object($_[0]);
     my ($class, $flags) = (B::class($sv), $sv->FLAGS);
     my @set     = map { $FLAGS[ 2 * $_ ] } grep { $flags & $FLAGS[ 2 * $_ + 1 ] } 0 .. $#FLAGS / 2;
@@ -57,7 +55,6 @@ sub _fields_of_scalar {
     my ($sv, $scalar, undef, $inner) = @_;
     return 'PV = ' . B::cstring("$$scalar") if B::class($sv) eq 'REGEXP';
     if ($sv->ROK) {
-        undef $sv;
         return sprintf('RV = 0x%x', builtin::refaddr($$scalar)), builtin::is_weak($$scalar) ? 'WEAKREF' : (), $inner->($$scalar);
     }
     my @fields = ($sv->IOK ? 'IV = ' . $sv->IV : (), $sv->NOK ? 'NV = ' . $sv->NV : ());

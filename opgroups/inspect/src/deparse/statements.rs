@@ -68,7 +68,13 @@ impl Deparser<'_> {
         let package = self.enter(*site);
         let text = match declaration {
             Declaration::Sub(sub) => format!("sub {} {}", self.sub_name(&sub.name), self.definition(sub)),
-            Declaration::Block(Phase::Begin, sub) if let Some(text) = self.use_statement(&sub.body) => text,
+            Declaration::Block(Phase::Begin, sub) if let Some(text) = self.use_statement(&sub.body) => {
+                // That is what asked for this text.
+                if text.starts_with("use O ") {
+                    return package;
+                }
+                text
+            }
             Declaration::Block(phase, sub) => format!("{} {}", phase.name(), self.definition(sub)),
             Declaration::Format(_) => self.give_up("a format"),
             Declaration::Forward { name, prototype, .. } => {

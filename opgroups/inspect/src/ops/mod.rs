@@ -50,7 +50,7 @@ struct Builder<'a> {
 fn ops(ip: &mut Interp, args: Args) -> Res<Value> {
     with_trees(ip, &ip.arg(args, 0), |ip, trees, wanted| {
         let (nodes, pad) = Default::default();
-        let mut builder = Builder { ip, trees, nodes, pad, line: 0, wanted, found: None, is_too_deep: false };
+        let mut builder = Builder { ip, trees, nodes, pad, line: 1, wanted, found: None, is_too_deep: false };
         let sub = wanted.map_or(trees.kept.main.as_ref(), |id| builder.find(id));
         (builder.nodes, builder.pad) = Default::default();
         let root = sub.map(|sub| if wanted.is_some() { builder.sub(sub) } else { builder.program(sub) });
