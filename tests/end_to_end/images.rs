@@ -1,7 +1,7 @@
 //! `prt compile`, and running what it writes.
 
 use crate::HELLO;
-use prt_tests::{Outcome, Sandbox, prt};
+use prt_tests::{Outcome, Sandbox, prt, repository};
 use std::fs;
 
 #[test]
@@ -93,5 +93,44 @@ fn the_script_is_never_overwritten() {
     for args in [&["build", "tool"][..], &["compile", "tool", "-o", "./tool"], &["build", "tool", "-o", "link"]] {
         sandbox.prt(args).fails("would overwrite tool");
         assert_eq!(sandbox.read("tool"), HELLO.as_bytes());
+    }
+}
+
+#[test]
+fn the_images_of_every_release_still_run() {
+    let (sandbox, folder) = (Sandbox::default(), repository().join("tests/images"));
+    sandbox.prt(&["compile", folder.join("tour.pl").to_str().unwrap()]).ok();
+    let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+    let kept = files.filter(|file| file.extension().is_some_and(|extension| extension == "pbc"));
+    for image in kept.chain([sandbox.path("tour.pbc")]) {
+        let output = sandbox.prt(&[image.to_str().unwrap()]).ok();
+        assert_eq!(output, fs::read_to_string(folder.join("tour.out")).unwrap(), "{}", image.display());
+    }
+}
+
+/// The checksum is mended after each change, so that the decoder and the verifier are what must notice.
+#[test]
+fn no_damage_to_an_image_crashes_its_readers() {
+    let sandbox = Sandbox::default();
+    sandbox.prt(&["compile", repository().join("tests/images/tour.pl").to_str().unwrap()]).ok();
+    let (image, mut random) = (sandbox.read("tour.pbc"), fastrand::Rng::with_seed(1));
+    for round in 0..150 {
+        let mut bytes = image.clone();
+        for _ in 0..random.usize(1..4) {
+            bytes[random.usize(20..image.len())] = if random.bool() { random.u8(..) } else { random.u8(250..) };
+        }
+        let checksum = xxhash_rust::xxh64::xxh64(&bytes[20..], 0);
+        bytes[12..20].copy_from_slice(&checksum.to_le_bytes());
+        sandbox.write("bad.pbc", bytes);
+        // A changed jump may loop for ever, until the limit on CPU time kills it, which is no crash.
+        for args in [&["bad.pbc"][..], &["dump", "--bytecode", "--all", "bad.pbc"]] {
+            let limited = r#"ulimit -t 1; ulimit -v 2000000; exec "$@" >/dev/null"#;
+            let outcome = Outcome::of(sandbox.command("sh").args(["-c", limited, "sh"]).arg(prt()).args(args), "");
+            let signal = std::os::unix::process::ExitStatusExt::signal(&outcome.status);
+            assert!(
+                matches!(signal, None | Some(9 | 24)) && !outcome.stderr.contains("panicked"),
+                "round {round}: {outcome:?}"
+            );
+        }
     }
 }

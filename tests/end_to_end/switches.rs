@@ -79,7 +79,7 @@ fn what_cannot_be_done_is_refused_before_anything_runs() {
     let table: &[(&[&str], &str)] = &[
         (&["-T", "-e", "print 1"], "no taint checks"),
         (&["taint.pl"], "no taint checks"),
-        (&["late.pl"], "Too late for \"-M\""),
+        (&["late.pl"], "Too late for \"-Mstrict\""),
         (&["-d", "-e", "print 1"], "does not support the switch -d"),
         (&["-Z"], "Unrecognized switch: -Z"),
         (&["-e"], "No code specified for -e."),

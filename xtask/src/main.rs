@@ -7,7 +7,7 @@ mod measure;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use prt_tests::{Case, prt};
+use prt_tests::{Case, prt, repository};
 use std::{
     ffi::OsString,
     fs,
@@ -22,6 +22,8 @@ enum Chore {
     Bench(bench::Bench),
     /// Run perl's own tests, and name what has been fixed or broken since the recorded run
     Conformance(conformance::Conformance),
+    /// Keep an image from this version in tests/images, which every later one must run
+    Fixture,
     /// Make the archive that installs prt where there is no Rust
     Dist(dist::Dist),
     /// Link a custom runtime from this checkout; takes the options of "prt runtime"
@@ -45,6 +47,12 @@ fn main() -> Result<()> {
         Chore::Bench(chore) => chore.run(),
         Chore::Conformance(chore) => chore.run(),
         Chore::Dist(chore) => chore.run(),
+        Chore::Fixture => {
+            let args = ["compile", "tour.pl", "-o", concat!("tour-", env!("CARGO_PKG_VERSION"), ".pbc")];
+            let status = Command::new(prt()).current_dir(repository().join("tests/images")).args(args).status()?;
+            ensure!(status.success(), "no image was made");
+            Ok(())
+        }
         Chore::Runtime { options } => {
             ensure!(Command::new(prt()).arg("runtime").args(options).status()?.success(), "no runtime was made");
             Ok(())

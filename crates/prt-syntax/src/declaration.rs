@@ -97,6 +97,7 @@ impl Parser<'_> {
         let package = (*self.state.package).into();
         let global = self.global(sigil, &name);
         if !matches!(global, Expr::Args) {
+            self.world.note_our(sigil, &name, &self.state.package);
             self.state.scopes.declare(Visible::Our { sigil, name: name.into(), package });
         }
         Ok(global)

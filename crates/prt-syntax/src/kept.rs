@@ -9,7 +9,16 @@ pub enum Declaration {
     Sub(Sub),
     Block(Phase, Sub),
     Format(Sub),
-    Forward { name: String, prototype: Option<String>, site: Site },
+    /// `our`, with the variable's sigil. Only code that is compiled later can tell that it was there.
+    Our {
+        name: String,
+        package: String,
+    },
+    Forward {
+        name: String,
+        prototype: Option<String>,
+        site: Site,
+    },
 }
 
 #[derive(Default)]
@@ -31,7 +40,7 @@ impl Kept {
     pub fn candidates(&self, id: u32) -> impl Iterator<Item = &Sub> {
         let declared = self.declarations.iter().filter_map(|declaration| match declaration {
             Declaration::Sub(sub) | Declaration::Block(_, sub) | Declaration::Format(sub) => Some(sub),
-            Declaration::Forward { .. } => None,
+            Declaration::Forward { .. } | Declaration::Our { .. } => None,
         });
         declared.rev().chain(&self.main).filter(move |sub| sub.id <= id)
     }

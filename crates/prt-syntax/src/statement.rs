@@ -78,6 +78,7 @@ impl Parser<'_> {
 
     pub fn statements(&mut self, mut term_first: bool) -> Parsed<Block> {
         let (mut statements, mut declarations, outer_classes) = (Vec::new(), Vec::new(), self.state.classes.len());
+        let outer_declarations = self.world.unplaced_declarations().map(|unplaced| unplaced.len());
         while !self.at_end_of_code() && self.src.peek() != b'}' {
             if !self.src.take(";") {
                 let site = self.site();
@@ -88,7 +89,11 @@ impl Parser<'_> {
                     b'{' if !labels.is_empty() => self.bare_block()?,
                     _ => self.statement(site)?,
                 };
-                declarations.extend(self.world.take_declarations().map(|index| (statements.len() as u32, index)));
+                if let Some((unplaced, outer)) =
+                    outer_declarations.and_then(|outer| Some((self.world.unplaced_declarations()?, outer)))
+                {
+                    declarations.extend(unplaced.drain(outer..).map(|index| (statements.len() as u32, index)));
+                }
                 if !(labels.is_empty() && matches!(kind, StatementKind::Empty)) {
                     statements.push(Statement { site, labels, kind });
                 }

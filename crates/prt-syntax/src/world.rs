@@ -104,9 +104,12 @@ pub trait World {
     /// The source ends with `__DATA__` or `__END__` on `line`. The handle `name` is to read `data`.
     fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error>;
 
-    /// The positions of the declarations that have been kept since the last call.
-    fn take_declarations(&mut self) -> core::ops::Range<u32> {
-        0..0
+    /// `our`, for a world that keeps trees.
+    fn note_our(&mut self, _sigil: Sigil, _name: &str, _package: &str) {}
+
+    /// The positions of the kept declarations that no block has taken yet. `None` unless trees are kept.
+    fn unplaced_declarations(&mut self) -> Option<&mut Vec<u32>> {
+        None
     }
 
     /// A compile-time warning, with its place and newline, to be given if its category is on.

@@ -40,8 +40,8 @@ pub struct Compilation<'a> {
     /// For each open scope, whether it has saved the pragmas.
     pub scopes: Vec<bool>,
     pub sub_count: u32,
-    /// How many of the kept declarations the parser has placed.
-    pub placed_declarations: u32,
+    /// The kept declarations that the parser has yet to place in a block.
+    pub unplaced: Vec<u32>,
     /// What the last `BEGIN` block left to rewrite the rest of the source.
     pub filter: Option<Code>,
 }
@@ -75,7 +75,7 @@ impl<'a> Compilation<'a> {
             default_modifiers: None,
             scopes: Vec::new(),
             sub_count: 0,
-            placed_declarations: 0,
+            unplaced: Vec::new(),
             filter: None,
         };
         // An image has no trees, so a script that looks at its own is carried as source.

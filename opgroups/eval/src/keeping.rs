@@ -4,7 +4,10 @@ use crate::compilation::Compilation;
 use core::cell::RefCell;
 use libprt::{Interp, Native, Unit, Value};
 use memchr::memmem;
-use prt_syntax::{Source, SourceKind, kept::Kept};
+use prt_syntax::{
+    Source, SourceKind,
+    kept::{Declaration, Kept},
+};
 
 /// A script with one of these in it may ask for the tree of a sub that was compiled before it loaded a module for that.
 const SIGNS: [&str; 7] = ["Deparse", "Concise", "main_root", "main_start", "->ROOT", "->START", "PADLIST"];
@@ -24,6 +27,14 @@ pub fn start(ip: &mut Interp, source: &Source, unit: &alloc::rc::Rc<Unit>) -> bo
 }
 
 impl Compilation<'_> {
+    pub fn keep_declaration(&mut self, declaration: impl FnOnce() -> Declaration) {
+        let position = self.keep(|kept| {
+            kept.declarations.push(declaration());
+            Some(kept.declarations.len() as u32 - 1)
+        });
+        self.unplaced.extend(position);
+    }
+
     /// Lets `change` at the kept trees, if there are any.
     pub fn keep<T: Default>(&self, change: impl FnOnce(&mut Kept) -> T) -> T {
         let trees: Value = self.unit.trees.get();

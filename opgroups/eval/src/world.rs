@@ -161,12 +161,10 @@ impl World for Compilation<'_> {
 
     fn declare_sub(&mut self, name: &str, prototype: Option<&str>, site: prt_syntax::tree::Site) -> Result<(), Error> {
         let glob = self.bind_own_sub(name);
-        self.keep(|kept| {
-            kept.declarations.push(Declaration::Forward {
-                name: name.into(),
-                prototype: prototype.map(String::from),
-                site,
-            })
+        self.keep_declaration(|| Declaration::Forward {
+            name: name.into(),
+            prototype: prototype.map(String::from),
+            site,
         });
         let site = libprt::bytecode::Site { line: site.line, context: site.context.0 };
         self.step(Step::Declare { glob, prototype: prototype.map(String::from), site }).map(drop)
@@ -174,7 +172,7 @@ impl World for Compilation<'_> {
 
     fn define_sub(&mut self, sub: Sub) -> Result<(), Error> {
         let (index, glob) = (self.lower(&sub)?, self.bind_own_sub(&sub.name));
-        self.keep(|kept| kept.declarations.push(Declaration::Sub(sub)));
+        self.keep_declaration(|| Declaration::Sub(sub));
         self.step(Step::Define { glob, sub: index }).map(drop)
     }
 
@@ -188,7 +186,7 @@ impl World for Compilation<'_> {
                     .concat(),
             )?;
         }
-        self.keep(|kept| kept.declarations.push(Declaration::Format(format)));
+        self.keep_declaration(|| Declaration::Format(format));
         self.step(Step::Format { glob, sub }).map(drop)
     }
 
@@ -196,7 +194,7 @@ impl World for Compilation<'_> {
         // As in perl, the name stays in the stash, so a package that has only `use` statements is not empty.
         self.bind(&sub.name, Sigil::Code);
         let (sub, tree) = (self.lower(&sub)?, sub);
-        self.keep(|kept| kept.declarations.push(Declaration::Block(phase, tree)));
+        self.keep_declaration(|| Declaration::Block(phase, tree));
         if phase != Phase::Begin {
             return self.step(Step::Block { phase, sub, end_line, hints: Hints::default() }).map(drop);
         }
@@ -251,9 +249,15 @@ impl World for Compilation<'_> {
         Ok(Some([read, filtered.bytes()].concat().leak()))
     }
 
-    fn take_declarations(&mut self) -> core::ops::Range<u32> {
-        let made = self.keep(|kept| kept.declarations.len() as u32);
-        core::mem::replace(&mut self.placed_declarations, made)..made
+    fn note_our(&mut self, sigil: Sigil, name: &str, package: &str) {
+        self.keep_declaration(|| Declaration::Our {
+            name: alloc::format!("{}{name}", sigil.symbol()),
+            package: package.into(),
+        });
+    }
+
+    fn unplaced_declarations(&mut self) -> Option<&mut alloc::vec::Vec<u32>> {
+        self.keep(|_| true).then_some(&mut self.unplaced)
     }
 
     fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error> {

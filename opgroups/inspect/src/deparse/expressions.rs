@@ -230,6 +230,8 @@ impl Deparser<'_> {
             {
                 format!("{}({})", self.declarator(first), join(variables.iter().map(|variable| self.lexical(variable))))
             }
+            // These may be the very parentheses that precedence would add.
+            ([only], _) if !self.ip.is_stack_exhausted() => format!("({})", self.spelling(only, Level::Assign).0),
             _ => format!("({})", self.items(items)),
         }
     }

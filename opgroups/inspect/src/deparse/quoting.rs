@@ -132,19 +132,27 @@ impl Deparser<'_> {
                 Piece::Value(part)
             }
         };
-        self.interpolation(parts.iter().map(piece).collect())
+        self.interpolation(parts.iter().map(piece).collect(), "\\")
     }
 
-    /// Works from the end, since how a variable is written depends on what follows it.
-    fn interpolation(&mut self, pieces: Vec<Piece>) -> String {
+    /// Works from the end, since how a variable is written depends on what follows it. `barrier` keeps a bracket
+    /// from being read as a subscript.
+    fn interpolation(&mut self, pieces: Vec<Piece>, barrier: &str) -> String {
         pieces.into_iter().rev().fold(String::new(), |after, piece| match piece {
             Piece::Literal(text) => text + &after,
-            Piece::Value(expr) => self.interpolated(expr, &after) + &after,
+            Piece::Value(expr) => {
+                let would_subscript =
+                    ["[", "{", "->[", "->{", "->@", "->$"].iter().any(|start| after.starts_with(start));
+                // In a pattern, a brace and a digit start a count.
+                let is_count = barrier != "\\"
+                    && after.strip_prefix('{').is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
+                let after = if would_subscript && !is_count { format!("{barrier}{after}") } else { after };
+                self.interpolated(expr, &after) + &after
+            }
         })
     }
 
     fn interpolated(&mut self, expr: &Expr, after: &str) -> String {
-        let would_subscript = ["[", "{", "->[", "->{", "->@", "->$"].iter().any(|start| after.starts_with(start));
         let would_lengthen = after.starts_with(|next: char| next.is_alphanumeric() || next == '_' || next == '\'')
             || after.starts_with("::");
         let (text, is_subscripted) = match expr {
@@ -154,7 +162,7 @@ impl Deparser<'_> {
             {
                 let (text, is_slice) = (self.expression(list, Level::Assign), matches!(list, Expr::Slice { .. }));
                 let is_named = text.starts_with('@') && (is_slice || sigil_of(list) == Some(Sigil::Array));
-                if !is_named || would_subscript || (would_lengthen && text.starts_with("@$")) {
+                if !is_named || (would_lengthen && text.starts_with("@$")) {
                     return format!("@{{[{text}]}}");
                 }
                 (text, is_slice)
@@ -167,13 +175,11 @@ impl Deparser<'_> {
         let (sigil, name) = text.split_at(1);
         let is_name = !is_subscripted && name.split("::").all(|part| is_word(part) || part.parse::<u32>().is_ok());
         let starts_well = name.starts_with(|first: char| first.is_alphanumeric() || "_${#&+".contains(first));
-        let ends_well = !would_subscript && (!would_lengthen || text.ends_with([']', '}']));
+        let ends_well = !would_lengthen || text.ends_with([']', '}']);
         match () {
             () if starts_well && ends_well && text.starts_with(['$', '@']) && !text.contains("()") => text,
             () if starts_well && ends_well && text.starts_with("${") => text,
-            () if is_name && !would_subscript => format!("{sigil}{{{name}}}"),
-            // An empty string keeps what follows from being read as a subscript.
-            () if would_subscript => format!("{}\\Q\\E", self.interpolated(expr, "\\")),
+            () if is_name => format!("{sigil}{{{name}}}"),
             () if sigil == "@" => format!("@{{[{text}]}}"),
             () => format!("${{\\scalar({text})}}"),
         }
@@ -184,7 +190,7 @@ impl Deparser<'_> {
             &PatternPart::Literal(ref text) | &PatternPart::Code(ref text, _) => Piece::Literal(pattern_source(text)),
             PatternPart::Interpolated(expr) => Piece::Value(expr),
         };
-        self.interpolation(pattern.parts.iter().map(piece).collect())
+        self.interpolation(pattern.parts.iter().map(piece).collect(), "(?:)")
     }
 
     fn modifiers(&self, mut flags: PatternFlags) -> String {

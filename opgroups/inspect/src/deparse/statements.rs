@@ -14,6 +14,13 @@ pub fn braced(lines: &str) -> String {
     format!("{{\n{indented}}}")
 }
 
+/// Whether it is what is left of `our $x;`, once the declaration is printed.
+fn only_declares(statement: &Statement) -> bool {
+    let is_global = |expr: &Expr| matches!(expr, Expr::Global(..));
+    statement.labels.is_empty()
+        && matches!(&statement.kind, StatementKind::Expr(expr) if is_global(expr) || matches!(expr, Expr::List(items) if items.iter().all(is_global)))
+}
+
 impl Deparser<'_> {
     pub fn block(&mut self, block: &Block) -> String {
         let outer = (self.package.clone(), self.hints);
@@ -43,7 +50,12 @@ impl Deparser<'_> {
                     .map(|made| self.declaration(made))
                     .unwrap_or_default();
             }
-            text += &block.statements.get(position).map(|statement| self.statement(statement)).unwrap_or_default();
+            text += &block
+                .statements
+                .get(position)
+                .filter(|statement| position + 1 == block.statements.len() || !only_declares(statement))
+                .map(|statement| self.statement(statement))
+                .unwrap_or_default();
         }
         text
     }
@@ -61,11 +73,11 @@ impl Deparser<'_> {
     }
 
     fn declaration(&mut self, declaration: &Declaration) -> String {
-        let (Declaration::Sub(Sub { site, .. })
-        | Declaration::Block(_, Sub { site, .. })
-        | Declaration::Format(Sub { site, .. })
-        | Declaration::Forward { site, .. }) = declaration;
-        let package = self.enter(*site);
+        let package = match declaration {
+            Declaration::Sub(sub) | Declaration::Block(_, sub) | Declaration::Format(sub) => self.enter(sub.site),
+            Declaration::Forward { site, .. } => self.enter(*site),
+            Declaration::Our { package, .. } => self.enter_package(package),
+        };
         let text = match declaration {
             Declaration::Sub(sub) => format!("sub {} {}", self.sub_name(&sub.name), self.definition(sub)),
             Declaration::Block(Phase::Begin, sub) if let Some(text) = self.use_statement(&sub.body) => {
@@ -77,6 +89,10 @@ impl Deparser<'_> {
             }
             Declaration::Block(phase, sub) => format!("{} {}", phase.name(), self.definition(sub)),
             Declaration::Format(_) => self.give_up("a format"),
+            Declaration::Our { name, .. } => {
+                self.lexicals.insert(name.clone());
+                format!("our {name};")
+            }
             Declaration::Forward { name, prototype, .. } => {
                 format!("sub {} {}", self.sub_name(name), self.prototype(prototype)).trim_end().to_owned() + ";"
             }
