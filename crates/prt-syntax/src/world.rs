@@ -112,6 +112,14 @@ pub trait World {
     /// Whether nothing but one variable in this source has to do with the glob.
     fn is_unknown_elsewhere(&mut self, _glob: GlobId) -> bool {
         false
+}
+
+/// `our`, for a world that keeps trees.
+    fn note_our(&mut self, _sigil: Sigil, _name: &str, _package: &str) {}
+
+    /// The positions of the kept declarations that no block has taken yet. `None` unless trees are kept.
+    fn unplaced_declarations(&mut self) -> Option<&mut Vec<u32>> {
+        None
     }
 
     /// A compile-time warning, with its place and newline, to be given if its category is on.
