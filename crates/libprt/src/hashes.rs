@@ -19,12 +19,8 @@ fn for_change(ip: &mut Interp, hash: &Hash) -> Option<Rc<dyn ContainerMagic>> {
 
 /// The entry under `key` of a hash without magic, added if need be.
 pub(crate) fn entry<'h>(ip: &mut Interp, hash: &'h Hash, key: &Value) -> Res<&'h mut Value> {
-    let stored = allowed_key(ip, hash, key, "access")?;
-    // Only a downgrade makes it shorter.
-    if key.as_str().zip(stored.as_value().as_str()).is_some_and(|(given, stored)| stored.len() < given.len()) {
-        hash.note_upgraded(&stored, key.clone());
-    }
-    Ok(hash.table().entry(&stored))
+    let key = allowed_key(ip, hash, key, "access")?;
+    Ok(hash.table().entry(&key))
 }
 
 /// The key, unless the hash is restricted to others.
@@ -80,7 +76,7 @@ pub(crate) fn exchange(ip: &mut Interp, hash: &Hash, key: &Value, stored: Value)
 }
 
 pub(crate) fn alias(ip: &mut Interp, hash: &Hash, key: &Value, missing: Missing) -> Res<Value> {
-    let key = if hash.has(Flags::MAGIC) { key.clone() } else { ip.string(key)?.into() };
+    let key = if hash.has(Flags::MAGIC) { key.clone() } else { key_of(ip, key)?.as_value().clone() };
     let is_missing = hash.has(Flags::MAGIC) || hash.table().get(&key_of(ip, &key)?).is_none();
     if is_missing && missing == Missing::Ignore {
         get(ip, hash, &key)
@@ -107,7 +103,6 @@ pub(crate) fn delete(ip: &mut Interp, hash: &Hash, key: &Value) -> Res<Value> {
     if hash.has(Flags::READ_ONLY) {
         leave_placeholder(ip, hash, &key)?;
     }
-    hash.upgraded().and_then(|originals| originals.table().remove(&key));
     ip.load(&hash.table().remove(&key).unwrap_or_default())
 }
 
@@ -124,7 +119,7 @@ pub(crate) fn rewind(hash: &Hash) {
 /// The next key for `each`, and its value unless the hash has magic.
 pub(crate) fn next(ip: &mut Interp, hash: &Hash) -> Res<Option<(Value, Option<Value>)>> {
     let Some(magic) = hash.magic() else {
-        return Ok(hash.table().next().map(|entry| (hash.original_key(&entry.key), Some(entry.value.clone()))));
+        return Ok(hash.table().next().map(|entry| (entry.key.clone(), Some(entry.value.clone()))));
     };
     let key = Some(magic.next_key(ip, hash.replace_previous_key(None).as_ref())?).filter(|key| !key.is_undef());
     hash.replace_previous_key(key.clone());
@@ -153,7 +148,7 @@ pub(crate) fn push_entries(ip: &mut Interp, hash: &Hash, part: HashPart, as_alia
         ip.stack.reserve(hash.table().len() << usize::from(part == HashPart::Pairs));
         for entry in hash.table().iter() {
             if with_keys {
-                ip.push(hash.original_key(&entry.key));
+                ip.push(entry.key.clone());
             }
             if with_values {
                 ip.push(if as_aliases { entry.value.make_cell().into_thing() } else { entry.value.clone() });
@@ -181,10 +176,7 @@ pub(crate) fn assign(ip: &mut Interp, hash: &Hash, range: core::ops::Range<usize
                 delete(ip, hash, &key)?;
             }
         }
-        None => {
-            hash.upgraded().inspect(|originals| originals.table().reset(0));
-            hash.table().reset(range.len().div_ceil(2));
-        }
+        None => hash.table().reset(range.len().div_ceil(2)),
     }
     let mut done = 0;
     if !hash.has(Flags::GUARDED) {

@@ -318,8 +318,6 @@ struct Extra {
     placeholders: Option<Hash>,
     /// The key that `each` gave last.
     previous_key: Option<Value>,
-    /// The keys beyond ASCII that came in UTF-8, and go out so, though they are stored in Latin-1.
-    upgraded: Option<Hash>,
 }
 
 impl Kind for Body {
@@ -376,7 +374,7 @@ impl Hash {
     #[inline]
     pub fn stored_entries(&self) -> Vec<(Value, Value)> {
         let mut entries = Vec::with_capacity(self.table().len());
-        entries.extend(self.table().iter().map(|entry| (self.original_key(&entry.key), entry.value.clone())));
+        entries.extend(self.table().iter().map(|entry| (entry.key.clone(), entry.value.clone())));
         entries
     }
 
@@ -410,23 +408,6 @@ impl Hash {
     #[inline(never)]
     pub fn placeholders(&self) -> Self {
         self.body().extra.edit().get_or_insert_default().placeholders.get_or_insert_default().clone()
-    }
-
-    /// Remembers that `key` came in UTF-8, which gives its characters Unicode's rules.
-    pub(crate) fn note_upgraded(&self, key: &Key, original: Value) {
-        self.body().extra.edit().get_or_insert_default().upgraded.get_or_insert_default().insert(key, original);
-    }
-
-    /// Has as its values the keys that [`Self::note_upgraded`] was given.
-    #[inline]
-    pub(crate) fn upgraded(&self) -> Option<&Self> {
-        self.body().extra.view().as_ref()?.upgraded.as_ref()
-    }
-
-    /// A stored key, as the program is to see it.
-    #[inline]
-    pub(crate) fn original_key(&self, key: &Value) -> Value {
-        self.upgraded().and_then(|originals| originals.stored(Key::view(key)?)).unwrap_or_else(|| key.clone())
     }
 
     /// Notes how far `each` has gone in a magical hash, and returns the last note.
