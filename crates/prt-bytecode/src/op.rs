@@ -138,14 +138,7 @@ impl Op {
     pub const fn may_have_shortcut(self) -> bool {
         matches!(
             self,
-            Self::Substr
-                | Self::Rindex
-                | Self::Vec
-                | Self::Index
-                | Self::Rindex
-                | Self::Vec
-                | Self::BufferGet
-                | Self::BufferSet
+            Self::Bless | Self::Substr | Self::Index | Self::Rindex | Self::Vec | Self::BufferGet | Self::BufferSet
         )
     }
 
