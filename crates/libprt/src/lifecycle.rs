@@ -1,7 +1,7 @@
 //! A program from start to end: its arguments, its phases, and global destruction.
 
 use crate::{Code, Flags, Glob, Interp, Res, Str, Value, Want, error::Pending, load, mailbox};
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::vec::Vec;
 use prt_bytecode::{GroupSet, Phase, image::Image};
 
 /// The special blocks that are yet to run.
@@ -124,26 +124,13 @@ impl Interp {
         if !self.classes.clone().into_iter().any(|class| crate::class::has_destructor(self, class)) {
             return Ok(());
         }
-        let mut seen = BTreeSet::new();
         let mut unvisited = alloc::vec![self.main_stash.clone().into_thing()];
-        // A `DESTROY` may have cut the first so many of those loose, as cycles whose counts tell nothing.
-        let mut disturbed = 0;
         while let Some(value) = unvisited.pop() {
-            let Some(header) = value.header() else { continue };
-            // With a count of 2, only its one owner and this walk know it, so it cannot come up again. That
-            // does not hold beyond a glob, whose slots others may share, or a tie, which may be weak.
-            let may_recur = unvisited.len() < disturbed
-                || header.count() > 2
-                || value.as_glob().is_some()
-                || header.has(Flags::MAGIC);
-            disturbed = disturbed.min(unvisited.len());
-            if may_recur && !seen.insert(header.address()) {
-                continue;
-            }
+            let Some(header) = value.header().filter(|header| !header.has(Flags::SURVIVOR)) else { continue };
+            header.set_flag(Flags::SURVIVOR, true);
             if header.class().is_some() && !header.has(Flags::DESTROYED) {
                 mailbox::destroy(self, value.clone())?;
                 header.set_flag(Flags::DESTROYED, true);
-                disturbed = unvisited.len();
             }
             let first = unvisited.len();
             visit_parts(&value, &mut |part| unvisited.extend(part.header().map(|_| part.clone())));

@@ -147,19 +147,6 @@ sub read_magic {
     return { %facts, hdrsize => $size };
 }
 
-sub _make_pattern {
-    my ($source, $modifiers) = @_;
-    $modifiers =~ /\A[a-z]*\z/ or _croak('regexp flags invalid');
-    utf8::decode($source) if $modifiers =~ /u/;
-    return Storable::_with_modifiers($source, $modifiers);
-}
-
-sub _with_modifiers {
-    my ($source, $modifiers) = @_;
-    my %common = ('' => sub {qr/$source/}, i => sub {qr/$source/i}, u => sub {qr/$source/u}, ui => sub {qr/$source/ui});
-    return $common{$modifiers} ? $common{$modifiers}->() : _evaluate("my \$source = \$_[1]; qr/\$source/$modifiers", $source);
-}
-
 sub _source_of { builtin::load_module('B::Deparse')->new->coderef2text($_[0]) }
 
 sub _make_sub {
@@ -169,7 +156,5 @@ sub _make_sub {
     my $code = ref $Eval eq 'CODE' ? $Eval->($source) : _evaluate($source);
     return ref $code eq 'CODE' ? $code : _croak("code $source did not evaluate to a subroutine reference");
 }
-
-sub _evaluate { eval $_[0] or _croak("code $_[0] caused an error: $@") }
 
 1;

@@ -27,10 +27,10 @@ our (%Encoding, %_found);
 
 # These are written in Perl, and come from the machine's library.
 our %ExtModule = (
-    'UTF-7' => 'Encode/Unicode/UTF7.pm', gsm0338 => 'Encode/GSM0338.pm',
-    'MIME-Header-ISO_2022_JP' => 'Encode/MIME/Header/ISO_2022_JP.pm',
-    map({ $_ => 'Encode/MIME/Header.pm' } qw(MIME-Header MIME-B MIME-Q)),
-    map({ $_ => 'Encode/JP/JIS7.pm' } qw(7bit-jis iso-2022-jp iso-2022-jp-1)),
+    'UTF-7' => 'Encode::Unicode::UTF7', gsm0338 => 'Encode::GSM0338',
+    'MIME-Header-ISO_2022_JP' => 'Encode::MIME::Header::ISO_2022_JP',
+    map({ $_ => 'Encode::MIME::Header' } qw(MIME-Header MIME-B MIME-Q)),
+    map({ $_ => 'Encode::JP::JIS7' } qw(7bit-jis iso-2022-jp iso-2022-jp-1)),
 );
 
 my %index_of;
@@ -46,7 +46,7 @@ sub _native {
 
 sub _defined {
     my ($name) = @_;
-    require $ExtModule{$name} if !$Encoding{$name} && $ExtModule{$name};
+    builtin::load_module($ExtModule{$name}) if !$Encoding{$name} && $ExtModule{$name};
     return $Encoding{$name} // _native($name);
 }
 

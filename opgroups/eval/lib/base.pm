@@ -26,7 +26,7 @@ sub _load {
     local $@;
     return if eval { builtin::load_module($base); 1 };
     my ($before, $after) = ref $@ ? () : Internals::split_on("Can't locate $file in \@INC", $@);
-    die $@ if !defined $after || $before ne '';
+    die $@ if !defined $after || $before ne '' || exists $INC{$file};
     return if %{"${base}::"};
     _croak(qq{Base class package "$base" is empty.\n}
             . "    (Perhaps you need to 'use' the module which defines that package first,\n"

@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const EXPOSED = 1 << 4;
         /// `DESTROY` has run.
         const DESTROYED = 1 << 5;
+        /// The search for objects that outlive the program has been here.
+        const SURVIVOR = 1 << 10;
         /// A sub that is a format.
         const FORMAT = 1 << 15;
         /// A sub has the attribute `lvalue`.

@@ -6,7 +6,7 @@
 mod read;
 mod write;
 
-use libprt::{Args, Interp, NativeSub, Res, Str, Value};
+use libprt::{Args, EvalRequest, Group, Interp, NativeSub, Res, Str, Value};
 
 const MAJOR: u8 = 2;
 const MINOR: u8 = 12;
@@ -78,7 +78,11 @@ mod hook {
 const MAY_BLESS: i64 = 2;
 const MAY_TIE: i64 = 4;
 
-pub const SUBS: &[NativeSub] = &[NativeSub::new("Storable::_write", freeze), NativeSub::new("Storable::_read", thaw)];
+pub const SUBS: &[NativeSub] = &[
+    NativeSub::new("Storable::_write", freeze),
+    NativeSub::new("Storable::_read", thaw),
+    NativeSub::new("Storable::_evaluate", evaluate),
+];
 
 /// `_write(REFERENCE, IN_NETWORK_ORDER, IS_CLONING)`
 fn freeze(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -102,6 +106,19 @@ fn thaw(ip: &mut Interp, args: Args) -> Res<Value> {
         Err(read::Stop::Died(unwind)) => return Err(unwind),
     };
     Ok(ip.push_all([root, reader.in_network_order.into()]))
+}
+
+/// Compiles the source of a sub. A string `eval` in the Perl half would put the compiler into every program that uses it.
+fn evaluate(ip: &mut Interp, args: Args) -> Res<Value> {
+    let Some(compiler) = ip.services.compiler else { return Err(ip.missing_group(Group::Eval, "$Storable::Eval")) };
+    let request = EvalRequest {
+        source: ip.arg_str(args, 0)?,
+        file: "(stored sub)".into(),
+        context: ip.context(),
+        visible: Default::default(),
+    };
+    let code = (compiler.compile_eval)(ip, request)?;
+    ip.call(&code, &[])
 }
 
 fn setting(ip: &mut Interp, name: &str) -> Res<bool> {

@@ -3,7 +3,10 @@
 use super::{MAJOR, MAY_BLESS, MAY_TIE, MINOR, NATIVE_LAYOUT, cloning_flag, hook, item, key, setting};
 use crate::contents;
 use alloc::vec::Vec;
-use libprt::{Array, Class, Code, Flags, Hash, Interp, Key, Scalar, Str, Unwind, Value, Want, value::Dual};
+use libprt::{
+    Array, Class, Code, Flags, Hash, Interp, Key, Op, OpSite, Scalar, Str, Unwind, Value, Want, bytecode::PatternFlags,
+    value::Dual,
+};
 
 pub enum Stop {
     Truncated,
@@ -251,8 +254,8 @@ impl Reader {
             }
             item::PATTERN => {
                 let is_long = self.byte(ip)? & 1 == 1;
-                let parts = [self.text(ip, is_long, false)?.into(), self.text(ip, false, false)?.into()];
-                contents::call_named(ip, "Storable::_make_pattern", &parts)?.into_thing()
+                let (source, modifiers) = (self.text(ip, is_long, false)?, self.text(ip, false, false)?);
+                pattern(ip, source, modifiers.bytes())?.into_thing()
             }
             item::CODE => {
                 let source = self.element(ip)?;
@@ -380,6 +383,33 @@ impl Reader {
 
 fn is_thing(value: &Value) -> bool {
     value.header().is_some() && !value.is_reference()
+}
+
+fn pattern(ip: &mut Interp, mut source: Str, modifiers: &[u8]) -> Read<Value> {
+    let mut flags = PatternFlags::empty();
+    for letter in modifiers {
+        flags |= match letter {
+            b'm' => PatternFlags::MULTILINE,
+            b's' => PatternFlags::DOT_ALL,
+            b'i' => PatternFlags::IGNORE_CASE,
+            b'x' if flags.contains(PatternFlags::EXTENDED) => PatternFlags::EXTENDED_MORE,
+            b'x' => PatternFlags::EXTENDED,
+            b'n' => PatternFlags::NO_CAPTURE,
+            b'a' if flags.contains(PatternFlags::ASCII) => PatternFlags::ASCII_STRICT,
+            b'a' => PatternFlags::ASCII,
+            b'u' => PatternFlags::UNICODE,
+            b'l' => PatternFlags::LOCALE,
+            b'p' => PatternFlags::KEEP_COPY,
+            _ => refuse!(ip, "regexp flags invalid"),
+        };
+    }
+    // The format does not say whether the source is UTF-8, but such a pattern always has `/u`.
+    source.set_utf8(
+        flags.contains(PatternFlags::UNICODE) && !source.bytes().is_ascii() && str::from_utf8(source.bytes()).is_ok(),
+    );
+    let base = ip.height();
+    ip.push(source.into());
+    Ok(ip.call_op(Op::Qr, &OpSite { flags: flags.bits(), ..OpSite::default() }, base, Want::Scalar)?)
 }
 
 fn load(ip: &mut Interp, class: &Class) -> Read<()> {

@@ -1,6 +1,7 @@
 //! The Rust half of `Socket`: its constants here, and its functions in the modules below.
 
 mod addresses;
+mod multicast;
 mod resolver;
 
 use libprt::{Interp, NativeModule, Res};
@@ -43,6 +44,7 @@ const TAGS: [(&str, Constants); 3] = [
 ];
 
 fn boot(ip: &mut Interp) -> Res<()> {
+    ip.define_natives(multicast::SUBS);
     ip.define_natives(resolver::SUBS);
     let addresses: [(&str, &[u8]); 6] = [
         ("INADDR_ANY", &[0; 4]),
