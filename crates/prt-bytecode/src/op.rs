@@ -147,6 +147,8 @@ impl Op {
         match self {
             Self::Match => "pattern match (m//)",
             Self::Subst => "substitution (s///)",
+            Self::SubstResume => "substitution iterator",
+            Self::PatternJoin => "regexp compilation",
             Self::Qr => "pattern quote (qr//)",
             Self::Trans => "transliteration (tr///)",
             Self::Join => "join or string",
@@ -393,6 +395,7 @@ ops! { // Images store an op's position here: once a format is released, only ap
         Split "split" "$$@" List;
         Study "study" "_" Value;
         Reset "reset" ";$" Effect;
+        SubstResume "substcont" as "" "$;$" Effect;
         PatternCode "regcode" as "" "$$" Value;
         PatternJoin "regjoin" as "" "$@" Value;
         KeepLocals "keeplocals" as "" "$" Effect;
@@ -460,8 +463,8 @@ bitflags::bitflags! {
         const SPLIT_EXPRESSION = 1 << 15;
         /// The pattern has no interpolation, so it is the same at each run of the op.
         const CONSTANT = 1 << 16;
-        /// The replacement of `s///` is a block to run for each match, not a fixed string.
-        const REPLACE_BY_BLOCK = 1 << 17;
+        /// The replacement of `s///` is not a fixed string, but goes to `substcont` for each match.
+        const REPLACE_IN_LOOP = 1 << 17;
         /// `use re 'strict'`
         const STRICT = 1 << 18;
         /// `use re 'eval'`: before the pattern's parts comes a sub that evaluates a string in the op's scope.

@@ -13,6 +13,9 @@ const DIGITS: &[u8; 16] = b"0123456789abcdef";
 
 pub fn unpack(ip: &mut Interp, args: Args, template: &Template) -> Res<Value> {
     let mut text = take_str(ip, args, 0)?;
+    if args.want == Want::List && !text.is_utf8() && template.record_size.is_some_and(|size| size <= text.len()) {
+        return Ok(record(ip, text.bytes(), &template.items));
+    }
     let was_utf8 = text.is_utf8() && !uses_bytes(ip);
     text.set_utf8(was_utf8);
     if template.needs_utf8 {
@@ -27,6 +30,20 @@ pub fn unpack(ip: &mut Interp, args: Args, template: &Template) -> Res<Value> {
         ip.truncate(base + 1);
     }
     Ok(Value::PUSHED)
+}
+
+/// Reads a template that has a `record_size`, from at least that many bytes.
+fn record(ip: &mut Interp, mut bytes: &[u8], items: &[Item]) -> Value {
+    for item in items {
+        let size = item.layout.map_or(item.count.or_all(0), |layout| layout.size);
+        let field = bytes.split_off(..size).unwrap_or_default();
+        ip.push(match item.layout {
+            Some(layout) => layout.value(field),
+            None if item.code == b'A' => trim_padding(field, false).into(),
+            None => field.into(),
+        });
+    }
+    Value::PUSHED
 }
 
 /// A group that is being read.
@@ -60,7 +77,7 @@ impl Checksum {
         let Some(sum) = self.float else { return (self.integer & (u64::MAX >> (64 - self.bits.min(64)))).into() };
         let modulus = f64::from_bits((1023 + self.bits.min(1024) as u64) << 52);
         let remainder = sum % modulus;
-        (if remainder < 0.0 { remainder + modulus } else { remainder }).into()
+        (if remainder < 0.0 { (remainder + modulus) % modulus } else { remainder }).into()
     }
 }
 
@@ -233,7 +250,10 @@ impl<'a> Reader<'a> {
             }
             (b'u', _) => {
                 let mut rest = self.rest();
-                self.ip.push((!rest.is_empty()).then(|| varying::uudecode(&mut rest)).into());
+                let decoded = (!rest.is_empty()).then(|| varying::uudecode(&mut rest));
+                if self.sum.is_none() {
+                    self.ip.push(decoded.into());
+                }
                 self.at = self.data.len() - rest.len();
             }
             (b'(', _) => self.group(item, count, group)?,
