@@ -62,7 +62,7 @@ pub fn find(name: &str, ignore_case: bool) -> UnicodeProperty {
     let bare = key.strip_prefix("is").unwrap_or(&key);
     // A value between delimiters is a pattern.
     let is_wildcard = value.is_some_and(|value| value.len() > 2 && value.starts_with(['/', ':', '!', '<', '(']));
-    match find(&key).or_else(|| find(bare)) {
+    match find(bare).or_else(|| find(&key)) {
         Some(ranges) => UnicodeProperty::Ranges(ranges),
         None if is_wildcard || UNSUPPORTED.split_ascii_whitespace().any(|known| known == bare) => {
             UnicodeProperty::Unsupported
@@ -157,7 +157,10 @@ fn block(name: &str) -> Option<Ranges> {
                 return Some([(block.start(), block.end())].into());
             }
             Some(block) => code = block.end() + 1,
-            // Blocks start at multiples of 16.
+            // These planes are empty, and each miss is a search of all the blocks.
+None if (0x4_0000..0xE_0000).contains(&code) => code = 0xE_0000,
+None if code > 0xE_0200 => code = 0xF_0000,
+// Blocks start at multiples of 16.
             None => code += 16,
         }
     }
