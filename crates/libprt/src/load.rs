@@ -153,7 +153,7 @@ pub(crate) fn eval_string(ip: &mut Interp, source: Str, mut visible: Vec<(EvalNa
 
 /// The value of source that is only a decimal literal, as in `$VERSION = eval $VERSION`.
 fn plain_number(source: &[u8]) -> Option<Number> {
-    let digits: Vec<u8> = source.iter().copied().filter(|&byte| byte != b'_').collect();
     let is_decimal = matches!(source, [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]) && source.len() < 40;
-    is_decimal.then(|| Number::parse(&digits)).filter(|numeral| numeral.is_clean).map(|numeral| numeral.number)
+    let digits: Vec<u8> = is_decimal.then_some(source)?.iter().copied().filter(|&byte| byte != b'_').collect();
+    Some(Number::parse(&digits)).filter(|numeral| numeral.is_clean).map(|numeral| numeral.number)
 }
