@@ -85,7 +85,11 @@ impl ScalarMagic for Special {
 
     fn localize(&self, ip: &mut Interp) -> Res<Value> {
         let saved = self.get(ip)?;
-        ip.warn_everywhere &= !matches!(self, Self::WarnEverywhere);
+        match self {
+            Self::WarnEverywhere => ip.warn_everywhere = false,
+            Self::Errno => ip.errno = 0,
+            _ => {}
+        }
         Ok(saved)
     }
 

@@ -48,6 +48,7 @@ my @foreign = qw(
     TCP_TX_DELAY
 );
 push @EXPORT_OK, keys %rare, @foreign;
+() = \&$_ for keys %rare;
 
 sub AUTOLOAD {
     my $name = (Internals::split_on('::', our $AUTOLOAD))[-1];

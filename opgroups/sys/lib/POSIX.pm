@@ -16,7 +16,7 @@ my %only_in_c = (
     stddef_h => ['offsetof'],
     stdio_h  => [
         qw(clearerr fclose fdopen feof ferror fflush fgetc fgetpos fgets fopen fprintf fputc fputs fread freopen fscanf fseek
-            fsetpos ftell fwrite putc putchar puts rewind scanf setbuf setvbuf sscanf tmpfile tmpnam ungetc vfprintf vprintf vsprintf)
+            fsetpos ftell fwrite putc putchar  puts scanf setbuf setvbuf sscanf tmpfile tmpnam ungetc vfprintf vprintf vsprintf)
     ],
     stdlib_h => [qw(atexit atof atoi atol bsearch calloc div free labs ldiv malloc mbstowcs qsort realloc wcstombs)],
     string_h => [
@@ -40,7 +40,7 @@ my %more  = (
     math_h        => [ @{ delete $EXPORT_TAGS{maths} }, qw(acos asin atan ceil cosh fabs floor fmod frexp ldexp log10 modf pow sinh tan tanh) ],
     signal_h      => [ @{ delete $EXPORT_TAGS{signals} }, qw(%SIGRT raise sigaction sigpending sigprocmask sigsuspend) ],
     stddef_h      => ['NULL'],
-    stdio_h       => [qw(NULL SEEK_CUR SEEK_END SEEK_SET getchar gets perror remove)],
+    stdio_h       => [qw(NULL SEEK_CUR SEEK_END SEEK_SET getchar gets perror remove rewind)],
     stdlib_h      => [qw(MB_CUR_MAX NULL abort getenv mblen mbtowc strtod strtol strtoul wctomb)],
     string_h      => [qw(NULL strcoll strerror strstr strxfrm)],
     sys_stat_h    => [ @modes, qw(fstat mkfifo) ],
@@ -89,8 +89,14 @@ sub AUTOLOAD {
     _croak("Unimplemented: POSIX::$name(): C-specific") if grep { $_ eq $name } map @$_, values %only_in_c;
     _croak("Your vendor has not defined POSIX macro $name, used") if grep { $_ eq $name } @unset;
     require POSIX::Seldom;
-    goto &{ POSIX::Seldom->can($name) // _croak("$name is not a valid POSIX macro") };
+    my $code = POSIX::Seldom->can($name) // _croak("$name is not a valid POSIX macro");
+    no strict 'refs';
+    *$name = $code;
+    goto &$code;
 }
+
+# Declared, a name can be a bareword, and `can` finds it.
+() = \&$_ for grep { $_ ne '%SIGRT' } @EXPORT, @EXPORT_OK;
 
 sub NULL ()     {0}
 sub WEXITSTATUS { $_[0] >> 8 & 255 }

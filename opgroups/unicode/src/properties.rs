@@ -158,9 +158,9 @@ fn block(name: &str) -> Option<Ranges> {
             }
             Some(block) => code = block.end() + 1,
             // These planes are empty, and each miss is a search of all the blocks.
-None if (0x4_0000..0xE_0000).contains(&code) => code = 0xE_0000,
-None if code > 0xE_0200 => code = 0xF_0000,
-// Blocks start at multiples of 16.
+            None if (0x4_0000..0xE_0000).contains(&code) => code = 0xE_0000,
+            None if code > 0xE_0200 => code = 0xF_0000,
+            // Blocks start at multiples of 16.
             None => code += 16,
         }
     }

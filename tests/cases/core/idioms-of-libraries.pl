@@ -53,3 +53,9 @@ open my $file, '>', 'layers' or die;
 binmode $file, ':pop' while 1 < (() = PerlIO::get_layers($file));
 binmode $file, ':perlio:utf8';
 print join(' ', PerlIO::get_layers($file)), "\n";
+
+$! = 2;
+{ local $!; print 0 + $!, ' ' }
+no warnings;
+utf8::downgrade(my $code = sub { }); utf8::downgrade(my $number = 5);
+print  ref $code, ' ', builtin::created_as_number($number), "\n";

@@ -1,6 +1,7 @@
 use strict; use warnings; use Scalar::Util qw(weaken isweak);
 # Clone is not part of perl, whose Storable gives the expected answers.
-BEGIN { *clone = eval { require Clone } ? \&Clone::clone : do { require Storable; \&Storable::dclone } }
+use Config;
+BEGIN { *clone = $Config{archname} =~ /prt/ ? do { require Clone; \&Clone::clone } : do { require Storable; \&Storable::dclone } }
 package Tied { sub TIEARRAY { bless ['t'] } sub FETCH { $_[0][0] . $_[1] } sub FETCHSIZE {1} }
 tie my @tied, 'Tied';
 my $shared = [1];

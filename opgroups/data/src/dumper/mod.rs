@@ -91,8 +91,9 @@ fn dump_all(ip: &mut Interp, args: Args) -> Res<Value> {
     let mut statements = Vec::new();
     for index in 0..ip.array_len(&values)? {
         let value = ip.array_get(&values, index as i64)?;
-        let name = variable_name(&ip.array_get(&names, index as i64)?.describe(), &value)
-            .unwrap_or_else(|| format!("${prefix}{}", index + 1).as_str().into());
+        let given = ip.array_get(&names, index as i64)?;
+        let given = if given.is_undef() { Str::EMPTY } else { ip.string(&given)? };
+        let name = variable_name(&given, &value).unwrap_or_else(|| format!("${prefix}{}", index + 1).as_str().into());
         statements.push(dumper.statement(ip, &value, &name)?);
     }
     if ip.is_true(&ip.arg(args, 1))? {

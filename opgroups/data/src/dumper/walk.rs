@@ -43,11 +43,9 @@ impl Dumper {
         }
         let end = joined(";".into(), &[line_end]);
         let mut statement = joined(pad.clone(), &[name, &" = ".into(), &expression, &end]);
-        if !self.fixes.is_empty() {
-            statement.push_str(pad);
-        }
+
         for fix in self.fixes.drain(..) {
-            statement = joined(statement, &[&fix, &end]);
+            statement = joined(statement, &[pad, &fix, &end]);
         }
         Ok(statement)
     }

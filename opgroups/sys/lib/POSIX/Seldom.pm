@@ -75,7 +75,8 @@ sub pause     { CORE::sleep; undef }
 sub perror    { print STDERR @_ ? "@_: " : (), "$!\n" }
 sub raise     { CORE::kill $_[0], $$ }
 sub remove    { -d $_[0] ? CORE::rmdir $_[0] : CORE::unlink $_[0] }
-sub strerror  { local $! = $_[0]; "$!" }
+sub rewind    { seek $_[0], 0, 0 }
+sub strerror  { my ($number) = @_; local $! = $number; "$!" }
 sub strstr    { index $_[0], $_[1] }
 sub strtold   { POSIX::strtod($_[0]) }
 

@@ -57,7 +57,7 @@ sub new {
 # The time is an epoch, another object, or an array of fields. In list context it gives only the fields.
 sub _mktime {
     my ($class, $time, $is_local) = @_;
-    $time = builtin::blessed($time) && $time->can('epoch') ? $time->epoch : _epoch_of($is_local, @$time) if ref $time;
+    $time = ref $time eq 'ARRAY' ? _epoch_of($is_local, @$time) : $time->can('epoch') ? $time->epoch : 0 + "$time" if ref $time;
     my @fields = $is_local ? CORE::localtime $time : CORE::gmtime $time;
     return wantarray ? @fields : bless [ @fields, $time, $is_local ], ref $class || $class;
 }
@@ -159,7 +159,7 @@ sub compare     { ($_[2] ? -1 : 1) * ($_[0]->epoch <=> (UNIVERSAL::isa($_[1], __
 sub add {
     my ($self, $seconds) = @_;
     $seconds = $seconds->seconds if UNIVERSAL::isa($seconds, 'Time::Seconds');
-    _croak("Invalid rhs of addition: $seconds") if ref $seconds;
+    _croak("Invalid rhs of addition: $seconds") if ref $seconds && !overload::Method($seconds, '0+');
     return scalar $self->_mktime($self->epoch + $seconds, $self->[c_islocal]);
 }
 
@@ -181,7 +181,7 @@ sub add_months {
 
 sub truncate {
     my ($self, %given) = @_;
-    my $unit    = $given{to} // return $self;
+    my $unit    = $given{to} // '';
     my $cleared = { second => 0, minute => 1, hour => 2, day => 3, month => 4, quarter => 4, year => 5 }->{$unit}
         // _croak("Invalid value of 'to' parameter: $unit");
     my @fields = ((0, 0, 0, 1, 0)[ 0 .. $cleared - 1 ], @$self[ $cleared .. c_year ]);

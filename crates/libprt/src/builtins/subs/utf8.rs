@@ -51,6 +51,10 @@ fn upgrade(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 fn downgrade(ip: &mut Interp, args: Args) -> Res<Value> {
+    // A reference or a number must stay one.
+    if !args.is_empty() && !ip.get(&ip.arg_cell(args, 0))?.describe().is_utf8() {
+        return Ok(Value::TRUE);
+    }
     let result = edit(ip, args, true, |text| text.downgrade().into())?;
     if result.truth() == Some(false) && !is_true(ip, args, 1)? {
         die!(ip, "Wide character in subroutine entry");
