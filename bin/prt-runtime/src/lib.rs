@@ -11,7 +11,7 @@ extern crate alloc;
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::fmt::Display;
 use libprt::{
-    Code, Group, Interp, OpGroup, Res, Str,
+    Code, Group, Interp, OpGroup, Res, SleepingGroup, Str,
     bytecode::{GroupSet, image::Image},
 };
 use prt_host::{
@@ -78,16 +78,17 @@ fn run(process: &Process, loader: &Loader) -> Result<u8, Str> {
         }
     };
     let linked: GroupSet = LINKED.iter().map(|group| group.group).collect();
-    let mut names = image.outside_names();
-    (image.groups() - linked).groups().for_each(|group| names.push(group.name()));
-    let packed = payload.and_then(|payload| payload.packed_library(Group::Unicode.name()));
-    names.retain(|&name| packed.is_none() || name != Group::Unicode.name());
+    let (mut names, mut sleeping_groups, loader) = (image.outside_names(), Vec::new(), *loader);
+    let wake = &*Box::leak(Box::new(move |ip: &mut Interp, group| wake(ip, group, &loader)));
+    for group in (image.groups() - linked).groups() {
+        match payload.and_then(|payload| payload.packed_library(group.name())) {
+            Some(packed) => sleeping_groups.push(SleepingGroup { group, modules: packed.modules, wake }),
+            None => names.push(group.name()),
+        }
+    }
     let loaded = loader.load(&names, payload)?;
     let mut ip = process.interpreter(b"prt", name, args);
-    if let Some((len, stream)) = packed {
-        let loader = *loader;
-        ip.wake_unicode = Some(Box::new(move |ip| load_unicode(ip, &loader, len, stream)));
-    }
+    ip.sleeping_groups = sleeping_groups;
     let outcome = start(&mut ip, &loaded, image).and_then(|code| ip.run_program(code));
     let status = ip.finish(outcome);
     // The process is about to end, which frees everything at once.
@@ -96,18 +97,17 @@ fn run(process: &Process, loader: &Loader) -> Result<u8, Str> {
 }
 
 #[cold]
-fn load_unicode(ip: &mut Interp, loader: &Loader, len: usize, stream: &[u8]) -> Res<()> {
-    let mut library = vec![0; len];
-    let is_whole = ip.services.unpack.is_some_and(|unpack| unpack(stream, &mut library));
-    let loaded = if is_whole {
-        loader.load_embedded(Group::Unicode.name(), &library, &mut Vec::new())
-    } else {
-        Err("it is damaged".into())
-    };
-    match loaded {
+fn wake(ip: &mut Interp, group: Group, loader: &Loader) -> Res<()> {
+    let (name, unpack) = (group.name(), ip.services.unpack);
+    let library = Payload::own().and_then(|payload| payload.packed_library(name)).and_then(|packed| {
+        let mut library = vec![0; packed.len];
+        unpack?(packed.stream, &mut library).then_some(library)
+    });
+    let load = |library: Vec<u8>| loader.load_embedded(name, &library, group as usize, &mut Vec::new());
+    match library.ok_or("it is damaged".into()).and_then(load) {
         Ok(group) => add_loaded(ip, group),
         Err(why) => {
-            ip.write_error(&format_args!("cannot load the op group 'unicode': {why}\n").into());
+            ip.write_error(&format_args!("cannot load the op group '{name}': {why}\n").into());
             Err(ip.exit(255))
         }
     }

@@ -31,7 +31,14 @@ pub type OpFn = fn(&mut Interp, Args) -> Res<Value>;
 /// the op runs as usual. An operand may be anything that a variable can hold, so it must match on exact kinds.
 pub type Shortcut = fn(&[&Value]) -> Option<Value>;
 
-pub type Waker = alloc::boxed::Box<dyn FnOnce(&mut Interp) -> Res<()>>;
+/// A group without ops that a built program carries compressed, and adds only if it comes to use it.
+#[derive(Clone, Copy)]
+pub struct SleepingGroup {
+    pub group: Group,
+    /// The names of its native modules, with spaces between them.
+    pub modules: &'static [u8],
+    pub wake: &'static dyn Fn(&mut Interp, Group) -> Res<()>,
+}
 
 /// All that the core knows of a group. Each group's crate exports one, as `pub static GROUP`.
 pub struct OpGroup {
@@ -153,8 +160,14 @@ impl Interp {
 
     /// What the `unicode` group offers, if the program has that group.
     pub fn unicode(&mut self) -> Res<Option<&'static crate::UnicodeService>> {
-        self.wake_unicode.take().map(|wake| wake(self)).transpose()?;
+        self.wake(&|sleeping| sleeping.group == Group::Unicode)?;
         Ok(self.services.unicode)
+    }
+
+    pub(crate) fn wake(&mut self, is_wanted: &dyn Fn(&SleepingGroup) -> bool) -> Res<()> {
+        let Some(at) = self.sleeping_groups.iter().position(is_wanted) else { return Ok(()) };
+        let sleeping = self.sleeping_groups.swap_remove(at);
+        (sleeping.wake)(self, sleeping.group)
     }
 
     /// The groups that are present.

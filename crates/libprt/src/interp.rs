@@ -119,8 +119,7 @@ pub struct Interp {
     pub program_paths: Vec<Vec<u8>>,
     /// The names of the groups that are present and are not prt's own.
     pub outside_groups: Vec<Str>,
-    /// Adds the `unicode` group, in a built program that carries it compressed. Most never come to use it.
-    pub wake_unicode: Option<crate::group::Waker>,
+    pub sleeping_groups: Vec<crate::SleepingGroup>,
     /// Whether what is compiled from now on keeps its op trees, and the main program if it has.
     pub keeps_trees: bool,
     pub inspected_program: Option<Rc<crate::Unit>>,
@@ -185,7 +184,7 @@ impl Interp {
             assets: Vec::new(),
             program_paths: Vec::new(),
             outside_groups: Vec::new(),
-            wake_unicode: None,
+            sleeping_groups: Vec::new(),
             keeps_trees: false,
             inspected_program: None,
             load_outside_group: |_, _| Ok(false),

@@ -46,7 +46,7 @@ mod warnings;
 
 pub use class::Class;
 pub use error::{Res, Unwind};
-pub use group::{Args, NativeModule, NativeSub, OpFn, OpGroup, OpSite, Shortcut};
+pub use group::{Args, NativeModule, NativeSub, OpFn, OpGroup, OpSite, Shortcut, SleepingGroup};
 pub use interp::{Host, Interp, LastMatch};
 pub use magic::{ContainerMagic, ScalarMagic};
 pub use mailbox::Mailbox;

@@ -3,7 +3,7 @@
 use crate::{Artifact, Cache, elf, own_fingerprint};
 use anyhow::{Context, Result, ensure};
 use libprt::{
-    Group,
+    Group, Op, OpGroup,
     bytecode::{
         GroupSet,
         image::{Image, Need},
@@ -11,7 +11,7 @@ use libprt::{
 };
 use prt_host::{
     Stamp,
-    payload::{self, Payload},
+    payload::{self, Packed, Payload},
 };
 
 /// Which runtime an executable is built on, and where it finds the groups which that runtime lacks.
@@ -59,6 +59,7 @@ pub fn link(
     image: &mut Image,
     linking: Linking,
     cache: &Cache,
+    all_groups: &[&OpGroup],
     find_outside: &dyn Fn(&str) -> Result<Vec<u8>>,
 ) -> Result<Vec<u8>> {
     let (custom, stock_groups) = match linking {
@@ -70,17 +71,11 @@ pub fn link(
     };
     let parts = custom.map(custom_parts).transpose()?;
     let linked = parts.as_ref().map_or(stock_groups, |parts| parts.stamp.linked_groups());
-    // Any pattern that is built at run time brings Unicode's tables, which are larger than all else and seldom used.
-    let packs_unicode = matches!(linking, Linking::Embedded { .. })
-        && (image.groups() - linked).has(Group::Unicode)
-        && !image.excluded.contains(&Group::Codec);
-    if packs_unicode {
-        image.needs.push(Need {
-            group: Group::Codec,
-            cause: "the compressed group 'unicode'".into(),
-            file: String::new(),
-            line: 0,
-        });
+    let may_pack = matches!(linking, Linking::Embedded { .. }) && !image.excluded.contains(&Group::Codec);
+    let sleeping: GroupSet =
+        (image.groups() - linked).groups().filter(|&group| may_pack && may_sleep(image, group)).collect();
+    if !sleeping.is_empty() {
+        image.needs.push(Need { group: Group::Codec, cause: "compressed groups".into(), file: String::new(), line: 0 });
     }
     let lacking = image.groups() - linked;
     let mut outside = image.outside_names();
@@ -115,8 +110,11 @@ pub fn link(
     );
     let mut files = made.files.into_iter();
     let mut libraries: Vec<_> = lacking.groups().map(|group| group.name()).zip(&mut files).collect();
-    for (_, library) in libraries.iter_mut().filter(|(name, _)| packs_unicode && *name == Group::Unicode.name()) {
-        *library = [payload::PACKED, &u32::try_from(library.len())?.to_le_bytes(), &prt_codec::pack(library)].concat();
+    for (group, (_, library)) in lacking.groups().zip(&mut libraries).filter(|(group, _)| sleeping.has(*group)) {
+        let modules = all_groups.iter().filter(|other| other.group == group).flat_map(|other| other.modules);
+        let modules = modules.map(|module| module.name).collect::<Vec<_>>().join(" ");
+        *library =
+            Packed { len: library.len(), modules: modules.as_bytes(), stream: &prt_codec::pack(library) }.encode();
     }
     for name in outside {
         libraries.push((name, find_outside(name)?));
@@ -124,6 +122,22 @@ pub fn link(
     let stock = files.next().unwrap_or_default();
     elf::with_section(custom.unwrap_or(&stock), payload::SECTION, &Payload::encode(&image.to_bytes(), &libraries))
         .context("the runtime is damaged, or its linker left no program header to spare")
+}
+
+/// Whether a group is better carried compressed, and loaded at its first use.
+fn may_sleep(image: &Image, group: Group) -> bool {
+    let loads_late =
+        |file: &str| image.modules.iter().any(|module| module.path == file.as_bytes() && module.content.is_packed());
+    let has_only_modules =
+        ![Group::Codec, Group::Eval].contains(&group) && Op::ALL.iter().all(|op| op.group() != group);
+    // Any pattern that is built at run time brings Unicode's tables, which are larger than all else and seldom used.
+    group == Group::Unicode
+        || (has_only_modules
+            && image
+                .needs
+                .iter()
+                .filter(|need| need.group == group)
+                .all(|need| need.cause == "use opgroup" && loads_late(&need.file)))
 }
 
 fn custom_parts(runtime: &[u8]) -> Result<Executable<'_>> {

@@ -41,7 +41,7 @@ impl Loader {
         let mut loaded = Vec::from(self.linked);
         for &name in groups.iter().filter(|&&name| self.linked.iter().all(|linked| linked.0 != name)) {
             let result = match payload.and_then(|payload| payload.library(name)) {
-                Some(library) => self.load_embedded(name, library, &mut memory_files),
+                Some(library) => self.load_embedded(name, library, 0, &mut memory_files),
                 None => self.load_from_disk(name),
             };
             loaded.push(result.map_err(|why| Str::from(format_args!("cannot load the op group '{name}': {why}")))?);
@@ -50,10 +50,10 @@ impl Loader {
     }
 
     /// Loads a library from its bytes, by way of a descriptor that it adds to `files`.
-    pub fn load_embedded(&self, name: &str, library: &[u8], files: &mut Vec<Fd>) -> Result<Named, Str> {
+    /// Libraries whose descriptors are not open together need different `turn`s, to tell their paths apart.
+    pub fn load_embedded(&self, name: &str, library: &[u8], turn: usize, files: &mut Vec<Fd>) -> Result<Named, Str> {
         let file = Fd::in_memory(library).map_err(|errno| Str::from(format_args!("{errno}")))?;
-        // Those that load at the start have closed their descriptors by the time that `unicode` loads, so its path differs.
-        let path = format!("/proc/self/fd/{}{}", if name == "unicode" { "./" } else { "" }, file.number());
+        let path = format!("/proc/self/fd/{}{}", "./".repeat(turn), file.number());
         files.push(file);
         let advice = "Embedded groups need /proc; a program built with --static does not";
         self.open(name, path.as_bytes()).map_err(|why| format_args!("{why}. {advice}").into())

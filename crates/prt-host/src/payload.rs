@@ -9,11 +9,26 @@ use core::{ffi::c_void, slice};
 
 const MAGIC: &[u8; 8] = b"\x89PRTAPP\n";
 
-/// Starts a part that is a compressed library. A little-endian `u32` length and a zlib stream follow.
-pub const PACKED: &[u8] = b"zlib";
+/// Starts a part that is a compressed library.
+const PACKED: &[u8] = b"zlib";
 
 /// The name of the ELF section that covers the segment, without which `strip` would drop it.
 pub const SECTION: &str = ".prt.payload";
+
+/// A library that is stored compressed.
+pub struct Packed<'a> {
+    pub len: usize,
+    /// The names of its native modules, with spaces between them.
+    pub modules: &'a [u8],
+    /// In zlib's format.
+    pub stream: &'a [u8],
+}
+
+impl Packed<'_> {
+    pub fn encode(&self) -> Vec<u8> {
+        [PACKED, &(self.len as u32).to_le_bytes(), self.modules, b"\0", self.stream].concat()
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Payload<'a> {
@@ -41,10 +56,10 @@ impl<'a> Payload<'a> {
         self.library("").unwrap_or_default()
     }
 
-    /// The length and the zlib stream of a library that is stored compressed.
-    pub fn packed_library(self, group: &str) -> Option<(usize, &'a [u8])> {
-        let (len, stream) = self.library(group)?.strip_prefix(PACKED)?.split_first_chunk()?;
-        Some((u32::from_le_bytes(*len) as usize, stream))
+    pub fn packed_library(self, group: &str) -> Option<Packed<'a>> {
+        let (len, rest) = self.library(group)?.strip_prefix(PACKED)?.split_first_chunk()?;
+        let (modules, stream) = rest.split_at(rest.iter().position(|&byte| byte == 0)?);
+        Some(Packed { len: u32::from_le_bytes(*len) as usize, modules, stream: stream.get(1..)? })
     }
 
     pub fn library(self, group: &str) -> Option<&'a [u8]> {

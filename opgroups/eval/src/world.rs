@@ -232,7 +232,7 @@ impl World for Compilation<'_> {
             Some(transcript) if wanted => transcript.need(group, "use opgroup", self.source.file, line),
             Some(transcript) => transcript.exclude(group),
             // A built program is loading a module that its build did not see.
-            None if group == Group::Unicode && self.ip.wake_unicode.is_some() => {}
+            None if self.ip.sleeping_groups.iter().any(|sleeping| sleeping.group == group) => {}
             None if wanted && !self.ip.group_set().has(group) => {
                 let user = String::from_utf8_lossy(self.source.file);
                 let _ = self.guarded::<()>(|ip| Err(ip.missing_group(group, &user)));

@@ -72,7 +72,7 @@ impl Build {
             Placement::Embed => Linking::Embedded { runtime: custom.as_deref() },
             Placement::Dynamic => Linking::Dynamic { runtime: custom.as_deref() },
         };
-        let file = link(&mut image, linking, &Cache::open(), &groups::outside_library)?;
+        let file = link(&mut image, linking, &Cache::open(), prt_runtime::LINKED, &groups::outside_library)?;
         write_whole(&output, &file, FileKind::Executable)?;
 
         let entries = groups::entries(&image, Executable::parse(&file).as_ref());

@@ -44,6 +44,10 @@ impl Blob {
             .ok_or(ImageError::Damaged)
     }
 
+    pub fn is_packed(&self) -> bool {
+        self.unpacked_len > 0
+    }
+
     pub fn content_len(&self) -> usize {
         self.unpacked_len.max(self.bytes.len())
     }

@@ -223,8 +223,8 @@ impl Deparser<'_> {
     }
 
     fn list(&mut self, items: &[Expr]) -> String {
-        let declared = |item| if let &Expr::Declare(ref variable) = item { Some(variable) } else { None };
-        match (items, items.iter().map(declared).collect::<Option<alloc::vec::Vec<_>>>()) {
+        let declared = items.iter().map(|item| if let Expr::Declare(variable) = item { Some(variable) } else { None });
+        match (items, declared.collect::<Option<alloc::vec::Vec<_>>>()) {
             ([Expr::Declare(first), ..], Some(variables))
                 if variables.iter().all(|other| other.is_state == first.is_state) =>
             {

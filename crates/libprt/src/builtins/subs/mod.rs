@@ -66,9 +66,7 @@ impl Interp {
 /// `XSLoader::load`
 fn load_native_module(ip: &mut Interp, args: Args) -> Res<Value> {
     let name = if args.is_empty() { ip.context().package.name().clone() } else { text(ip, args, 0)? };
-    if name.bytes() == b"charnames" || name.bytes().starts_with(b"Unicode::") {
-        ip.unicode()?;
-    }
+    ip.wake(&|sleeping| sleeping.modules.split(|&byte| byte == b' ').any(|module| module == name.bytes()))?;
     let mut modules = ip.groups.iter().flat_map(|group| group.modules);
     let Some(module) = modules.find(|module| module.name.as_bytes() == name.bytes()) else {
         // It starts as the message for a missing module does, by which programs know to fall back on pure Perl.
