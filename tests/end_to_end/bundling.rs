@@ -125,4 +125,16 @@ fn unicode_is_carried_compressed_and_loads_when_it_is_used() {
     );
     let unicode = crate::report(&sandbox, &["app"]).into_iter().find(|group| group["name"] == "unicode").unwrap();
     assert!(unicode["size"].as_u64().unwrap() < 1 << 20);
+
+    let files = [
+        ("bin/app.pl", "require Late"),
+        (
+            "bin/Late.pm",
+            &format!(
+                "use Encode; use charnames (); print length encode('UTF-16BE', chr charnames::vianame('SNOWMAN')); '{}'",
+                "x".repeat(300_000)
+            ),
+        ),
+    ];
+    assert_eq!(shipped(&files, &["-I", "bin"]).run("out/app", &[]).ok(), "2");
 }

@@ -164,6 +164,12 @@ impl Interp {
         Ok(self.services.unicode)
     }
 
+    /// The same for the `charnames` group.
+    pub fn charnames(&mut self) -> Res<Option<&'static crate::CharnamesService>> {
+        self.wake(&|sleeping| sleeping.group == Group::Charnames)?;
+        Ok(self.services.charnames)
+    }
+
     pub(crate) fn wake(&mut self, is_wanted: &dyn Fn(&SleepingGroup) -> bool) -> Res<()> {
         let Some(at) = self.sleeping_groups.iter().position(is_wanted) else { return Ok(()) };
         let sleeping = self.sleeping_groups.swap_remove(at);

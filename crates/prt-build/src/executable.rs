@@ -130,8 +130,8 @@ fn may_sleep(image: &Image, group: Group) -> bool {
         |file: &str| image.modules.iter().any(|module| module.path == file.as_bytes() && module.content.is_packed());
     let has_only_modules =
         ![Group::Codec, Group::Eval].contains(&group) && Op::ALL.iter().all(|op| op.group() != group);
-    // Any pattern that is built at run time brings Unicode's tables, which are larger than all else and seldom used.
-    group == Group::Unicode
+    // Unicode's tables are large, and a pattern that is built at run time brings them although it seldom uses them.
+    matches!(group, Group::Unicode | Group::Charnames)
         || (has_only_modules
             && image
                 .needs

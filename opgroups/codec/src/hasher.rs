@@ -87,7 +87,7 @@ impl Hasher {
         let (head, rest) = bytes.split_at(bytes.len().min((block_len - pending) % block_len));
         self.block[pending..pending + head.len()].copy_from_slice(head);
         if pending + head.len() == block_len {
-            self.compress(&self.block.clone()[..block_len]);
+            self.compress(&{ self.block }[..block_len]);
         }
         let (whole, tail) = rest.split_at(rest.len() / block_len * block_len);
         if !whole.is_empty() {
@@ -103,7 +103,7 @@ impl Hasher {
             self.block[at] = if used == 0 { 0 } else { self.block[at] } | bit << (7 - used);
             self.bits = self.bits.wrapping_add(1);
             if used == 7 && self.pending_len() == 0 {
-                self.compress(&self.block.clone()[..self.block_len()]);
+                self.compress(&{ self.block }[..self.block_len()]);
             }
         }
     }

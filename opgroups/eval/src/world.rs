@@ -134,7 +134,7 @@ impl World for Compilation<'_> {
 
     fn named_characters(&mut self, name: &Text) -> Result<Option<Text>, Error> {
         let found = self.guarded(|ip| {
-            let Some(names) = ip.services.charnames else {
+            let Some(names) = ip.charnames()? else {
                 return Err(ip.missing_group(Group::Charnames, "\\N{name}"));
             };
             let hints = ip.find_glob("\x08").map(|glob| glob.hash());

@@ -29,9 +29,9 @@ pub struct Field {
 
 #[derive(Clone, Copy)]
 pub enum Fallback {
-    IfMissing,
-    IfUndefined,
-    IfFalse,
+    Missing,
+    Undefined,
+    False,
 }
 
 impl Definition {
@@ -122,9 +122,9 @@ pub fn declare_field(ip: &mut Interp, args: Args) -> Res<Value> {
     }
     let sigil = Sigil::ALL.into_iter().find(|sigil| variable.bytes().starts_with(&[sigil.symbol() as u8]));
     let fallback = ip.arg(args, 3).as_str().map(|operator| match operator.bytes() {
-        b"//=" => Fallback::IfUndefined,
-        b"||=" => Fallback::IfFalse,
-        _ => Fallback::IfMissing,
+        b"//=" => Fallback::Undefined,
+        b"||=" => Fallback::False,
+        _ => Fallback::Missing,
     });
     let default = fallback.map(|fallback| (ip.arg(args, 4), fallback));
     definition.fields.borrow_mut().push(Rc::new(Field { sigil: sigil.unwrap_or(Sigil::Scalar), parameter, default }));

@@ -59,8 +59,8 @@ fn new(ip: &mut Interp, args: Args) -> Res<Value> {
 
 fn initialize(ip: &mut Interp, object: &Value, field: &Field, variable: &Value, given: Option<Value>) -> Res<()> {
     let given = match (given, &field.default) {
-        (Some(value), Some((_, Fallback::IfUndefined))) if value.is_undef() => None,
-        (Some(value), Some((_, Fallback::IfFalse))) => ip.is_true(&value)?.then_some(value),
+        (Some(value), Some((_, Fallback::Undefined))) if value.is_undef() => None,
+        (Some(value), Some((_, Fallback::False))) => ip.is_true(&value)?.then_some(value),
         (given, _) => given,
     };
     let base = ip.height();

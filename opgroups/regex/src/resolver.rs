@@ -119,7 +119,7 @@ impl Resolver for Scope<'_> {
     fn character(&self, name: &str) -> Option<Vec<u32>> {
         self.ask(|ip, findings| {
             (findings.needs, findings.depends_on_scope) = (findings.needs | GroupSet::CHARNAMES, true);
-            let Some(names) = ip.services.charnames else {
+            let Some(names) = ip.charnames()? else {
                 return Err(ip.missing_group(Group::Charnames, "\\N{name}"));
             };
             let hints = if self.moment == Moment::Checking {

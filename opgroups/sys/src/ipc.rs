@@ -196,8 +196,8 @@ fn with_segment<T>(ip: &mut Interp, args: Args, flags: i32, action: impl FnOnce(
 }
 
 pub fn shmread(ip: &mut Interp, args: Args) -> Res<Value> {
-    // SAFETY: `with_segment` gives that many readable bytes.
     let bytes = with_segment(ip, args, libc::SHM_RDONLY, |part, size| {
+        // SAFETY: `with_segment` gives that many readable bytes.
         unsafe { core::slice::from_raw_parts(part, size) }.to_vec()
     })?;
     if let Ok(bytes) = &bytes {
