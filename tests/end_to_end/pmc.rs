@@ -20,7 +20,7 @@ fn the_demo_ships_as_bytecode_without_the_compiler() {
     assert_eq!(sandbox.run("app", &[]).ok(), expected);
     let groups = group_names(&sandbox, &["app"]);
     assert!(groups.contains(&"pmc".into()) && !groups.contains(&"eval".into()), "{groups:?}");
-    assert!(sandbox.prt(&["dump", "--bytecode", &demo]).ok().contains("RingBuffer::NQP::push"));
+    assert!(sandbox.prt(&["dump", "--bytecode", "--all", &demo]).ok().contains("RingBuffer::NQP::push"));
 }
 
 #[test]
