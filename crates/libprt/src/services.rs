@@ -97,6 +97,7 @@ pub struct CharnamesService {
     pub character: fn(&mut Interp, &Str, Option<&Hash>) -> Res<Option<Str>>,
 }
 
+#[derive(Clone)]
 pub enum UnicodeProperty {
     /// Inclusive, and in any order.
     Ranges(Vec<(u32, u32)>),

@@ -6,6 +6,9 @@ const ATOMS: &str = r"a a b b ab ba c s \xe9 \x{17f} \n . . [ab] [^a] \w \W \s \
 const OPENERS: &str = "( ( ( (?: (?: (?> (?= (?! (?<= (?<! (?i: (?s: (?m: (?| (?(1) (?(?=a)";
 const QUANTIFIERS: &str = "* + ? *? +? ?? *+ ++ {2} {0,2} {1,3}? {2,}";
 
+const FRAGMENTS: &str =
+    r"(?[ ]) [ ] [: :] alpha ! & - + ( ) (?^u: \N{U+ \x{ \o{ \b{ \p{ } . _ 41 8 0 é a z \ \c \x (* sr: F: { , # \G";
+
 struct Random(u64);
 
 impl Random {
@@ -99,9 +102,13 @@ fn garbage_causes_no_panic() {
     for round in 0..100_000 {
         let pattern = match round % 4 {
             0 => random.pattern(2).into_bytes(),
+            1 => (0..random.below(9)).flat_map(|_| random.word(FRAGMENTS).bytes()).collect(),
             _ => random.bytes(br"((()))??[]{}\\\*+|^$<>=!:-,&'#.01aigkxpNRPXK", 10),
         };
-        let Ok(regex) = Regex::new(&pattern, round % 3 == 0, Flags::empty()) else { continue };
+        let Ok(regex) = Regex::new(&pattern, round % 3 == 0, Flags::from_bits_truncate(random.below(1 << 13) as u16))
+        else {
+            continue;
+        };
         compiled += 1;
         let subject = random.bytes(b"ab\n\x80\xbf\xc3\xe2\xf0\xff", 8);
         let input = Input { start: random.below(4), gpos: random.below(9), ..Input::new(&subject, true) };

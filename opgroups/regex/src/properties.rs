@@ -2,7 +2,7 @@
 
 use crate::site::Shared;
 use alloc::{format, string::String, vec::Vec};
-use libprt::{Class, Code, Group, Interp, Res, Str, UnicodeProperty, die};
+use libprt::{Class, Code, Group, Interp, Native, Res, Str, UnicodeProperty, UnicodeService, die};
 
 /// Inclusive.
 type Ranges = Vec<(u32, u32)>;
@@ -12,6 +12,19 @@ pub struct Expansion {
     name: String,
     ignore_case: bool,
     ranges: Option<Ranges>,
+}
+
+/// One of Unicode's properties, which is worked out only once.
+pub fn standard(ip: &mut Interp, unicode: &UnicodeService, name: &str, ignore_case: bool) -> UnicodeProperty {
+    let (shared, key) = (Shared::of(ip), format!("{ignore_case} {name}").as_str().into());
+    shared.standard_properties.stored(&key).and_then(|known| known.as_native().cloned()).unwrap_or_else(|| {
+        let found = (unicode.property)(name, ignore_case);
+        // Made-up names are not kept, as there is no end to them.
+        if matches!(found, UnicodeProperty::Ranges(_)) {
+            shared.standard_properties.insert(&key, Native::wrap(found.clone()));
+        }
+        found
+    })
 }
 
 pub fn may_be_user_defined(name: &str) -> bool {
@@ -91,7 +104,7 @@ fn mentioned(ip: &mut Interp, name: &str, owner: &str, ignore_case: bool) -> Res
         return Ok(ranges);
     }
     let Some(unicode) = ip.services.unicode else { return Err(ip.missing_group(Group::Unicode, name)) };
-    match (unicode.property)(bare, ignore_case) {
+    match standard(ip, unicode, bare, ignore_case) {
         UnicodeProperty::Ranges(ranges) => Ok(ranges),
         _ => die!(ip, "Can't find Unicode property definition \"{name}\""),
     }

@@ -96,7 +96,7 @@ impl Resolver for Scope<'_> {
                 _ if name.contains("::") && !may_be_sub => {
                     die!(ip, "Illegal user-defined property name \"{name}\" in regex m/{}/", self.text)
                 }
-                Some(unicode) => (unicode.property)(name, ignore_case),
+                Some(unicode) => properties::standard(ip, unicode, name, ignore_case),
                 None if self.moment == Moment::Checking || (may_be_sub && self.moment == Moment::Running) => {
                     UnicodeProperty::Unsupported
                 }

@@ -9,7 +9,7 @@ use crate::{
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::cell::{Cell, OnceCell, RefCell};
 use libprt::{
-    Args, Class, Flags, Group, Interp, Locals, Native, Res, Scalar, Str, Value,
+    Args, Class, Flags, Group, Hash, Interp, Locals, Native, Res, Scalar, Str, Value,
     bytecode::{HintBits, PatternFlags},
     value::Mutable,
 };
@@ -26,6 +26,7 @@ pub struct Shared {
     /// Each `m??` that has matched, with its package.
     pub spent: RefCell<Vec<(&'static Class, SpentFlag)>>,
     pub properties: RefCell<Vec<Expansion>>,
+    pub standard_properties: Hash,
     /// What the code block that is now returning has made `local`.
     pub locals: Cell<Locals>,
 }

@@ -157,7 +157,10 @@ fn block(name: &str) -> Option<Ranges> {
                 return Some([(block.start(), block.end())].into());
             }
             Some(block) => code = block.end() + 1,
-            // Blocks start at multiples of 16.
+            // Blocks start at multiples of 16, and past the ideographs of plane 3, all but one with a plane.
+            None if code >= 0x3_0000 && !(0xE_0000..0xE_0100).contains(&code) => {
+                code = (code + 1).next_multiple_of(0x1_0000)
+            }
             None => code += 16,
         }
     }

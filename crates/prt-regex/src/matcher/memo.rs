@@ -44,7 +44,7 @@ fn hash((state, block): Key) -> u64 {
 impl Memo {
     #[inline]
     pub fn is_unused(&self) -> bool {
-        self.steps == 0
+        self.steps == 0 && self.exhausted.is_empty()
     }
 
     #[inline(never)]
