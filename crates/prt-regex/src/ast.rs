@@ -25,6 +25,8 @@ pub struct Pattern {
     pub gpos_lead: usize,
     pub has_backrefs: bool,
     pub has_recursion: bool,
+    /// The groups that recursion enters.
+    pub callees: Vec<GroupRef>,
     pub has_verbs: bool,
     pub has_then: bool,
     pub uses_locale: bool,
@@ -61,9 +63,15 @@ impl Pattern {
         self.has_verbs || !self.code_blocks.is_empty()
     }
 
-    /// Whether the rest of a match can be told from the place in the pattern and in the subject, and loop state.
+    /// Whether the rest of a match can be told from the place in the pattern and in the subject, loop state, and the
+    /// recursion that it is in.
+    pub fn may_remember_failures(&self) -> bool {
+        self.code_blocks.is_empty() && self.marks.is_empty() && !(self.has_backrefs || self.has_script_runs)
+    }
+
+    /// The same without verbs or recursion.
     pub fn is_context_free(&self) -> bool {
-        !(self.has_effects() || self.has_backrefs || self.has_recursion || self.has_script_runs)
+        self.may_remember_failures() && !(self.has_verbs || self.has_recursion)
     }
 }
 

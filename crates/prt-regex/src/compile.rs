@@ -94,7 +94,7 @@ pub fn compile(pattern: &Pattern, utf8: bool, optimize: bool, patience: usize) -
     } else {
         Prefilter::none()
     };
-    let contexts = (optimize && pattern.is_context_free()).then_some(contexts);
+    let contexts = (optimize && pattern.may_remember_failures()).then_some(contexts);
     let group_registers = program::group_register(pattern.group_count + 1);
     Box::new(Program { insts, register_count, group_registers, prefilter, contexts, patience })
 }
@@ -282,7 +282,12 @@ impl Compiler<'_> {
         let register = self.registers(1);
         self.site_starts[index] = self.emit(Inst::Open { register, undo: self.repeats });
         self.accept.open_groups.push((group as u16, register));
+        // Recursion can enter the group without entering the branch around it.
+        let outer = self.branch;
+        self.branch =
+            outer.filter(|_| !self.pattern.callees.iter().any(|callee| self.pattern.groups(callee).contains(&group)));
         self.node(body);
+        self.branch = outer;
         self.accept.open_groups.pop();
         self.close(group as u16, register);
     }

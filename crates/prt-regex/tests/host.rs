@@ -66,6 +66,15 @@ fn nested_repeats_take_little_work() {
 }
 
 #[test]
+fn recursion_and_verbs_take_little_work() {
+    let subject = ("(".to_owned() + &"a".repeat(40)).repeat(2) + ")";
+    for pattern in [r"^(\((?:[^()]+|(?1))*\))$", r"^\((?:a|aa)+\)(*PRUNE)"] {
+        let mut probe = Probe { polls_left: 2000, ..Probe::default() };
+        assert_eq!(probe.find(&regex(pattern), &subject), Ok(None), "{pattern}");
+    }
+}
+
+#[test]
 fn long_runs_are_not_rescanned() {
     for (pattern, unit) in [(r"^x|\s+$", " "), (r".*=.*=.*[;:]", "="), (r"<[^>]*[>\0]", "<a "), (r"<.*?[>\0]", "<a")] {
         let mut probe = Probe { polls_left: 2000, ..Probe::default() };

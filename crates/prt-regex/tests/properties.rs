@@ -2,7 +2,7 @@
 
 use prt_regex::{Captures, Flags, Host, Input, Interrupted, Options, Regex, Scratch};
 
-const ATOMS: &str = r"a a b b ab ba c s \xe9 \x{17f} \n . . [ab] [^a] \w \W \s \b \B ^ $ \z \G \R (?:) \1 (?1) (*F) (?:ab|a|abc|b|aa) (?i:ab|ba|bcc) (?iu:as|ass|s|ssa|sb) (?i:a|ab|ac+|b|abb)";
+const ATOMS: &str = r"a a b b ab ba c s \xe9 \x{17f} \n . . [ab] [^a] \w \W \s \b \B ^ $ \z \G \R (?:) \1 (?1) (?1) (*F) (*PRUNE) (*SKIP) (*THEN) (*COMMIT) (*ACCEPT) (?:ab|a|abc|b|aa) (?i:ab|ba|bcc) (?iu:as|ass|s|ssa|sb) (?i:a|ab|ac+|b|abb)";
 const OPENERS: &str = "( ( ( (?: (?: (?> (?= (?! (?<= (?<! (?i: (?s: (?m: (?| (?(1) (?(?=a)";
 const QUANTIFIERS: &str = "* + ? *? +? ?? *+ ++ {2} {0,2} {1,3}? {2,}";
 

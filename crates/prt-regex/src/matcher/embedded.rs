@@ -11,6 +11,8 @@ const MAX_POSTPONED_DEPTH: usize = 1000;
 
 /// A recursion into a group. It outlives its return, since backtracking can go back inside.
 pub struct Call {
+    /// Unlike its index, this is never reused. It counts from 1.
+    pub serial: usize,
     group: u16,
     return_to: Pc,
     pos: usize,
@@ -24,7 +26,7 @@ pub struct Suspended {
 }
 
 impl Matcher<'_> {
-    fn innermost_call(&self) -> Option<&Call> {
+    pub(super) fn innermost_call(&self) -> Option<&Call> {
         self.scratch.calls.get(self.scratch.registers[CALL])
     }
 
@@ -40,7 +42,8 @@ impl Matcher<'_> {
             return Err(Interrupted::InfiniteRecursion);
         }
         let caller_registers = self.scratch.registers[..self.program.register_count].into();
-        self.scratch.calls.push(Call { group, return_to, pos, caller_registers });
+        self.scratch.calls_made += 1;
+        self.scratch.calls.push(Call { serial: self.scratch.calls_made, group, return_to, pos, caller_registers });
         self.scratch.stack.push(Frame::Uncall);
         self.set(CALL, self.scratch.calls.len() - 1);
         self.tick(pos).map(drop)

@@ -139,7 +139,7 @@ impl Matcher<'_> {
         let (contexts, registers) = (self.program.contexts.as_ref()?, &self.scratch.registers);
         let append =
             |state: u64, digit: usize, radix: usize| state.checked_mul(radix as u64)?.checked_add(digit as u64);
-        let mut state = 0;
+        let mut state = self.innermost_call().map_or(0, |call| call.serial as u64);
         for &group in &contexts.tested_groups {
             state = append(state, (registers[group_register(group) + 1] != UNSET).into(), 2)?;
         }

@@ -27,6 +27,7 @@ pub struct Scratch {
     registers: Vec<usize>,
     stack: Vec<Frame>,
     calls: Vec<Call>,
+    calls_made: usize,
     suspended: Vec<Suspended>,
     memo: Memo,
     /// The last name that a verb gave, even if that has been undone.
@@ -57,14 +58,14 @@ impl Scratch {
         self.registers[..program.group_registers].fill(UNSET);
         self.registers[LAST_CLOSED] = 0;
         self.stack.clear();
-        if !(self.calls.is_empty() && self.suspended.is_empty() && self.memo.is_unused()) {
+        if !(self.calls_made == 0 && self.suspended.is_empty() && self.memo.is_unused()) {
             self.release();
         }
     }
 
     #[cold]
     fn release(&mut self) {
-        (self.calls, self.suspended, self.memo) = Default::default();
+        (self.calls, self.calls_made, self.suspended, self.memo) = Default::default();
     }
 }
 

@@ -158,6 +158,7 @@ impl Parser<'_> {
 
     fn recurse(&mut self, reference: GroupRef, from_site: usize) -> Node {
         self.pattern.has_recursion = true;
+        self.pattern.callees.push(reference.clone());
         Node::Recurse(reference, from_site)
     }
 
