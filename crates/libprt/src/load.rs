@@ -19,12 +19,12 @@ fn under_pragmas<T>(ip: &mut Interp, pragmas: Pragmas, compile: impl FnOnce(&mut
 pub(crate) fn replay(ip: &mut Interp, stored: &image::Unit, is_program: bool) -> Res<Code> {
     let unit = Unit::new(Str::new(&stored.path, false), Vec::new());
     if stored.is_source
-        && let Ok(text) = stored.content.content()
+        && let Ok(text) = stored.content.content(ip.services.unpack)
     {
         let Some(compiler) = ip.services.compiler else { return Err(ip.missing_group(Group::Eval, "Loading source")) };
         return (compiler.compile_source)(ip, &stored.path, &text, is_program);
     }
-    for step in stored.steps().unwrap_or_default() {
+    for step in stored.steps(ip.services.unpack).unwrap_or_default() {
         if let Some(code) = ip.run_step(&unit, step)? {
             return Ok(code);
         }
@@ -153,7 +153,7 @@ pub(crate) fn eval_string(ip: &mut Interp, source: Str, mut visible: Vec<(EvalNa
 
 /// The value of source that is only a decimal literal, as in `$VERSION = eval $VERSION`.
 fn plain_number(source: &[u8]) -> Option<Number> {
-    let digits: Vec<u8> = source.iter().copied().filter(|&byte| byte != b'_').collect();
     let is_decimal = matches!(source, [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]) && source.len() < 40;
-    is_decimal.then(|| Number::parse(&digits)).filter(|numeral| numeral.is_clean).map(|numeral| numeral.number)
+    let digits: Vec<u8> = is_decimal.then_some(source)?.iter().copied().filter(|&byte| byte != b'_').collect();
+    Some(Number::parse(&digits)).filter(|numeral| numeral.is_clean).map(|numeral| numeral.number)
 }

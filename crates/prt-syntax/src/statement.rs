@@ -77,26 +77,42 @@ impl Parser<'_> {
     }
 
     pub fn statements(&mut self, mut term_first: bool) -> Parsed<Block> {
-        let (mut statements, outer_classes) = (Vec::new(), self.state.classes.len());
+let (mut statements, mut declarations, outer_classes) = (Vec::new(), Vec::new(), self.state.classes.len());
+let outer_declarations = self.world.unplaced_declarations().map(|unplaced| unplaced.len());
+let mut void_warning: Option<Vec<u8>> = None;
+
         while !self.at_end_of_code() && self.src.peek() != b'}' {
             if !self.src.take(";") {
                 let site = self.site();
                 let labels = self.labels();
                 let site = if labels.is_empty() { site } else { self.site() };
+                let start = self.src.pos;
                 let kind = match self.src.peek() {
                     b'{' if term_first => self.simple_statement(site)?,
                     b'{' if !labels.is_empty() => self.bare_block()?,
                     _ => self.statement(site)?,
                 };
+                if let Some((unplaced, outer)) =
+                    outer_declarations.and_then(|outer| Some((self.world.unplaced_declarations()?, outer)))
+                {
+                    declarations.extend(unplaced.drain(outer..).map(|index| (statements.len() as u32, index)));
+                }
                 if !(labels.is_empty() && matches!(kind, StatementKind::Empty)) {
+                    if let Some(message) = core::mem::replace(&mut void_warning, self.void_warning(&kind, start)) {
+                        self.world.warn("void", &message)?;
+                    }
                     statements.push(Statement { site, labels, kind });
                 }
                 self.state.scopes.introduce();
             }
             term_first = false;
         }
+        if let Some(message) = void_warning.filter(|_| self.is_at_top_level() && self.state.kind == SourceKind::Program)
+        {
+            self.world.warn("void", &message)?;
+        }
         self.seal_classes(outer_classes)?;
-        Ok(Block { statements })
+        Ok(Block { statements, declarations: declarations.into() })
     }
 
     fn labels(&mut self) -> Vec<String> {
