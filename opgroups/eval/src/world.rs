@@ -8,6 +8,7 @@ use libprt::{
 };
 use prt_syntax::{
     Error, SubInfo, World,
+    kept::Declaration,
     tree::{ContextId, GlobId, Sub},
 };
 
@@ -125,17 +126,19 @@ impl World for Compilation<'_> {
         if let Some(error) = report.error {
             return self.guarded(|ip| Err(ip.throw(located(error).into())));
         }
-        if let Some(transcript) = self.transcript.as_mut().filter(|_| report.needs_unicode) {
-            transcript.need(Group::Unicode, "a Unicode property or boundary", file, line);
+        if let Some(transcript) = &mut self.transcript {
+            report.needs.groups().for_each(|group| transcript.need(group, "a pattern", file, line));
         }
         report.warnings.into_iter().try_for_each(|(category, message)| self.warn(category, located(message).bytes()))
     }
 
     fn named_characters(&mut self, name: &Text) -> Result<Option<Text>, Error> {
         let found = self.guarded(|ip| {
-            let Some(unicode) = ip.services.unicode else { return Err(ip.missing_group(Group::Unicode, "\\N{name}")) };
+            let Some(names) = ip.services.charnames else {
+                return Err(ip.missing_group(Group::Charnames, "\\N{name}"));
+            };
             let hints = ip.find_glob("\x08").map(|glob| glob.hash());
-            (unicode.character)(ip, &Str::new(&name.bytes, name.utf8), hints.as_ref())
+            (names.character)(ip, &Str::new(&name.bytes, name.utf8), hints.as_ref())
         })?;
         Ok(found.map(|text| Text { bytes: text.bytes().into(), utf8: text.is_utf8() }))
     }
@@ -154,18 +157,38 @@ impl World for Compilation<'_> {
         is_imported
     }
 
+    fn warns(&mut self, category: &str) -> bool {
+        self.ip.compiles_with_warning(category)
+    }
+
+    fn is_unknown_elsewhere(&mut self, glob: GlobId) -> bool {
+        let Some(glob) = self.unit.glob(glob.0) else { return false };
+        // Its stash, this unit and `glob` hold it. A native module may read its variables without ever binding them.
+        let module = glob.package().name().to_text().replace("::", "/") + ".pm";
+        glob.count() == 3
+            && (glob.code().is_none() && glob.io().is_none())
+            && ![Sigil::Scalar, Sigil::Array, Sigil::Hash].into_iter().any(|sigil| glob.is_imported(sigil))
+            && self.ip.glob("main::INC").hash().stored(&module.as_str().into()).is_none()
+    }
+
     fn is_package(&mut self, name: &str) -> bool {
         self.ip.find_glob(&[name, "::"].concat()).is_some()
     }
 
     fn declare_sub(&mut self, name: &str, prototype: Option<&str>, site: prt_syntax::tree::Site) -> Result<(), Error> {
         let glob = self.bind_own_sub(name);
+        self.keep_declaration(|| Declaration::Forward {
+            name: name.into(),
+            prototype: prototype.map(String::from),
+            site,
+        });
         let site = libprt::bytecode::Site { line: site.line, context: site.context.0 };
         self.step(Step::Declare { glob, prototype: prototype.map(String::from), site }).map(drop)
     }
 
     fn define_sub(&mut self, sub: Sub) -> Result<(), Error> {
         let (index, glob) = (self.lower(&sub)?, self.bind_own_sub(&sub.name));
+        self.keep_declaration(|| Declaration::Sub(sub));
         self.step(Step::Define { glob, sub: index }).map(drop)
     }
 
@@ -179,13 +202,15 @@ impl World for Compilation<'_> {
                     .concat(),
             )?;
         }
+        self.keep_declaration(|| Declaration::Format(format));
         self.step(Step::Format { glob, sub }).map(drop)
     }
 
     fn special_block(&mut self, phase: Phase, sub: Sub, end_line: u32) -> Result<(), Error> {
         // As in perl, the name stays in the stash, so a package that has only `use` statements is not empty.
         self.bind(&sub.name, Sigil::Code);
-        let sub = self.lower(&sub)?;
+        let (sub, tree) = (self.lower(&sub)?, sub);
+        self.keep_declaration(|| Declaration::Block(phase, tree));
         if phase != Phase::Begin {
             return self.step(Step::Block { phase, sub, end_line, hints: Hints::default() }).map(drop);
         }
@@ -207,6 +232,7 @@ impl World for Compilation<'_> {
             Some(transcript) if wanted => transcript.need(group, "use opgroup", self.source.file, line),
             Some(transcript) => transcript.exclude(group),
             // A built program is loading a module that its build did not see.
+            None if group == Group::Unicode && self.ip.wake_unicode.is_some() => {}
             None if wanted && !self.ip.group_set().has(group) => {
                 let user = String::from_utf8_lossy(self.source.file);
                 let _ = self.guarded::<()>(|ip| Err(ip.missing_group(group, &user)));
@@ -233,16 +259,25 @@ impl World for Compilation<'_> {
         if let Some(transcript) = &mut self.transcript {
             transcript.keep_as_source(self.source.text);
         }
-        if let Some(transcript) = &mut self.transcript {
-            transcript.keep_as_source(self.source.text);
-        }
         let filtered = self.guarded(|ip| ip.call(&filter, &[unread.into()]))?.describe();
         self.forget();
         // The parser's tree and cursors borrow from every version of the text.
         Ok(Some([read, filtered.bytes()].concat().leak()))
     }
 
+    fn note_our(&mut self, sigil: Sigil, name: &str, package: &str) {
+        self.keep_declaration(|| Declaration::Our {
+            name: alloc::format!("{}{name}", sigil.symbol()),
+            package: package.into(),
+        });
+    }
+
+    fn unplaced_declarations(&mut self) -> Option<&mut alloc::vec::Vec<u32>> {
+        self.keep(|_| true).then_some(&mut self.unplaced)
+    }
+
     fn data_section(&mut self, name: &str, data: &[u8], line: u32) -> Result<(), Error> {
+        self.keep(|kept| kept.data = Some((name.into(), data.into())));
         if let Some(transcript) = &mut self.transcript {
             transcript.need(Group::Io, "__DATA__", self.source.file, line);
         }
