@@ -11,6 +11,7 @@ fn only_the_groups_in_use_are_needed() {
     let table: &[(&str, &[&str])] = &[
         ("use strict; use warnings; my %h = (a => [1]); exit keys %h", &[]),
         ("print 1", &["io"]),
+        ("STDOUT->autoflush(1)", &["io", "sys", "string"]),
         ("exit($0 =~ /x/)", &["regex"]),
         ("exit fork", &["sys"]),
         ("my @sorted = sort @ARGV", &["list"]),

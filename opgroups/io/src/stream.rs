@@ -67,6 +67,8 @@ pub struct Stream {
     layers: Layers,
     input: Vec<u8>,
     consumed: usize,
+    /// The file's position after `input`, once `tell` has asked for it.
+    input_end: Option<i64>,
     output: Vec<u8>,
     /// How long `output` may get without a closer look. Zero unless bytes go in as they are.
     output_limit: usize,
@@ -156,7 +158,7 @@ impl Stream {
 
     pub fn push_back(&mut self, bytes: &[u8]) {
         self.input = [bytes, self.unread()].concat();
-        (self.consumed, self.output_limit) = (0, 0);
+        (self.consumed, self.output_limit, self.input_end) = (0, 0, None);
     }
 
     /// Reads more input, unless some is still unread. Gives false at the end of the file.
@@ -176,7 +178,7 @@ impl Stream {
 
     pub fn drop_input(&mut self) {
         self.input.clear();
-        self.consumed = 0;
+        (self.consumed, self.input_end) = (0, None);
     }
 
     /// Moves the file's position back over what was read ahead, where the file allows that.
@@ -291,12 +293,16 @@ impl Stream {
         self.flush().or_else(|errno| if errno.0 == libc::EAGAIN { Ok(()) } else { Err(errno) })
     }
 
-    pub fn tell(&self) -> Os<i64> {
+    pub fn tell(&mut self) -> Os<i64> {
         let position = match self.memory() {
             Some((_, position)) => position as i64,
             None if self.access.appends && !self.output.is_empty() => check(ffi::lseek(self.fd()?, 0, libc::SEEK_END))?,
-            None => check(ffi::lseek(self.fd()?, 0, libc::SEEK_CUR))?,
+            None => match self.input_end.filter(|_| !self.unread().is_empty()) {
+                Some(end) => end,
+                None => check(ffi::lseek(self.fd()?, 0, libc::SEEK_CUR))?,
+            },
         };
+        self.input_end = self.descriptor().and(Some(position)).filter(|_| !self.unread().is_empty());
         Ok(position + self.output.len() as i64 - self.unread().len() as i64)
     }
 
