@@ -147,6 +147,18 @@ pub(crate) fn run_file(ip: &mut Interp, code: &Code, kind: FrameKind, want: Want
     vm::run(ip, floor, None)
 }
 
+pub(crate) fn uses_arguments(ip: &mut Interp, code: &Code) -> Res<bool> {
+    use prt_bytecode::Opcode::{ArgArray, ArgCount, ArgGet, ArgShift, ArgUnpack, PushArgs};
+    let Implementation::Perl { sub, unit, .. } = code.implementation() else { return Ok(false) };
+    link::link(ip, sub, unit)?;
+    let mut insns = sub.linked.get().into_iter().flat_map(|linked| &linked.chunk.insns);
+    Ok(insns.any(|insn| matches!(insn.opcode, ArgArray | ArgCount | ArgGet | ArgShift | ArgUnpack | PushArgs)))
+}
+
+pub(crate) fn call_sharing_arguments(ip: &mut Interp, code: &Code, want: Want) -> Res<Value> {
+    ip.with_own_temporaries(|ip| run_file(ip, code, FrameKind::Sub, want))
+}
+
 pub(crate) fn call_method(ip: &mut Interp, name: &str, args: &[Value], want: Want) -> Res<Vec<Value>> {
     let base = ip.height();
     ip.stack.extend_from_slice(args);

@@ -137,6 +137,12 @@ fn intern(ip: &mut Interp, name: &Str) -> &'static Class {
     let class = match text.strip_prefix("main::").or_else(|| text.strip_prefix("::")) {
         Some(shorter) => named(ip, &shorter.into()),
         None if text.is_empty() || text == "main" => ip.main,
+        // An apostrophe separates names too, but a new package keeps the spelling that made it.
+        None if text.contains('\'')
+            && symbols::lookup(ip, &[&text.replace('\'', "::"), "::"].concat(), false).is_some() =>
+        {
+            named(ip, &text.replace('\'', "::").as_str().into())
+        }
         None => Class::leak(name.clone(), ip.mailbox),
     };
     ip.class_names.insert(&key, ip.classes.len().into());

@@ -69,6 +69,10 @@ entries! {
     /// Calls `code` with the values above `base`, of which cells are passed as aliases. In list context its results
     /// replace them.
     pub fn call_pushed(code: &Code, base: usize, want: Want) -> Res<Value> = call::call_pushed;
+    /// Whether `code` is Perl that uses its `@_`.
+    pub fn uses_arguments(code: &Code) -> Res<bool> = call::uses_arguments;
+    /// Calls `code` as `&code;` does, with the `@_` of the running sub.
+    pub fn call_sharing_arguments(code: &Code, want: Want) -> Res<Value> = call::call_sharing_arguments;
     /// Calls a method of the first of `args`. Outside list context the result is one value.
     pub fn call_method(name: &str, args: &[Value], want: Want) -> Res<Vec<Value>> = call::call_method;
     /// Runs an op of any group on the values above `base`, as `call_pushed` runs a sub.

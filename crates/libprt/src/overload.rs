@@ -222,8 +222,10 @@ pub(crate) fn unary(ip: &mut Interp, operator: &str, operand: &Value) -> Res<Opt
 pub(crate) fn step(ip: &mut Interp, operand: &Value, is_up: bool) -> Res<Option<Value>> {
     let side = overloading_of(ip, operand)?;
     if let Some(code) = handler(ip, side, if is_up { "++" } else { "--" }, "")? {
-        let own = unshared(ip, side, operand)?;
-        return ip.call(&code, &[own.clone(), Value::UNDEF, Value::FALSE]).map(|_| Some(own));
+        // The handler may change the object, or assign to `$_[0]`.
+        let own = crate::Scalar::new(unshared(ip, side, operand)?);
+        ip.call(&code, &[own.clone().into_thing(), Value::UNDEF, Value::FALSE])?;
+        return ip.get(&own).map(Some);
     }
     binary(ip, if is_up { BinaryOp::Add } else { BinaryOp::Subtract }, operand, &1.into(), true)
 }

@@ -91,6 +91,9 @@ sub B::AV::ARRAY    { no overloading; map { svref_2object(\$_) } @{ $_[0]->objec
 sub B::AV::ARRAYelt { no overloading; $_[1] > $_[0]->FILL ? _special(0) : svref_2object(\$_[0]->object_2svref->[ $_[1] ]) }
 *B::AV::MAX = \&B::AV::FILL;
 
+# None of the flags that perl keeps on a handle applies.
+sub B::IO::IoFLAGS {0}
+
 sub B::HV::KEYS  { no overloading; scalar keys %{ $_[0]->object_2svref } }
 sub B::HV::ARRAY { no overloading; my $hash = $_[0]->object_2svref; map { $_ => svref_2object(\$hash->{$_}) } keys %$hash }
 sub B::HV::NAME  { $package_at{ ${ $_[0] } } // $_[0]->_package }

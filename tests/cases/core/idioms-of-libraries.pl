@@ -59,3 +59,15 @@ $! = 2;
 no warnings;
 utf8::downgrade(my $code = sub { }); utf8::downgrade(my $number = 5);
 print  ref $code, ' ', builtin::created_as_number($number), "\n";
+
+# List::Util's blocks see the arguments of the sub around them.
+use List::Util qw(first any reduce);
+sub pick { my $start = shift; (first { $_ > $_[0] } $start .. 9), (any { $_ == $_[1] } 7), reduce { "$a@_$b" } 1, 2 }
+print join(',', pick(1, 4, 7)), "\n";
+
+package Flag { use overload '++' => sub { $_[0] = 'replaced' }, '""' => sub {'flag'} }
+my $flag = bless [], 'Flag';
+print ++$flag, "\n";
+
+sub Old::Style::new {'found'}
+print "Old'Style"->new, "\n";

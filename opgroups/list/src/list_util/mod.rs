@@ -50,8 +50,14 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("List::Util::mesh_shortest", zip::mesh_shortest),
 ];
 
+struct Block {
+    code: Code,
+    /// As in perl, a block sees the `@_` of the sub around it. Only one that looks pays for that.
+    shares_arguments: bool,
+}
+
 /// The sub that is the first argument of `function`.
-fn block_arg(ip: &mut Interp, args: Args, function: &str) -> Res<Code> {
+fn block_arg(ip: &mut Interp, args: Args, function: &str) -> Res<Block> {
     let value = ip.load(&ip.arg(args, 0))?;
     let code = match value.as_code() {
         Some(code) => Some(code.clone()),
@@ -59,7 +65,7 @@ fn block_arg(ip: &mut Interp, args: Args, function: &str) -> Res<Code> {
         None => value.as_glob().and_then(|glob| glob.code()),
     };
     match code {
-        Some(code) if code.is_defined() => Ok(code),
+        Some(code) if code.is_defined() => Ok(Block { shares_arguments: ip.uses_arguments(&code)?, code }),
         Some(_) => die!(ip, "Undefined subroutine in {function}"),
         None => die!(ip, "Not a subroutine reference"),
     }
@@ -67,8 +73,12 @@ fn block_arg(ip: &mut Interp, args: Args, function: &str) -> Res<Code> {
 
 /// Calls a block without arguments.
 #[inline(always)]
-fn call(ip: &mut Interp, block: &Code, want: Want) -> Res<Value> {
-    ip.call_pushed(block, ip.height(), want)
+fn call(ip: &mut Interp, block: &Block, want: Want) -> Res<Value> {
+    if block.shares_arguments {
+        ip.call_sharing_arguments(&block.code, want)
+    } else {
+        ip.call_pushed(&block.code, ip.height(), want)
+    }
 }
 
 /// The plain value of an argument that may be an alias.

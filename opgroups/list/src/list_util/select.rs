@@ -1,6 +1,6 @@
 //! The functions that pick some of a list's items: at random, by position, or by being new.
 
-use super::{call, pushed_or_count};
+use super::pushed_or_count;
 use libprt::{Args, Hash, Interp, Key, Number, Op, OpSite, Res, Str, Value, Want, die};
 
 /// Gives random indices, from `$List::Util::RAND` if it holds a sub and otherwise from `rand`.
@@ -14,7 +14,7 @@ impl Dice {
 
     fn below(&self, ip: &mut Interp, limit: usize) -> Res<usize> {
         let thrown = match self.0.as_code() {
-            Some(code) => call(ip, code, Want::Scalar)?,
+            Some(code) => ip.call(code, &[])?,
             None => ip.call_op(Op::Rand, &self.1, ip.height(), Want::Scalar)?,
         };
         let number = ip.number(&thrown)?.to_float();
