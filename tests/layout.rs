@@ -20,7 +20,7 @@ const BARE: &[(&str, &[&str])] = &[
     ("opgroups/encode", &["libprt"]),
     ("opgroups/eval", &["libprt", "prt-compiler", "prt-nqp", "prt-os", "prt-syntax"]),
     ("opgroups/format", &["libprt", "prt-os"]),
-    ("opgroups/inspect", &["libprt"]),
+    ("opgroups/inspect", &["libprt", "prt-syntax"]),
     ("opgroups/io", &["libprt", "prt-os"]),
     ("opgroups/lang", &["libprt"]),
     ("opgroups/list", &["libprt"]),
@@ -30,6 +30,7 @@ const BARE: &[(&str, &[&str])] = &[
     ("opgroups/string", &["libprt"]),
     ("opgroups/sys", &["libprt", "prt-os"]),
     ("opgroups/unicode", &["libprt"]),
+    ("opgroups/charnames", &["libprt"]),
     ("bin/prt-runtime", &["libprt", "prt-host"]),
 ];
 

@@ -174,7 +174,7 @@ pub fn may_assign(expr: &Expr) -> bool {
         | MethodCall { .. }
         | EvalString { .. }
         | Sort { order: Order::Sub(_), .. } => true,
-        Transliterate { replacement, flags, .. } => changes_target(replacement, *flags),
+        Transliterate { search, replacement, flags, .. } => changes_target(search, replacement, *flags),
         Builtin(Op::Substr, args) => args.len() == 4,
         Builtin(Op::Require | Op::DoFile | Op::Tie, _) => true,
         Builtin(op, _) => {
@@ -216,6 +216,23 @@ pub fn may_act(expr: &Expr) -> bool {
     acts || any_operand(expr, &mut may_act)
 }
 
+/// Whether its own code, leaving aside the subs that it calls, may take elements from some array.
+pub fn may_shorten_array(expr: &Expr) -> bool {
+    let is_old_array = |target: &Expr| match target {
+        Expr::Declare(_) => false,
+        _ => matches!(target, Expr::LastIndex(_)) || sigil_of(target) == Some(Sigil::Array),
+    };
+    let shortens = match expr {
+        Expr::Assign { target, .. } | Expr::Undefine(target) => flatten([&**target]).into_iter().any(is_old_array),
+        Expr::Builtin(Op::Shift | Op::Pop | Op::Splice, _) => true,
+        Expr::Do(block) | Expr::EvalBlock(block) => {
+            block.statements.iter().any(|it| matches!(&it.kind, StatementKind::Expr(expr) if may_shorten_array(expr)))
+        }
+        _ => false,
+    };
+    shortens || any_operand(expr, &mut may_shorten_array)
+}
+
 /// Whether it may add to or take from `@_`.
 pub fn may_reshape_args(expr: &Expr) -> bool {
     match expr {
@@ -227,7 +244,8 @@ pub fn may_reshape_args(expr: &Expr) -> bool {
 }
 
 /// Whether a `tr///` does more than count or copy.
-pub fn changes_target(replacement: &[(u64, u64)], flags: TransFlags) -> bool {
+pub fn changes_target(search: &[(u64, u64)], replacement: &[(u64, u64)], flags: TransFlags) -> bool {
+    let keeps_characters = replacement.is_empty() || (search == replacement && !flags.contains(TransFlags::COMPLEMENT));
     !flags.contains(TransFlags::RETURN_COPY)
-        && (!replacement.is_empty() || flags.intersects(TransFlags::DELETE | TransFlags::SQUEEZE))
+        && (!keeps_characters || flags.intersects(TransFlags::DELETE | TransFlags::SQUEEZE))
 }

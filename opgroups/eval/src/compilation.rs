@@ -2,7 +2,7 @@
 //!
 //! The parser's side of it is in `world`, and the compiler's in `sink`.
 
-use crate::recording::Transcript;
+use crate::{recording::Transcript, retained};
 use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
 use hashbrown::HashMap;
 use libprt::{
@@ -40,6 +40,8 @@ pub struct Compilation<'a> {
     /// For each open scope, whether it has saved the pragmas.
     pub scopes: Vec<bool>,
     pub sub_count: u32,
+    /// The kept declarations that the parser has yet to place in a block.
+    pub unplaced: Vec<u32>,
     /// What the last `BEGIN` block left to rewrite the rest of the source.
     pub filter: Option<Code>,
 }
@@ -73,10 +75,18 @@ impl<'a> Compilation<'a> {
             default_modifiers: None,
             scopes: Vec::new(),
             sub_count: 0,
+            unplaced: Vec::new(),
             filter: None,
         };
+        // An image has no trees, so a script that looks at its own is carried as source.
+        if let (true, Some(transcript)) =
+            (crate::keeping::start(compilation.ip, source, &compilation.unit), &mut compilation.transcript)
+        {
+            transcript.keep_as_source(source.text);
+        }
         let outcome = compilation.whole_text();
-        let Self { ip, transcript, unwind, .. } = compilation;
+        let Self { ip, transcript, unwind, sub_count, .. } = compilation;
+        retained::keep_lines(ip, source, sub_count > u32::from(outcome.is_ok()), outcome.is_err())?;
         match (unwind, outcome) {
             (Some(unwind), _) => Err(unwind),
             (None, Ok(Some(code))) => {
@@ -96,6 +106,7 @@ impl<'a> Compilation<'a> {
         let is_nqp = self.source.kind == prt_syntax::SourceKind::File && self.source.file.ends_with(b".nqp");
         let tree = if is_nqp { prt_nqp::compile(self.source, self) } else { prt_syntax::parse(self.source, self) }?;
         let sub = self.lower(&tree)?;
+        self.keep(|kept| kept.main = Some(tree));
         self.leave_scope();
         self.step(Step::Main { sub })
     }

@@ -15,6 +15,14 @@ pub(super) fn length(ip: &mut Interp, args: Args) -> Res<Value> {
 pub(super) fn join(ip: &mut Interp, args: Args) -> Res<Value> {
     let items = args.skip(1);
     let separator = if items.len() > 1 || ip.arg(args, 0).is_undef() { ip.arg_str(args, 0)? } else { Str::EMPTY };
+    let mut space = crate::value::Space::default();
+    let mut scratch = crate::value::Scratch::new(&mut space);
+    if items.len() <= 32
+        && scratch.join(&separator, ip.args(items))
+        && let Some((bytes, is_utf8)) = scratch.text()
+    {
+        return Ok(Str::new(bytes, is_utf8).into());
+    }
     let known_len: usize = ip.args(items).iter().map(|item| item.as_str().map_or(4, Str::len)).sum();
     let len = known_len + separator.len() * items.len().saturating_sub(1);
     // With room for a whole short string past its end, each append is two stores.
@@ -117,12 +125,21 @@ impl ScalarMagic for PositionOf {
     }
 }
 
+impl Interp {
+    /// The variable that has the `pos` of `cell`: itself, unless it stands in for an element that exists by now.
+    #[inline]
+    pub fn position_holder(&mut self, cell: Scalar) -> Res<Scalar> {
+        let Some(magic) = cell.magic() else { return Ok(cell) };
+        Ok(if magic.stands_for_element(self)? { magic.realize(self)?.unwrap_or(cell) } else { cell })
+    }
+}
+
 pub(super) fn pos(ip: &mut Interp, args: Args) -> Res<Value> {
-    PositionOf(ip.arg_cell(args, 0)).get(ip)
+    PositionOf(ip.position_holder(ip.arg_cell(args, 0))?).get(ip)
 }
 
 pub(super) fn pos_alias(ip: &mut Interp, args: Args) -> Res<Value> {
-    Ok(Scalar::magical(PositionOf(ip.arg_cell(args, 0))).into_thing())
+    Ok(Scalar::magical(PositionOf(ip.position_holder(ip.arg_cell(args, 0))?)).into_thing())
 }
 
 pub(super) fn prototype(ip: &mut Interp, args: Args) -> Res<Value> {
