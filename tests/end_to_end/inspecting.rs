@@ -55,7 +55,8 @@ fn deparsing_shows_loops_and_folding() {
 fn each_benchmark_survives_a_round_trip() {
     let files = fs::read_dir(repository().join("tests/bench")).unwrap().map(|entry| entry.unwrap().path());
     // Those on PMCs need other files.
-    for path in files.filter(|path| path.is_file() && !path.file_name().unwrap().as_encoded_bytes().starts_with(b"pmc")) {
+    for path in files.filter(|path| path.is_file() && !path.file_name().unwrap().as_encoded_bytes().starts_with(b"pmc"))
+    {
         let sandbox = Sandbox::with(&[("app.pl", &fs::read_to_string(&path).unwrap())]);
         let run = || (sandbox.prt(&["app.pl", "0.002"]).ok(), sandbox.prt(&["dump", "--deparse", "app.pl"]).ok());
         let first = run();

@@ -65,7 +65,11 @@ pub(crate) fn invoke_other(ip: &mut Interp, code: Code, base: usize, request: Re
         }
         Implementation::ConstantList(values) => {
             ip.truncate(base);
-            if request.want == Want::List { ip.push_all(values.iter().cloned()) } else { values.len().into() }
+            if request.want == Want::List {
+                ip.push_all(values.iter().cloned())
+            } else {
+                Some(values.len()).filter(|&len| len > 0).into()
+            }
         }
     };
     Ok(Some(result))

@@ -222,7 +222,13 @@ fn attach(ip: &mut Interp, variable: &Value, object: Option<Value>) {
         }
         hashes::rewind(hash);
     } else if let Some(glob) = glob_of(variable) {
-        ip.glob_io(glob).tied_to().set(object);
+        let io = ip.glob_io(glob);
+        // A handle that is tied to its own glob must not keep that alive.
+        let is_own = |object: &Value| {
+            let glob = object.as_ref().map_or(object, Scalar::stored).as_glob();
+            glob.and_then(crate::Glob::io).is_some_and(|own| own.is(&io))
+        };
+        io.tie_to(object.map(|object| if is_own(&object) { object.downgrade() } else { object }));
     } else if let Some(cell) = variable.as_cell() {
         let value = cell.magic().map_or_else(|| cell.stored().clone(), |magic| magic.hidden_contents());
         hide(&value.upgrade().unwrap_or_else(|| value.clone()));
@@ -277,7 +283,7 @@ pub(crate) fn tied_object(variable: &Value) -> Option<Value> {
         (_, Some(hash), _) => hash.magic()?.tied_object(),
         (.., Some(cell)) if cell.has(Flags::MAGIC) => cell.magic()?.tied_object(),
         // `$$reference` gives a glob in a cell of its own.
-        _ => glob_of(variable.peek())?.io()?.tied_to().get(),
+        _ => glob_of(variable.peek())?.io()?.tied_to(),
     }
 }
 

@@ -77,9 +77,9 @@ impl Parser<'_> {
     }
 
     pub fn statements(&mut self, mut term_first: bool) -> Parsed<Block> {
-let (mut statements, mut declarations, outer_classes) = (Vec::new(), Vec::new(), self.state.classes.len());
-let outer_declarations = self.world.unplaced_declarations().map(|unplaced| unplaced.len());
-let mut void_warning: Option<Vec<u8>> = None;
+        let (mut statements, mut declarations, outer_classes) = (Vec::new(), Vec::new(), self.state.classes.len());
+        let outer_declarations = self.world.unplaced_declarations().map(|unplaced| unplaced.len());
+        let mut void_warning: Option<Vec<u8>> = None;
 
         while !self.at_end_of_code() && self.src.peek() != b'}' {
             if !self.src.take(";") {

@@ -112,9 +112,9 @@ pub trait World {
     /// Whether nothing but one variable in this source has to do with the glob.
     fn is_unknown_elsewhere(&mut self, _glob: GlobId) -> bool {
         false
-}
+    }
 
-/// `our`, for a world that keeps trees.
+    /// `our`, for a world that keeps trees.
     fn note_our(&mut self, _sigil: Sigil, _name: &str, _package: &str) {}
 
     /// The positions of the kept declarations that no block has taken yet. `None` unless trees are kept.

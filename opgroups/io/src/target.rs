@@ -25,7 +25,7 @@ pub(crate) use delegate_if_tied;
 /// The `Io` of a glob that is neither tied nor able to overload `*{}`: all that the fast paths deal with.
 #[inline(always)]
 pub fn ordinary_io(glob: &Glob) -> Option<Io> {
-    glob.io().filter(|io| glob.class().is_none() && io.tied_to().get().is_none())
+    glob.io().filter(|io| glob.class().is_none() && io.tied_to().is_none())
 }
 
 impl Target {
@@ -118,13 +118,13 @@ impl Target {
 
     #[inline(never)]
     pub fn is_tied(&self) -> bool {
-        self.io.as_ref().is_some_and(|io| io.tied_to().get().is_some())
+        self.io.as_ref().is_some_and(|io| io.tied_to().is_some())
     }
 
     /// Calls a method of the object that it is tied to.
     #[cold]
     pub fn call(&self, ip: &mut Interp, method: &str, rest: Vec<Value>, want: Want) -> Res<Value> {
-        let mut values = vec![self.io.as_ref().and_then(|io| io.tied_to().get()).into()];
+        let mut values = vec![self.io.as_ref().and_then(|io| io.tied_to()).into()];
         values.extend(rest);
         let mut results = ip.call_method(method, &values, want)?;
         Ok(if want == Want::List { ip.push_all(results) } else { results.pop().into() })

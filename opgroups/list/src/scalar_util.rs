@@ -100,7 +100,7 @@ fn openhandle(ip: &mut Interp, args: Args) -> Res<Value> {
     let handle = ip.take_arg(args, 0);
     let referred = handle.as_ref().map_or(Ok(handle.clone()), |cell| ip.get(cell))?;
     let Some(io) = referred.as_glob().map_or(handle.as_io().cloned(), Glob::io) else { return Ok(Value::UNDEF) };
-    if io.tied_to().get().is_some() {
+    if io.tied_to().is_some() {
         return Ok(handle);
     }
     // Without the `io` group, no handle has a state.

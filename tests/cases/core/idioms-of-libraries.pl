@@ -71,3 +71,13 @@ print ++$flag, "\n";
 
 sub Old::Style::new {'found'}
 print "Old'Style"->new, "\n";
+
+# A handle that is tied to itself is destroyed like any other object.
+package Own { sub TIEHANDLE { $_[1] } sub PRINT { print "own $_[1]\n" } sub DESTROY { print "closed\n" } }
+for my $own (sub { gensym }, sub { \do { local *OWN } }) {
+    my $self = bless $own->(), 'Own';
+    tie *$self, 'Own', $self;
+    print $self 'print';
+}
+use constant 'NOTHING';
+print scalar(NOTHING) // 'undef', "\n";

@@ -69,8 +69,14 @@ impl Io {
 
     /// The object behind a tied handle.
     #[inline]
-    pub fn tied_to(&self) -> &Mutable<Option<Value>> {
-        &self.body().tied_to
+    pub fn tied_to(&self) -> Option<Value> {
+        let held = self.body().tied_to.view().as_ref()?;
+        Some(held.upgrade().unwrap_or_else(|| held.clone())).filter(|object| !object.is_undef())
+    }
+
+    /// Takes a reference, which may be weak.
+    pub(crate) fn tie_to(&self, object: Option<Value>) {
+        self.body().tied_to.set(object);
     }
 }
 

@@ -53,7 +53,7 @@ sub find_alias {
         next if !defined $found || $found eq $name;
         return Encode::_find($found) // next;
     }
-    my $usual = _usual($name) // _usual($name =~ s/\A\w\w_\w\w\.//r) // return undef;
+    my $usual = _usual($name) // _usual($name =~ s/\A(ja|ko|zh)_\w\w\.euc\z/'euc' . { qw(ja jp ko kr zh cn) }->{$1}/er =~ s/\A\w\w_\w\w\.//r) // return undef;
     return Encode::_defined($usual);
 }
 

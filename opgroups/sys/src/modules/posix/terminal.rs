@@ -68,9 +68,7 @@ fn edit(ip: &mut Interp, args: Args, work: fn(&mut termios, [i32; 2]) -> Os<Valu
     let mut settings = termios::from_bytes(ip.get(&cell)?.describe().bytes());
     let outcome = work(&mut settings, numbers);
     // SAFETY: every byte of it, padding included, was set by `from_bytes` or the C library.
-    ip.set(
-        &cell,
-        unsafe { core::slice::from_raw_parts((&raw const settings).cast::<u8>(), size_of::<termios>()) }.into(),
-    )?;
+    let bytes = unsafe { core::slice::from_raw_parts((&raw const settings).cast::<u8>(), size_of::<termios>()) };
+    ip.set(&cell, bytes.into())?;
     Ok(ip.or_undef(outcome))
 }
