@@ -55,6 +55,8 @@ mod item {
 /// The flags of a key in a flagged hash.
 mod key {
     pub const UTF8: u8 = 1;
+    /// It is written as Latin-1.
+    pub const WAS_UTF8: u8 = 2;
     pub const LOCKED: u8 = 4;
     pub const IS_ITEM: u8 = 8;
     pub const PLACEHOLDER: u8 = 16;

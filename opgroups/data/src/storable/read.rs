@@ -319,10 +319,14 @@ impl Reader {
         for _ in 0..self.count(ip, true)? {
             let (number, mut value) = (self.places.len(), self.element(ip)?);
             let flags = if is_flagged { self.byte(ip)? } else { 0 };
-            let name = Key::from(match flags & key::IS_ITEM {
+            let mut name = match flags & key::IS_ITEM {
                 0 => self.text(ip, true, flags & key::UTF8 != 0)?,
                 _ => self.element(ip)?.describe(),
-            });
+            };
+            if flags & key::WAS_UTF8 != 0 {
+                name.upgrade();
+            }
+            let name = Key::from(name);
             if flags & key::PLACEHOLDER != 0 {
                 hash.placeholders().insert(&name, Value::UNDEF);
                 continue;

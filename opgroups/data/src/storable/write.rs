@@ -208,12 +208,17 @@ impl Writer {
         self.length(ip, entries.len())?;
         for (name, value) in entries {
             self.item(ip, &value)?;
-            let name = ip.string(&name)?;
+            let mut name = ip.string(&name)?;
+            let was_utf8 = name.is_utf8() && name.downgrade();
             if is_flagged {
                 let is_locked = is_restricted
                     && (value.is_absent() || value.as_cell().is_some_and(|cell| cell.has(Flags::READ_ONLY)));
-                let facts =
-                    [(name.is_utf8(), key::UTF8), (is_locked, key::LOCKED), (value.is_absent(), key::PLACEHOLDER)];
+                let facts = [
+                    (name.is_utf8(), key::UTF8),
+                    (was_utf8, key::WAS_UTF8),
+                    (is_locked, key::LOCKED),
+                    (value.is_absent(), key::PLACEHOLDER),
+                ];
                 self.out.push(facts.iter().filter(|fact| fact.0).map(|fact| fact.1).sum());
             }
             self.length(ip, name.len())?;

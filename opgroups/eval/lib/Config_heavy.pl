@@ -1,0 +1,5 @@
+# In perl, this has the rest of %Config.
+
+require Config;
+
+1;
