@@ -211,6 +211,7 @@ pub(crate) fn edit(ip: &mut Interp, array: &Array, op: Op, range: core::ops::Ran
     match op {
         Op::Pop => return ip.load(&elements.pop().unwrap_or_default()),
         Op::Shift => return ip.load(&elements.shift().unwrap_or_default()),
+        Op::Unshift if values.len() == 1 => values.into_iter().for_each(|value| elements.unshift(value)),
         Op::Unshift => drop(elements.splice(0, 0, values.collect())),
         _ => elements.extend(values),
     }

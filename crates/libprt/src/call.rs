@@ -30,10 +30,12 @@ impl Interp {
     #[inline(never)]
     pub(crate) fn settle(&mut self, base: usize) -> Res<()> {
         for at in base..self.stack.len() {
-            if let Some(place) = self.stack.get(at).filter(|value| !value.is_plain()).cloned() {
-                let value = self.load(place.place())?;
-                self.replace_pushed(at, value);
-            }
+            let Some(place) = self.stack.get(at).filter(|value| !value.is_plain()) else { continue };
+            let value = match place.peek_place() {
+                seen if seen.is_plain() => seen.clone(),
+                _ => self.load(place.clone().place())?,
+            };
+            self.replace_pushed(at, value);
         }
         Ok(())
     }

@@ -139,8 +139,14 @@ impl Value {
                 text.push_str(class.name());
                 text.push_bytes(b"=");
             }
-            // Writing to a `Str` cannot fail.
-            let _ = write!(text, "{kind}({:#x})", header.address());
+            let (address, mut digits) = (header.address(), [0; 16]);
+            for (at, digit) in digits.iter_mut().rev().enumerate() {
+                *digit = b"0123456789abcdef"[address >> (4 * at) & 15];
+            }
+            text.reserve(kind.len() + 20);
+            for part in [kind.as_bytes(), b"(0x", &digits[(address | 1).leading_zeros() as usize / 4..], b")"] {
+                text.push_bytes(part);
+            }
         }
         text
     }

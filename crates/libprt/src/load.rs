@@ -54,6 +54,9 @@ fn note_loading(ip: &mut Interp, name: &Str, path: &Str) -> Res<()> {
 
 pub(crate) fn require(ip: &mut Interp, name: &Str) -> Res<Value> {
     let (loaded, key) = (ip.glob("INC").hash(), name.as_value());
+    if crate::Key::view(key).and_then(|key| loaded.table().get(key)).is_some_and(|path| path.is_defined_and_plain()) {
+        return Ok(Value::TRUE);
+    }
     if ip.hash_exists(&loaded, key)? {
         if ip.hash_get(&loaded, key)?.is_undef() {
             die!(ip, "Attempt to reload {name} aborted.\nCompilation failed in require");

@@ -55,7 +55,7 @@ pub(crate) fn known_method<'a>(
     let class = match invocant.as_str() {
         Some(name) => Some(class::named(ip, name))
             .filter(|class| class.is_no_handle_at.get() == generation && !name.is_empty())?,
-        None => invocant.referent()?.class()?,
+        None => invocant.referent()?.class().or_else(|| invocant.as_glob()?.io()?.class())?,
     };
     let code = cache.filter(|cache| cache.is_current(generation)).and_then(|cache| cache.get(class)).or_else(|| {
         let code = class.cached_method(crate::Key::view(name)?)?.as_code().filter(|code| code.is_defined())?;

@@ -55,7 +55,13 @@ impl Function<'_> {
     /// `flags` may have `LVALUE`, and with that, `ASSIGNED`.
     pub fn call(&mut self, expr: &Expr, cx: Cx, flags: u8) {
         match expr {
-            Expr::Call { callee, args: Some(args) } => self.call_sub(callee, &flatten(args), cx, flags),
+            Expr::Call { callee, args: Some(args) } => {
+                let call = |this: &mut Self| this.call_sub(callee, &flatten(args), cx, flags);
+                match self.as_search(callee, args).filter(|search| search.serves(flags)) {
+                    Some(search) => self.search(&search, cx, call),
+                    None => call(self),
+                }
+            }
             Expr::Call { callee, args: None } => self.call_sub(callee, &[], cx, flags | flag::SHARE_ARGS),
             Expr::MethodCall { invocant, method, args } => {
                 self.call_method(invocant, method, &flatten(args), cx, flags)

@@ -25,6 +25,7 @@ mod places;
 mod refalias;
 mod scalars;
 mod scopes;
+mod searches;
 mod sort;
 mod statements;
 mod switch;
@@ -42,6 +43,9 @@ pub trait Sink {
 
     /// The name by which the glob was bound, with its package.
     fn glob_name(&self, glob: GlobId) -> &str;
+
+    /// The glob under which the native sub that this glob now holds was defined.
+    fn native_origin(&mut self, glob: GlobId) -> Option<GlobId>;
 
     /// The glob of a special variable in `main`, such as `_`.
     fn special(&mut self, name: &str) -> GlobId;

@@ -314,7 +314,11 @@ impl Function<'_> {
         }
         let (mark, top, test, end) = (self.next_temp, self.label(), self.label(), self.label());
         let tally = self.temp();
-        let initial = if kind == EachKind::Grep { self.integer(0) } else { self.boolean(kind == EachKind::All) };
+        let initial = match kind {
+            EachKind::Grep => self.integer(0),
+            EachKind::First => self.undef(),
+            _ => self.boolean(kind == EachKind::All),
+        };
         if matches!(cx, Cx::Scalar(_)) {
             emit!(self, Move, tally, initial);
         }
@@ -359,6 +363,11 @@ impl Function<'_> {
                     }
                     (EachKind::Grep, Cx::Scalar(_)) => emit!(self, Increment[0, 1], tally.held()),
                     (EachKind::Grep, _) => {}
+                    (EachKind::First, _) => {
+                        self.scalar_into(&Expr::Global(Sigil::Scalar, topic), tally);
+                        emit!(self, Jump, end);
+                    }
+
                     _ => {
                         emit!(self, Move, tally, self.boolean(kind == EachKind::Any));
                         emit!(self, Jump, end);

@@ -382,6 +382,8 @@ pub enum EachKind {
     Grep,
     Any,
     All,
+    /// List::Util's `first`. Only the compiler makes this.
+    First,
 }
 
 /// What `sort` compares with.

@@ -28,6 +28,11 @@ impl Sink for Compilation<'_> {
         self.glob_names.get(glob.0 as usize).map_or("", |name| name)
     }
 
+    fn native_origin(&mut self, glob: GlobId) -> Option<GlobId> {
+        let code = self.unit.glob(glob.0)?.code().filter(|code| code.is_native())?;
+        Some(self.bind(&code.name().to_text(), Sigil::Code))
+    }
+
     fn special(&mut self, name: &str) -> GlobId {
         self.bind(&["main::", name].concat(), Sigil::Scalar)
     }

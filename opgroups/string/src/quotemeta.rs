@@ -6,9 +6,6 @@ use libprt::{
     bytecode::{HintBits, utf8},
 };
 
-/// One bit for each ASCII character, set unless it is a letter, a digit or `_`.
-const IS_QUOTED_ASCII: u128 = !(0x3FF << b'0' | 0x3FF_FFFF << b'A' | 1 << b'_' | 0x3FF_FFFF << b'a');
-
 /// What is quoted above ASCII under Unicode's rules: pattern syntax, spaces, controls and ignorable characters.
 #[rustfmt::skip]
 const QUOTED: [(u32, u32); 35] = [
@@ -30,7 +27,7 @@ pub fn quotemeta(ip: &mut Interp, args: Args) -> Res<Value> {
         (in_locale && code <= 0xFF) || QUOTED.iter().any(|&(low, high)| (low.into()..=high.into()).contains(&code))
     };
     let needs_quoting = |at: usize| match bytes[at] {
-        byte @ ..0x80 => IS_QUOTED_ASCII >> byte & 1 != 0,
+        byte @ ..0x80 => !(byte.is_ascii_alphanumeric() | (byte == b'_')),
         _ if rules == Rules::Ascii => true,
         byte if is_utf8 && utf8::is_continuation(byte) => false,
         _ => utf8::chars(&bytes[at..], is_utf8).next().is_some_and(is_listed),

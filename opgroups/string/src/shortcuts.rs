@@ -26,9 +26,9 @@ pub fn install(ip: &mut Interp) {
         let digits = bytes(operands.first()?).filter(|digits| digits.len() <= 8)?;
         digits.iter().try_fold(0, |sum, &digit| Some(sum << 4 | char::from(digit).to_digit(16)?)).map(Value::from)
     });
-    ip.add_shortcut(Op::Lc, |operands| map_ascii(operands, usize::MAX, <[u8]>::make_ascii_lowercase));
-    ip.add_shortcut(Op::Uc, |operands| map_ascii(operands, usize::MAX, <[u8]>::make_ascii_uppercase));
-    ip.add_shortcut(Op::Ucfirst, |operands| map_ascii(operands, 1, <[u8]>::make_ascii_uppercase));
+    ip.add_shortcut(Op::Lc, |operands| map_ascii(operands, false, 15));
+    ip.add_shortcut(Op::Uc, |operands| map_ascii(operands, true, 15));
+    ip.add_shortcut(Op::Ucfirst, |operands| map_ascii(operands, true, 1));
 }
 
 #[inline(always)]
@@ -38,6 +38,6 @@ pub fn bytes(operand: &Value) -> Option<&[u8]> {
 
 /// Maps the first `count` characters of a short string of ASCII.
 #[inline(always)]
-fn map_ascii(operands: &[&Value], count: usize, map: impl Fn(&mut [u8])) -> Option<Value> {
-    operands.first()?.as_str()?.map_short_ascii(|padded| map(&mut padded[..count.min(16)])).map(Value::from)
+fn map_ascii(operands: &[&Value], to_upper: bool, count: usize) -> Option<Value> {
+    operands.first()?.as_str()?.map_short_ascii(to_upper, count).map(Value::from)
 }

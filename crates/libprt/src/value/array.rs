@@ -98,6 +98,14 @@ impl Elements {
         Some(first)
     }
 
+    #[inline]
+    pub fn unshift(&mut self, value: Value) {
+        match self.start.checked_sub(1) {
+            Some(start) => (self.items[start as usize], self.start) = (value, start),
+            None => drop(self.splice(0, 0, [value].into())),
+        }
+    }
+
     /// Replaces `count` elements from `at` with `values`, moving whichever side is shorter, and returns the old ones.
     pub fn splice(&mut self, at: usize, count: usize, values: Vec<Value>) -> Vec<Value> {
         let at = at.min(self.len());

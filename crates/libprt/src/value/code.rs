@@ -143,6 +143,10 @@ impl Code {
         }
     }
 
+    pub fn is_native(&self) -> bool {
+        matches!(self.implementation(), Implementation::Native(..))
+    }
+
     /// With its package.
     pub fn name(&self) -> Str {
         match (self.body().label.view(), self.implementation()) {

@@ -83,7 +83,7 @@ impl Number {
 
     /// Up to 15 characters that are digits, but for one point among them.
     #[inline]
-    fn parse_plain(text: &[u8]) -> Option<Self> {
+    pub(crate) fn parse_plain(text: &[u8]) -> Option<Self> {
         let (mut digits, mut decimals) = (0, None);
         if !(1..=15).contains(&text.len()) {
             return None;

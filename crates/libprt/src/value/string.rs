@@ -166,15 +166,18 @@ impl Str {
         unsafe { slice::from_raw_parts(start, len) }
     }
 
-    /// A copy of a string of up to 15 ASCII characters, which `map` changes as they lie padded with zeros. Zeros must stay.
+    /// A string of up to 15 ASCII characters, with the case of the first `count` changed. `count` is from 1 to 15.
     #[inline(always)]
-    pub fn map_short_ascii(&self, map: impl FnOnce(&mut [u8; 16])) -> Option<Self> {
-        if self.0.is_counted() || self.bits() & 0x8080_8080_8080_8080_8080_8080_8080_8000 != 0 {
+    pub fn map_short_ascii(&self, to_upper: bool, count: usize) -> Option<Self> {
+        const ONES: u128 = u128::MAX / 0xFF;
+        let text = self.bits() >> 8;
+        if self.0.is_counted() || text & (ONES * 0x80) != 0 {
             return None;
         }
-        let mut padded = (self.bits() >> 8).to_le_bytes();
-        map(&mut padded);
-        Some(Self::inline(u128::from_le_bytes(padded) << 8 | u128::from(self.0.tag())))
+        // Each byte's top bit comes to say whether it has reached the first letter, and whether it is past the last.
+        let first = u128::from(if to_upper { b'a' } else { b'A' });
+        let is_letter = (text + ONES * (0x80 - first)) & !(text + ONES * (0x80 - 26 - first)) & (ONES * 0x80);
+        Some(Self::inline(self.bits() ^ (is_letter >> 2 & u128::MAX >> (128 - 8 * count)) << 8))
     }
 
     /// The bytes, to be changed in place.

@@ -148,8 +148,7 @@ fn is_plain_sub(ip: &Interp, code: &Code) -> bool {
 /// Starts `code` with `args` as its `@_`, or without that, with the values above `base`.
 #[inline(never)]
 fn start_with(ip: &mut Interp, code: Code, base: usize, request: Request, args: Option<Array>) -> Res<Flow> {
-    let is_native = matches!(code.implementation(), crate::value::Implementation::Native(..));
-    if let Some(args) = args.as_ref().filter(|_| is_native || request.kind == FrameKind::Sub) {
+    if let Some(args) = args.as_ref().filter(|_| code.is_native() || request.kind == FrameKind::Sub) {
         arrays::push_elements(ip, args, true)?;
     }
     match ip.invoke(code, base, request)? {

@@ -304,6 +304,13 @@ pub(super) fn local(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn exists(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    if let Some(hash) = plain_hash(ip, ip.peek(insn.b)).filter(|hash| is_hash(insn) && !hash.has(Flags::MAGIC))
+        && let Some(key) = Key::view(ip.peek(insn.c))
+    {
+        let exists = hash.table().get(key).is_some();
+        [insn.b, insn.c].into_iter().for_each(|operand| ip.release(operand));
+        return ip.write(insn.a, exists.into());
+    }
     let (container, key) = locate(ip, insn, insn.b, insn.c)?;
     let exists = match container.as_hash() {
         Some(hash) => hashes::exists(ip, hash, &key)?,

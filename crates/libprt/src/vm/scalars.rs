@@ -20,14 +20,37 @@ fn simple_order(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Option<O
     Some(order)
 }
 
-#[inline(never)]
-fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
+/// The operands of an arithmetic operator or a numeric comparison, if reading them as numbers has no effect.
+#[inline(always)]
+fn numbers(ip: &Interp, insn: &Insn, left: u32, right: u32) -> Option<(Number, Number)> {
+    use BinaryOp::*;
+    let number = |operand| {
+        let value = ip.peek(operand);
+        value.as_number().or_else(|| match value.as_str() {
+            Some(text) => Number::parse_plain(text.bytes()).filter(|_| insn.flags & flag::NUMIFY == 0),
+            None => value.as_bool().map(|truth| Number::Int(truth.into())),
+        })
+    };
     let is_numeric = matches!(
         operator(insn),
-        BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Modulo | BinaryOp::Power
+        Add | Subtract | Multiply | Divide | Modulo | Power | Lt | Gt | Le | Ge | Eq | Ne | Compare
     );
-    if let (true, Some(left), Some(right)) = (is_numeric, ip.peek(left).as_number(), ip.peek(right).as_number()) {
-        return operators::on_numbers(ip, operator(insn), left, right, insn.flags);
+    if is_numeric { Some((number(left)?, number(right)?)) } else { None }
+}
+
+#[inline(never)]
+fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
+    if let Some((a, b)) = numbers(ip, insn, left, right) {
+        ip.release(left);
+        ip.release(right);
+        let quick = match operator(insn) {
+            _ if insn.flags & flag::INTEGER != 0 => None,
+            op @ (BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply) => {
+                operators::quick(op, &a.into(), &b.into())
+            }
+            _ => None,
+        };
+        return quick.map_or_else(|| operators::on_numbers(ip, operator(insn), a, b, insn.flags), Ok);
     }
     let values = (ip.fetch(left)?, ip.fetch(right)?);
     ip.met_non_numeric = false;
@@ -100,8 +123,9 @@ pub(super) fn is_defined(ip: &mut Interp, operand: u32) -> Res<bool> {
 #[inline(never)]
 pub(super) fn unary(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (op, operand) = (Unary::from_id(insn.x), ip.read(insn.b)?);
-    let result = match (op, operand.as_word()) {
-        (Unary::Not, Some(word)) => (word == 0).into(),
+    let result = match op {
+        Unary::Not if let Some(truth) = operand.truth() => (!truth).into(),
+        Unary::Negate if let Some(negated) = operand.as_int().and_then(i64::checked_neg) => negated.into(),
         _ => operators::unary(ip, op, &operand, insn.flags)?,
     };
     ip.write(insn.a, result)

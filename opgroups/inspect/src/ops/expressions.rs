@@ -235,7 +235,7 @@ impl<'a> Builder<'a> {
                 let ([start, again], body_want) = match kind {
                     EachKind::Map => (["mapstart", "mapwhile"], Want::List),
                     EachKind::Grep => (["grepstart", "grepwhile"], Want::Scalar),
-                    EachKind::Any | EachKind::All => (["anystart", "anywhile"], Want::Scalar),
+                    EachKind::Any | EachKind::All | EachKind::First => (["anystart", "anywhile"], Want::Scalar),
                 };
                 let kids = vec![self.on_list(start, Want::List, list), self.expression(body, body_want)];
                 self.add(again, "LOGOP", want, kids)

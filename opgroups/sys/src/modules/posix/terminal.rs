@@ -67,10 +67,8 @@ fn edit(ip: &mut Interp, args: Args, work: fn(&mut termios, [i32; 2]) -> Os<Valu
     let numbers = [number(1)?, number(2)?];
     let mut settings = termios::from_bytes(ip.get(&cell)?.describe().bytes());
     let outcome = work(&mut settings, numbers);
-    ip.set(
-        &cell,
-        // SAFETY: every byte of it, padding included, was set by `from_bytes` or the C library.
-        unsafe { core::slice::from_raw_parts((&raw const settings).cast::<u8>(), size_of::<termios>()) }.into(),
-    )?;
+    // SAFETY: every byte of it, padding included, was set by `from_bytes` or the C library.
+    let bytes = unsafe { core::slice::from_raw_parts((&raw const settings).cast::<u8>(), size_of::<termios>()) };
+    ip.set(&cell, bytes.into())?;
     Ok(ip.or_undef(outcome))
 }
