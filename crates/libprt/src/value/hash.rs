@@ -15,7 +15,7 @@ impl Key {
     /// `value` as a key, if it is already in that form.
     #[inline(always)]
     pub fn view(value: &Value) -> Option<&Self> {
-        let is_canonical = value.tag() & 0xF0 == tag::INLINE
+        let is_canonical = value.is_short_bytes()
             || (value.tag() == tag::STRING && value.as_str().is_some_and(|text| text.len() > 15));
         // SAFETY: `Key` is a transparent wrapper.
         is_canonical.then(|| unsafe { &*ptr::from_ref(value).cast() })
@@ -344,7 +344,7 @@ impl Hash {
     pub(crate) fn from_few_pairs(items: &mut [Value]) -> Option<Self> {
         let (pairs, []) = items.as_chunks_mut::<2>() else { return None };
         let is_fit = |(at, [key, _]): (usize, &[Value; 2])| {
-            key.tag() & 0xF0 == tag::INLINE && !pairs[..at].iter().any(|[earlier, _]| earlier.is_identical(key))
+            key.is_short_bytes() && !pairs[..at].iter().any(|[earlier, _]| earlier.is_identical(key))
         };
         if pairs.len() > Table::MAX_UNINDEXED || !pairs.iter().enumerate().all(is_fit) {
             return None;

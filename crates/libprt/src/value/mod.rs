@@ -128,6 +128,12 @@ impl Value {
         self.tag() == tag::ABSENT
     }
 
+    /// Whether it is a string that is inline and not flagged as UTF-8.
+    #[inline(always)]
+    pub(crate) fn is_short_bytes(&self) -> bool {
+        self.tag() & 0xF0 == tag::INLINE
+    }
+
     /// Whether a plain value is undef.
     #[inline(always)]
     pub fn is_undef(&self) -> bool {

@@ -50,14 +50,6 @@ pub(super) fn over_range(ip: &mut Interp, insn: &Insn) -> Res<()> {
     Ok(())
 }
 
-enum Step {
-    Done,
-    /// A plain value or a cell.
-    Item(Value),
-    /// The variable's own cell now stands for the next element.
-    Rebound,
-}
-
 #[inline(always)]
 fn next_integer(state: Slot) -> Option<i64> {
     let current = state.value().as_int()?;
@@ -66,72 +58,100 @@ fn next_integer(state: Slot) -> Option<i64> {
     Some(current)
 }
 
-/// `bound` is the cell of the loop's variable. One cell moves along the array for as long as nothing else aliases it.
+/// The loop's array, its next index, and the index to stop at.
 #[inline(always)]
-fn next_element(ip: &mut Interp, state: Slot, bound: Option<&Scalar>) -> Res<Step> {
-    let (Some(array), Some(progress)) = (state.value().as_array(), state.second().value().as_int()) else {
-        return Ok(Step::Done);
-    };
-    let (at, limit) = (progress as u32 as usize, (progress as u64 >> 32) as usize);
-    state.second().edit().overwrite(progress.wrapping_add(1).into());
+fn position<'a>(state: Slot) -> Option<(&'a Array, usize, usize)> {
+    let progress = state.second().value().as_int()? as u64;
+    Some((state.value().as_array()?, progress as u32 as usize, (progress >> 32) as usize))
+}
+
+#[inline(always)]
+fn advance(state: Slot, at: usize, limit: usize) {
+    state.second().edit().overwrite(((limit << 32 | at).wrapping_add(1) as i64).into());
+}
+
+/// Whether `element` is the loop variable's `cell`, and nothing else has come to alias it.
+#[inline(always)]
+fn is_only_borrowed(element: &Value, cell: &Scalar) -> bool {
+    element.as_cell().is_some_and(|holder| holder.is(cell)) && cell.is_disposable(2)
+}
+
+/// Moves the loop variable's `cell` on to the next element, so that one cell serves for a whole array.
+#[inline(always)]
+fn slide(state: Slot, cell: &Scalar) -> Option<()> {
+    let (array, at, limit) = position(state).filter(|&(_, at, limit)| at < limit && !state.value().is_reference())?;
+    let [previous, element] = array.elements().as_mut_slice().get_mut(at.checked_sub(1)?..)?.first_chunk_mut()?;
+    (element.is_plain() && is_only_borrowed(previous, cell)).then(|| {
+        mem::swap(previous, element);
+        mem::swap(previous, cell.content().edit());
+        advance(state, at, limit);
+    })
+}
+
+/// The next item, plain or a cell. `bound` is the loop variable's cell, which the last element gives back.
+#[inline(always)]
+fn next_element(ip: &mut Interp, state: Slot, bound: Option<&Scalar>) -> Res<Option<Value>> {
+    let Some((array, at, limit)) = position(state) else { return Ok(None) };
+    advance(state, at, limit);
     let elements = array.elements().as_mut_slice();
     if state.value().is_reference() {
-        return Ok(elements.get(at).map_or(Step::Done, |item| Step::Item(item.clone())));
+        return Ok(elements.get(at).cloned());
     }
-    let mut spare = None;
-    if let Some(cell) = bound.filter(|cell| cell.is_disposable(2))
-        && let Some(previous) = elements.get_mut(at.wrapping_sub(1))
-        && previous.as_cell().is_some_and(|holder| holder.is(cell))
+    if let Some((previous, cell)) = elements.get_mut(at.wrapping_sub(1)).zip(bound)
+        && is_only_borrowed(previous, cell)
     {
-        spare = Some((cell, mem::replace(previous, cell.content().replace(Value::UNDEF))));
+        *previous = cell.content().replace(Value::UNDEF);
     }
-    match (elements.get_mut(at).filter(|_| at < limit), spare) {
-        (Some(element), Some((cell, holder))) if element.is_plain() => {
-            cell.content().edit().overwrite(mem::replace(element, holder));
-            Ok(Step::Rebound)
+    match elements.get_mut(at).filter(|_| at < limit) {
+        Some(element) if !element.is_absent() && !array.has(Flags::WATCHED) => {
+            Ok(Some(element.make_cell().into_thing()))
         }
-        (Some(element), _) if !element.is_absent() && !array.has(Flags::WATCHED) => {
-            Ok(Step::Item(element.make_cell().into_thing()))
-        }
-        (None, _) if !array.has(Flags::MAGIC) => Ok(Step::Done),
+        None if !array.has(Flags::MAGIC) => Ok(None),
         _ => alias_element(ip, &array.clone(), at, limit),
     }
 }
 
 #[inline(never)]
-fn alias_element(ip: &mut Interp, array: &Array, at: usize, limit: usize) -> Res<Step> {
+fn alias_element(ip: &mut Interp, array: &Array, at: usize, limit: usize) -> Res<Option<Value>> {
     if at >= limit || at >= arrays::len(ip, array)? {
-        return Ok(Step::Done);
+        return Ok(None);
     }
-    arrays::alias(ip, array, &at.into(), Missing::Defer).map(Step::Item)
+    arrays::alias(ip, array, &at.into(), Missing::Defer).map(Some)
 }
 
 #[inline(always)]
 pub(super) fn next(ip: &mut Interp, insn: &Insn) -> Res<bool> {
     #[inline(never)]
     fn in_list(ip: &mut Interp, state: Slot, variable: Slot) -> Res<bool> {
-        match next_element(ip, state, variable.value().as_cell())? {
-            Step::Done => return Ok(false),
-            Step::Item(item) => *variable.edit() = item,
-            Step::Rebound => {}
-        }
-        Ok(true)
+        Ok(next_element(ip, state, variable.value().as_cell())?.map(|item| *variable.edit() = item).is_some())
     }
     let (state, variable) = (ip.slot(insn.a), ip.slot(insn.b));
-    let Some(current) = next_integer(state) else { return in_list(ip, state, variable) };
-    *variable.edit() = current.into();
+    match next_integer(state) {
+        Some(current) => *variable.edit() = current.into(),
+        None if variable.value().as_cell().and_then(|cell| slide(state, cell)).is_some() => {}
+        None => return in_list(ip, state, variable),
+    }
     Ok(true)
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn next_global(ip: &mut Interp, insn: &Insn) -> Res<bool> {
-    let (state, glob) = (ip.slot(insn.a), variables::glob_in(ip, insn.b)?);
-    let step = match next_integer(state) {
-        Some(current) => Step::Item(current.into()),
-        None => next_element(ip, state, Some(glob.slots().scalar.view()))?,
-    };
-    if let Step::Item(item) = &step {
-        glob.bind_scalar(item);
+    #[inline(never)]
+    fn in_general(ip: &mut Interp, insn: &Insn) -> Res<bool> {
+        let (state, glob) = (ip.slot(insn.a), variables::glob_in(ip, insn.b)?);
+        let item = match next_integer(state) {
+            Some(current) => Some(current.into()),
+            None => next_element(ip, state, Some(glob.slots().scalar.view()))?,
+        };
+        Ok(item.map(|item| glob.bind_scalar(&item)).is_some())
     }
-    Ok(!matches!(step, Step::Done))
+    let (state, cell) = (ip.slot(insn.a), variables::glob_in(ip, insn.b)?.slots().scalar.view());
+    if cell.is_disposable(1)
+        && !cell.stored().is_counted()
+        && let Some(current) = next_integer(state)
+    {
+        cell.content().edit().overwrite(current.into());
+        return Ok(true);
+    }
+    slide(state, cell).map_or_else(|| in_general(ip, insn), |()| Ok(true))
 }

@@ -146,7 +146,10 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             Opcode::JumpGe => compare!(Ge),
             Opcode::JumpEq => compare!(Eq),
             Opcode::JumpNe => compare!(Ne),
-            Opcode::JumpCompare => branch!(scalars::compare(ip, insn)?, insn.c),
+            Opcode::JumpCompare => match scalars::compare_short(ip, insn) {
+                Some(holds) => branch!(holds, insn.c),
+                None => branch!(scalars::compare(ip, insn)?, insn.c),
+            },
             Opcode::Next => jump_if!(loops::next(ip, insn)?, insn.c),
             Opcode::NextGlobal => jump_if!(loops::next_global(ip, insn)?, insn.c),
 

@@ -99,10 +99,23 @@ pub(super) fn compare(ip: &mut Interp, insn: &Insn) -> Res<bool> {
     }
 }
 
+/// The outcome of `eq` or `ne` on two strings of bytes that lie inside their values, and so need no releasing.
+#[inline(always)]
+pub(super) fn compare_short(ip: &Interp, insn: &Insn) -> Option<bool> {
+    let (left, right, is_eq) = (ip.slot(insn.a).value(), ip.slot(insn.b).value(), insn.x == BinaryOp::StrEq as u16);
+    let applies = (is_eq || insn.x == BinaryOp::StrNe as u16) && left.is_short_bytes() && right.is_short_bytes();
+    applies.then(|| left.is_identical(right) == is_eq)
+}
+
 #[inline(always)]
 pub(super) fn is_true(ip: &mut Interp, operand: u32) -> Res<bool> {
     #[inline(never)]
     fn in_general(ip: &mut Interp, operand: u32) -> Res<bool> {
+        if let Some(truth) = Some(ip.peek(operand)).filter(|value| value.is_plain()).and_then(Value::truth) {
+            ip.release(operand);
+            return Ok(truth);
+        }
+
         let value = ip.read(operand)?;
         let truth = ip.is_true(&value);
         ip.retire(value);
