@@ -30,10 +30,12 @@ impl Interp {
     #[inline(never)]
     pub(crate) fn settle(&mut self, base: usize) -> Res<()> {
         for at in base..self.stack.len() {
-            if let Some(place) = self.stack.get(at).filter(|value| !value.is_plain()).cloned() {
-                let value = self.load(place.place())?;
-                self.replace_pushed(at, value);
-            }
+            let Some(place) = self.stack.get(at).filter(|value| !value.is_plain()) else { continue };
+            let value = match place.peek_place() {
+                seen if seen.is_plain() => seen.clone(),
+                _ => self.load(place.clone().place())?,
+            };
+            self.replace_pushed(at, value);
         }
         Ok(())
     }
@@ -65,7 +67,11 @@ pub(crate) fn invoke_other(ip: &mut Interp, code: Code, base: usize, request: Re
         }
         Implementation::ConstantList(values) => {
             ip.truncate(base);
-            if request.want == Want::List { ip.push_all(values.iter().cloned()) } else { values.len().into() }
+            if request.want == Want::List {
+                ip.push_all(values.iter().cloned())
+            } else {
+                Some(values.len()).filter(|&len| len > 0).into()
+            }
         }
     };
     Ok(Some(result))
@@ -145,6 +151,18 @@ pub(crate) fn run_file(ip: &mut Interp, code: &Code, kind: FrameKind, want: Want
     }
     ip.start_with_args(args);
     vm::run(ip, floor, None)
+}
+
+pub(crate) fn uses_arguments(ip: &mut Interp, code: &Code) -> Res<bool> {
+    use prt_bytecode::Opcode::{ArgArray, ArgCount, ArgGet, ArgShift, ArgUnpack, PushArgs};
+    let Implementation::Perl { sub, unit, .. } = code.implementation() else { return Ok(false) };
+    link::link(ip, sub, unit)?;
+    let mut insns = sub.linked.get().into_iter().flat_map(|linked| &linked.chunk.insns);
+    Ok(insns.any(|insn| matches!(insn.opcode, ArgArray | ArgCount | ArgGet | ArgShift | ArgUnpack | PushArgs)))
+}
+
+pub(crate) fn call_sharing_arguments(ip: &mut Interp, code: &Code, want: Want) -> Res<Value> {
+    ip.with_own_temporaries(|ip| run_file(ip, code, FrameKind::Sub, want))
 }
 
 pub(crate) fn call_method(ip: &mut Interp, name: &str, args: &[Value], want: Want) -> Res<Vec<Value>> {
