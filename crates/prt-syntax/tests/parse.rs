@@ -38,7 +38,7 @@ fn snapshots() {
 
 #[test]
 fn crlf_and_a_byte_order_mark_change_nothing() {
-    for (title, source, expected) in cases().filter(|(.., expected)| !expected.contains("::DATA from")) {
+    for (title, source, expected) in cases().filter(|(.., expected)| !expected.contains("::DATA of")) {
         let saved = format!("\u{FEFF}{}", source.replace('\n', "\r\n"));
         assert_eq!(transcript(saved.as_bytes()), expected, "{title}");
     }
