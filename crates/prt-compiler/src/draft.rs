@@ -150,7 +150,15 @@ pub fn resolve(
                     insns.push(insn);
                 }
             }
-            Draft::Label(label) => (positions[label.0 as usize], last_label) = (here, here),
+            Draft::Label(label) => {
+                if last_label + 2 <= here && invert_branch_over_jump(&mut insns, label) {
+                    let latest = chunk.sites.last().filter(|site| site.0 >= here - 1).map(|site| site.1);
+                    while chunk.sites.pop_if(|site| site.0 >= here - 1).is_some() {}
+                    chunk.sites.extend(latest.map(|site| (here - 1, site)));
+                }
+                last_label = insns.len() as u32;
+                positions[label.0 as usize] = last_label;
+            }
             Draft::Site(site) => {
                 chunk.sites.pop_if(|last| last.0 == here);
                 if chunk.sites.last().is_none_or(|last| last.1 != site) {
@@ -181,6 +189,28 @@ pub fn resolve(
     };
     chunk.insns = insns.into_iter().enumerate().map(encode).collect();
     positions
+}
+
+/// Whether no path leads on from the last draft.
+pub fn has_returned(drafts: &[Draft]) -> bool {
+    let last = drafts.iter().rfind(|draft| !matches!(draft, Draft::Site(_) | Draft::Name(..)));
+    matches!(last, Some(Draft::Insn(insn)) if matches!(insn.opcode, Opcode::Return | Opcode::ReturnList))
+}
+
+/// Makes one branch of a branch to `next` over a jump, as `last if ...` gives, and says whether it has.
+fn invert_branch_over_jump(insns: &mut Vec<DraftInsn>, next: Label) -> bool {
+    use Opcode::*;
+    let [.., branch, jump] = &mut insns[..] else { return false };
+    let target = match branch.opcode {
+        JumpIf | JumpDefined => &mut branch.args[1],
+        JumpLt | JumpGt | JumpLe | JumpGe | JumpEq | JumpNe | JumpCompare => &mut branch.args[2],
+        _ => return false,
+    };
+    if jump.opcode != Jump || *target != Arg::Label(next) {
+        return false;
+    }
+    (*target, branch.flags) = (jump.args[0], branch.flags ^ flag::UNLESS);
+    insns.pop().is_some()
 }
 
 /// Joins two instructions that always run in turn, and says whether `previous` now does the work of both.

@@ -143,7 +143,9 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
     }
     function.statements(&sub.body, Cx::Return);
     function.abandon_scope();
-    function.nothing(Cx::Return);
+    if !draft::has_returned(&function.drafts) {
+        function.nothing(Cx::Return);
+    }
     if let Some(error) = function.error {
         return Err(error);
     }

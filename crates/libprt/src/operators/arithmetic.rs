@@ -197,3 +197,15 @@ pub(crate) fn wrapping(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
         _ => return None,
     })
 }
+
+/// Arithmetic that needs all 64 bits and no sign, as hash functions and random generators do.
+#[inline(always)]
+pub(crate) fn on_unsigned(op: BinaryOp, left: &Value, right: &Value) -> Option<u64> {
+    let unsigned = |value: &Value| value.as_bits().filter(|_| value.as_int().is_none_or(|signed| signed >= 0));
+    match op {
+        Add => unsigned(left)?.checked_add(unsigned(right)?),
+        Multiply => unsigned(left)?.checked_mul(unsigned(right)?),
+        Modulo => unsigned(left)?.checked_rem(unsigned(right)?),
+        _ => None,
+    }
+}

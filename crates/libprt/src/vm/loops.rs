@@ -81,11 +81,13 @@ fn is_only_borrowed(element: &Value, cell: &Scalar) -> bool {
 fn slide(state: Slot, cell: &Scalar) -> Option<()> {
     let (array, at, limit) = position(state).filter(|&(_, at, limit)| at < limit && !state.value().is_reference())?;
     let [previous, element] = array.elements().as_mut_slice().get_mut(at.checked_sub(1)?..)?.first_chunk_mut()?;
-    (element.is_plain() && is_only_borrowed(previous, cell)).then(|| {
-        mem::swap(previous, element);
-        mem::swap(previous, cell.content().edit());
-        advance(state, at, limit);
-    })
+    if !element.is_plain() || !is_only_borrowed(previous, cell) {
+        return None;
+    }
+    let finished = cell.content().replace(element.take());
+    element.overwrite(mem::replace(previous, finished));
+    advance(state, at, limit);
+    Some(())
 }
 
 /// The next item, plain or a cell. `bound` is the loop variable's cell, which the last element gives back.

@@ -83,6 +83,11 @@ pub(super) fn binary(ip: &mut Interp, insn: &Insn) -> Res<()> {
     {
         return ip.write(insn.a, result.into());
     }
+    if insn.flags & flag::INTEGER == 0
+        && let Some(result) = operators::on_unsigned(operator(insn), ip.peek(insn.b), ip.peek(insn.c))
+    {
+        return ip.write(insn.a, result.into());
+    }
     let result = match (simple_order(ip, insn, insn.b, insn.c), operator(insn)) {
         (Some(order), BinaryOp::Compare | BinaryOp::StrCompare) => (order as i64).into(),
         (Some(order), op) => operators::holds(op, Some(order)).into(),
