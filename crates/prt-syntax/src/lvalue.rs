@@ -180,6 +180,21 @@ impl Parser<'_> {
 
     /// Checks the left side of `=~` against the `operation` on its right.
     pub fn check_bound_target(&mut self, target: &Expr, operation: &Expr, negated: bool) -> Parsed<()> {
+        let name = match target {
+            Expr::Lexical(variable) if matches!(variable.sigil, Sigil::Array | Sigil::Hash) => {
+                Some(format!("{}{}", variable.sigil.symbol(), variable.name))
+            }
+            _ => None,
+        };
+        if let Some(name) = name {
+            let operation = match operation {
+                Expr::Substitute { .. } => Op::Subst,
+                Expr::Transliterate { .. } => Op::Trans,
+                _ => Op::Match,
+            }
+            .description();
+            self.warn("misc", &format!("Applying {operation} to {name} will act on scalar({name})"))?;
+        }
         let (syntax, copies, changes) = match operation {
             Expr::Substitute { pattern, .. } => ("s", pattern.flags.contains(PatternFlags::RETURN_COPY), true),
             Expr::Transliterate { search, replacement, flags, .. } => {

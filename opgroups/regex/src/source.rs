@@ -30,7 +30,11 @@ impl Source {
             let part = apply_qr_overload(ip, part)?;
             if !is_alone && (object.is_some() || overloads_concatenation(ip, &part)?) {
                 let left = object.take().unwrap_or_else(|| core::mem::take(&mut source).text.into());
-                let joined = ip.binary(BinaryOp::Concat, &left, &part)?;
+                // A code block is not an object to the handler, but its text.
+                let is_fragment =
+                    part.as_pattern().is_some_and(|pattern| Compiled::inside(pattern.program()).is_none());
+                let joined =
+                    ip.binary(BinaryOp::Concat, &left, &if is_fragment { part.describe().into() } else { part })?;
                 if overloads_concatenation(ip, &joined)? {
                     object = Some(joined);
                 } else {

@@ -67,12 +67,13 @@ pub fn subst(ip: &mut Interp, args: Args) -> Res<Value> {
         let subject = site.subject(ip, &target)?;
         let start = start_in(&subject, variable, false);
         let failure = || {
-            Ok(if returns_copy {
-                subject.clone().into()
-            } else if is_looped {
-                Value::UNDEF
-            } else {
-                Value::FALSE
+            Ok(match (returns_copy, is_looped) {
+                // The loop takes undef for "not done", and any other value as it is.
+                (true, true) if target.is_undef() => subject.clone().into(),
+                (true, _) if target.is_plain() => target.clone(),
+                (true, _) => subject.clone().into(),
+                (false, true) => Value::UNDEF,
+                (false, false) => Value::FALSE,
             })
         };
         if program.rules_out(&subject, start) {
