@@ -47,6 +47,8 @@ entries! {
     pub fn warn_with(message: Value) -> Res<()> = warnings::warn_with;
     /// "Use of uninitialized value" in the running op, if that category is on.
     pub fn warn_undefined() -> Res<()> = warnings::warn_undefined;
+    /// The same in a step of the op that has a name of its own.
+    pub fn warn_undefined_in(op: &str) -> Res<()> = warnings::warn_undefined_in;
     /// Reports that `user` needs a group which is not present.
     pub fn missing_group(group: Group, user: &str) -> Unwind = group::missing_group;
     /// The package and pragmas of the running statement. It takes a search, so ask only when the answer matters.

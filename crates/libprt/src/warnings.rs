@@ -175,9 +175,13 @@ pub(crate) fn warn_with(ip: &mut Interp, message: Value) -> Res<()> {
 }
 
 pub(crate) fn warn_undefined(ip: &mut Interp) -> Res<()> {
+    warn_undefined_in(ip, vm::running_op(ip))
+}
+
+pub(crate) fn warn_undefined_in(ip: &mut Interp, op: &str) -> Res<()> {
     if !ip.is_warning_on(Warning::Uninitialized) {
         return Ok(());
     }
-    let (name, op) = (vm::undefined_operand(ip), vm::running_op(ip));
+    let name = vm::undefined_operand(ip);
     ip.warn(Warning::Uninitialized, format_args!("Use of uninitialized value{name} in {op}"))
 }

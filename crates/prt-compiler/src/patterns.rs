@@ -160,8 +160,12 @@ impl Function<'_> {
             emit!(self, JumpDefined[flag::UNLESS], state.held(), done);
         }
         self.place_label(again);
-        self.scalar_into(replacement, result);
-        self.resume_substitution(&[state.held(), result], result);
+        // The op makes a string of a lone variable itself.
+        let value = match bare(replacement) {
+            Expr::Interpolate(parts) if parts.len() == 1 => self.scalar(&parts[0]),
+            _ => self.scalar(replacement),
+        };
+        self.resume_substitution(&[state.held(), value], result);
         emit!(self, JumpDefined[flag::UNLESS], result.held(), again);
         self.place_label(done);
         self.discard(state);

@@ -59,6 +59,9 @@ impl Source {
             ip.poll()?;
             part = converted;
         }
+        if part.is_undef() {
+            return ip.warn_undefined_in("regexp compilation");
+        }
         let mut text = ip.string(&part)?;
         if as_bytes {
             text.set_utf8(false);

@@ -13,3 +13,7 @@ eval q{ use re 'strict'; sub { /[\xABC]/ } } or report $@;
 
 my $built = '\y';
 'a' =~ /$built/ for 1, 2;
+
+my ($missing, $subject);
+'a' =~ /x$missing/;
+$subject =~ s/a/b/;

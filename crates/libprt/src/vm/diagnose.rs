@@ -130,7 +130,7 @@ pub(crate) fn undefined_operand(ip: &mut Interp) -> Str {
     let gathers = |insn: &&Insn| {
         matches!(
             insn.opcode,
-            Push | PushForOp | PushArray | Global | GlobalSlot | ArrayGet | HashGet | ArgGet | Capture
+            Push | PushForOp | PushEither | PushArray | Global | GlobalSlot | ArrayGet | HashGet | ArgGet | Capture
         )
     };
     let range = match insns.get(at).map(|insn| (insn.opcode, insn.b)) {
@@ -142,6 +142,7 @@ pub(crate) fn undefined_operand(ip: &mut Interp) -> Str {
     for (position, insn) in range.clone().zip(insns.get(range).unwrap_or_default()) {
         let used = match insn.opcode {
             Push | PushForOp | Operands => insn.x.into(),
+            PushEither if position != at => suspects.scalar(insn.a, position).map_or(0, |()| 0),
             PushArray if position != at => suspects.elements(insn.a, position).map_or(0, |()| 0),
             _ => 3 * usize::from(position == at),
         };
