@@ -20,14 +20,37 @@ fn simple_order(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Option<O
     Some(order)
 }
 
-#[inline(never)]
-fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
+/// The operands of an arithmetic operator or a numeric comparison, if reading them as numbers has no effect.
+#[inline(always)]
+fn numbers(ip: &Interp, insn: &Insn, left: u32, right: u32) -> Option<(Number, Number)> {
+    use BinaryOp::*;
+    let number = |operand| {
+        let value = ip.peek(operand);
+        value.as_number().or_else(|| match value.as_str() {
+            Some(text) => Number::parse_plain(text.bytes()).filter(|_| insn.flags & flag::NUMIFY == 0),
+            None => value.as_bool().map(|truth| Number::Int(truth.into())),
+        })
+    };
     let is_numeric = matches!(
         operator(insn),
-        BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Modulo | BinaryOp::Power
+        Add | Subtract | Multiply | Divide | Modulo | Power | Lt | Gt | Le | Ge | Eq | Ne | Compare
     );
-    if let (true, Some(left), Some(right)) = (is_numeric, ip.peek(left).as_number(), ip.peek(right).as_number()) {
-        return operators::on_numbers(ip, operator(insn), left, right, insn.flags);
+    if is_numeric { Some((number(left)?, number(right)?)) } else { None }
+}
+
+#[inline(never)]
+fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
+    if let Some((a, b)) = numbers(ip, insn, left, right) {
+        ip.release(left);
+        ip.release(right);
+        let quick = match operator(insn) {
+            _ if insn.flags & flag::INTEGER != 0 => None,
+            op @ (BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply) => {
+                operators::quick(op, &a.into(), &b.into())
+            }
+            _ => None,
+        };
+        return quick.map_or_else(|| operators::on_numbers(ip, operator(insn), a, b, insn.flags), Ok);
     }
     let values = (ip.fetch(left)?, ip.fetch(right)?);
     ip.met_non_numeric = false;
@@ -76,10 +99,23 @@ pub(super) fn compare(ip: &mut Interp, insn: &Insn) -> Res<bool> {
     }
 }
 
+/// The outcome of `eq` or `ne` on two strings of bytes that lie inside their values, and so need no releasing.
+#[inline(always)]
+pub(super) fn compare_short(ip: &Interp, insn: &Insn) -> Option<bool> {
+    let (left, right, is_eq) = (ip.slot(insn.a).value(), ip.slot(insn.b).value(), insn.x == BinaryOp::StrEq as u16);
+    let applies = (is_eq || insn.x == BinaryOp::StrNe as u16) && left.is_short_bytes() && right.is_short_bytes();
+    applies.then(|| left.is_identical(right) == is_eq)
+}
+
 #[inline(always)]
 pub(super) fn is_true(ip: &mut Interp, operand: u32) -> Res<bool> {
     #[inline(never)]
     fn in_general(ip: &mut Interp, operand: u32) -> Res<bool> {
+        if let Some(truth) = Some(ip.peek(operand)).filter(|value| value.is_plain()).and_then(Value::truth) {
+            ip.release(operand);
+            return Ok(truth);
+        }
+
         let value = ip.read(operand)?;
         let truth = ip.is_true(&value);
         ip.retire(value);
@@ -100,8 +136,9 @@ pub(super) fn is_defined(ip: &mut Interp, operand: u32) -> Res<bool> {
 #[inline(never)]
 pub(super) fn unary(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (op, operand) = (Unary::from_id(insn.x), ip.read(insn.b)?);
-    let result = match (op, operand.as_word()) {
-        (Unary::Not, Some(word)) => (word == 0).into(),
+    let result = match op {
+        Unary::Not if let Some(truth) = operand.truth() => (!truth).into(),
+        Unary::Negate if let Some(negated) = operand.as_int().and_then(i64::checked_neg) => negated.into(),
         _ => operators::unary(ip, op, &operand, insn.flags)?,
     };
     ip.write(insn.a, result)
