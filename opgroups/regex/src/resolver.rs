@@ -96,7 +96,7 @@ impl Resolver for Scope<'_> {
                 _ if name.contains("::") && !may_be_sub => {
                     die!(ip, "Illegal user-defined property name \"{name}\" in regex m/{}/", self.text)
                 }
-                Some(unicode) => (unicode.property)(name, ignore_case),
+                Some(unicode) => properties::standard(ip, unicode, name, ignore_case),
                 None if self.moment == Moment::Checking || (may_be_sub && self.moment == Moment::Running) => {
                     UnicodeProperty::Unsupported
                 }
@@ -119,7 +119,7 @@ impl Resolver for Scope<'_> {
     fn character(&self, name: &str) -> Option<Vec<u32>> {
         self.ask(|ip, findings| {
             (findings.needs, findings.depends_on_scope) = (findings.needs | GroupSet::CHARNAMES, true);
-            let Some(names) = ip.services.charnames else {
+            let Some(names) = ip.charnames()? else {
                 return Err(ip.missing_group(Group::Charnames, "\\N{name}"));
             };
             let hints = if self.moment == Moment::Checking {
