@@ -56,7 +56,8 @@ sub _data {
 sub freeze  { _image($_[0], 0) }
 sub nfreeze { _image($_[0], 1) }
 sub thaw    { defined $_[0] ? _data($_[0], $_[1]) : undef }
-sub dclone  { ref $_[0] ? _data(_image($_[0], 0, 1), FLAGS_COMPAT, 1) : _croak('Not a reference') }
+
+sub dclone ($) { ref $_[0] ? _data(_image($_[0], 0, 1), FLAGS_COMPAT, 1) : _croak('Not a reference') }
 
 sub store       { _store(0, 0, @_) }
 sub nstore      { _store(1, 0, @_) }

@@ -1,7 +1,7 @@
 //! The Chinese, Japanese and Korean character sets, as parts of the wider ones that the web uses.
 
 use crate::faults::{self, Fault};
-use encoding_rs::{DecoderResult, EUC_JP, EncoderResult, Encoding, SHIFT_JIS};
+use encoding_rs::{DecoderResult, EUC_JP, EncoderResult, Encoding, GBK, SHIFT_JIS};
 use libprt::Str;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +18,9 @@ pub enum Subset {
 /// The characters that Windows, and so the web, has in place of those of JIS X 0208.
 const JIS_VARIANTS: [(char, char); 6] = [('～', '〜'), ('∥', '‖'), ('－', '−'), ('￠', '¢'), ('￡', '£'), ('￢', '¬')];
 
+/// The same for GB 2312.
+const GB_VARIANTS: [(char, char); 2] = [('\u{B7}', '\u{30FB}'), ('\u{2014}', '\u{2015}')];
+
 #[derive(Clone, Copy)]
 pub struct MultiByte {
     pub encoding: &'static Encoding,
@@ -32,6 +35,14 @@ impl MultiByte {
             0xA0..=0xDF | 0xFD.. if self.encoding == SHIFT_JIS => 1,
             0x8F if self.encoding == EUC_JP => 3,
             _ => 2,
+        }
+    }
+
+    fn variants(self) -> &'static [(char, char)] {
+        match self.subset {
+            Subset::Jis => &JIS_VARIANTS,
+            Subset::Euc if self.encoding == GBK => &GB_VARIANTS,
+            _ => &[],
         }
     }
 
@@ -52,9 +63,9 @@ impl MultiByte {
             .new_decoder_without_bom_handling()
             .decode_to_utf16_without_replacement(bytes, &mut units, true);
         let character = char::decode_utf16(units[..len].iter().copied()).next()?.ok()?;
-        let variant =
-            JIS_VARIANTS.iter().find(|pair| pair.0 == character && self.subset == Subset::Jis && bytes.len() == 2);
-        (outcome == DecoderResult::InputEmpty && self.includes(bytes))
+        let variant = self.variants().iter().find(|pair| pair.0 == character && bytes.len() == 2);
+        let is_filler = self.subset == Subset::Euc && ('\u{E000}'..='\u{F8FF}').contains(&character);
+        (outcome == DecoderResult::InputEmpty && self.includes(bytes) && !is_filler)
             .then_some(variant.map_or(character, |pair| pair.1))
     }
 
@@ -75,7 +86,7 @@ impl MultiByte {
     pub fn encode(self, text: &[u8], out: &mut Str) -> (usize, Option<Fault>) {
         faults::encode_each(text, out, |code, out| {
             let Some(character) = u32::try_from(code).ok().and_then(char::from_u32) else { return false };
-            let variant = JIS_VARIANTS.iter().find(|pair| pair.1 == character && self.subset == Subset::Jis);
+            let variant = self.variants().iter().find(|pair| pair.1 == character);
             let (mut utf8, mut bytes) = ([0; 4], [0; 8]);
             let utf8 = variant.map_or(character, |pair| pair.0).encode_utf8(&mut utf8);
             let (outcome, _, len) =

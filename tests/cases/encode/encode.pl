@@ -10,7 +10,7 @@ my $text = "a\x{e9}\x{20ac}\x{416}\x{6771}\x{ac00}\x{301c}\x{1f600}";
 for my $name (qw(UTF-8 UTF-16 UTF-16LE UTF-32LE UCS-2BE ascii latin1 latin9 cp1252 koi8-r cp437 MacRoman shiftjis euc-kr cp936 big5)) {
     show($name, encode($name, $text), decode($name, encode($name, $text)));
 }
-show(map { (encode($_, "\x{6771}\x{301c}"), decode($_, "\xa1\xc1\xb0\xa1")) } qw(euc-jp cp949 euc-cn));
+show(map { (encode($_, "\x{6771}\x{301c}"), decode($_, "\xa1\xc1\xb0\xa1\xa1\xa4")) } qw(euc-jp cp949 euc-cn));
 # Each single-byte set, as a sum of its characters.
 for my $name (map("iso-8859-$_", 1 .. 11, 13 .. 16), map("cp$_", 874, 1250 .. 1258, 437, 737, 775, 850, 852, 855, 857, 858, 860 .. 863, 865, 866, 869), qw(koi8-r koi8-u MacRoman MacCyrillic)) {
     my $all = decode($name, join '', map chr, 128 .. 255);

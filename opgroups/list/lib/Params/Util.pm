@@ -14,7 +14,7 @@ our @EXPORT_OK = qw(
 );
 our %EXPORT_TAGS = (ALL => \@EXPORT_OK);
 
-sub _text_like { defined $_[0] && !ref $_[0] && $_[0] =~ $_[1] ? $_[0] : undef }
+sub _text_like { my ($text, $pattern) = @_; defined $text && !ref $text && $text =~ $pattern ? $text : undef }
 sub _acts_as   { (reftype($_[0]) // '') eq $_[1] || blessed($_[0]) && overload::Method($_[0], $_[2]) ? $_[0] : undef }
 
 sub _STRING ($)     { _text_like($_[0], qr/./s) }
