@@ -39,11 +39,11 @@ impl Form {
         match self {
             Self::Bytes => digest.into(),
             Self::Hex => {
-                let digits = digest
-                    .iter()
-                    .flat_map(|byte| [byte >> 4, byte & 15])
-                    .map(|digit| b"0123456789abcdef"[usize::from(digit)]);
-                digits.collect::<Vec<_>>().as_slice().into()
+                let mut digits = [[0; 2]; 64];
+                digits.iter_mut().zip(digest).for_each(|(pair, &byte)| {
+                    *pair = [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)])
+                });
+                digits[..digest.len()].as_flattened().into()
             }
             Self::Base64 => STANDARD_NO_PAD.encode(digest).as_str().into(),
         }

@@ -84,12 +84,12 @@ impl Hasher {
         }
         let (pending, block_len) = (self.pending_len(), self.block_len());
         self.bits = self.bits.wrapping_add(bytes.len() as u128 * 8);
-        let (head, rest) = bytes.split_at(bytes.len().min((block_len - pending) % block_len));
+        let (head, rest) = bytes.split_at(bytes.len().min((block_len - pending) & (block_len - 1)));
         self.block[pending..pending + head.len()].copy_from_slice(head);
         if pending + head.len() == block_len {
             self.compress(&{ self.block }[..block_len]);
         }
-        let (whole, tail) = rest.split_at(rest.len() / block_len * block_len);
+        let (whole, tail) = rest.split_at(rest.len() & !(block_len - 1));
         if !whole.is_empty() {
             self.compress(whole);
         }
@@ -110,8 +110,12 @@ impl Hasher {
 
     fn pad(&mut self) {
         let (bits, block_len) = (self.bits, self.block_len());
-        self.add_bits(&[0x80], 8 - bits as usize % 8);
-        self.add(&[0; 128][..(2 * block_len - block_len / 8 - self.pending_len()) % block_len]);
+        if bits.is_multiple_of(8) {
+            self.add(&[0x80])
+        } else {
+            self.add_bits(&[0x80], 8 - bits as usize % 8)
+        }
+        self.add(&[0; 128][..(2 * block_len - block_len / 8 - self.pending_len()) & (block_len - 1)]);
         match self.algorithm {
             MD5 => self.add(&bits.to_le_bytes()[..8]),
             _ => self.add(&bits.to_be_bytes()[16 - block_len / 8..]),

@@ -1,13 +1,14 @@
 //! MIME::Base64 and MIME::QuotedPrint (RFC 2045).
 
 use crate::arguments;
-use alloc::{format, vec::Vec};
+use alloc::vec::Vec;
 use base64::{
     Engine, alphabet,
     engine::{GeneralPurpose, general_purpose},
 };
 use libprt::{Args, Interp, NativeSub, Res, Str, Value};
 
+const HEX: &[u8; 16] = b"0123456789ABCDEF";
 const LINE_LEN: usize = 76;
 const BYTES_PER_LINE: usize = LINE_LEN / 4 * 3;
 
@@ -44,10 +45,20 @@ fn encode_base64(ip: &mut Interp, args: Args) -> Res<Value> {
 
 /// The Base64 digits before any padding, without a last one that makes no byte.
 fn digits(text: &Str) -> Vec<u8> {
-    let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
+    let is_digit = |byte: &u8| (byte | 0x20).is_ascii_lowercase() | (b'/'..=b'9').contains(byte) | (*byte == b'+');
     let body = &text.bytes()[..memchr::memchr(b'=', text.bytes()).unwrap_or(text.len())];
     let mut digits = Vec::with_capacity(body.len());
-    body.split(|byte| !is_digit(byte)).for_each(|run| digits.extend_from_slice(run));
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\n', body).chain([body.len()]) {
+        let line = body[start..end].trim_ascii_end();
+        // Without an early exit, this is checked many bytes at a time.
+        if line.iter().fold(true, |all, byte| all & is_digit(byte)) {
+            digits.extend_from_slice(line)
+        } else {
+            digits.extend(line.iter().filter(|byte| is_digit(byte)))
+        }
+        start = end + 1;
+    }
     digits.truncate(digits.len() - usize::from(digits.len() % 4 == 1));
     digits
 }
@@ -78,18 +89,18 @@ fn encode_quoted(ip: &mut Interp, args: Args) -> Res<Value> {
         // The last column is for the `=` of a soft break, unless the line ends there anyway.
         let room = LINE_LEN - usize::from(is_binary || text.get(at + 1) != Some(&b'\n'));
         if column + width > room && !line_end.is_empty() {
-            out.extend([b"=", line_end].concat());
+            out.extend(b"=".iter().chain(line_end));
             column = 0;
         }
         if is_plain {
             out.push(byte)
         } else {
-            out.extend(format!("={byte:02X}").bytes())
+            out.extend([b'=', HEX[usize::from(byte >> 4)], HEX[usize::from(byte & 15)]])
         }
         column += width;
     }
     if column > 0 && !line_end.is_empty() {
-        out.extend([b"=", line_end].concat());
+        out.extend(b"=".iter().chain(line_end));
     }
     Ok(out.as_slice().into())
 }
@@ -106,7 +117,7 @@ fn decode_quoted(ip: &mut Interp, args: Args) -> Res<Value> {
         rest = continued.unwrap_or(rest);
         while let [byte, after @ ..] = rest {
             let digit = |at: usize| char::from(*after.get(at)?).to_digit(16);
-            let escaped = digit(0).zip(digit(1)).filter(|_| *byte == b'=');
+            let escaped = if *byte == b'=' { digit(0).zip(digit(1)) } else { None };
             out.push(escaped.map_or(*byte, |(high, low)| (high << 4 | low) as u8));
             rest = &after[escaped.map_or(0, |_| 2)..];
         }

@@ -2,7 +2,7 @@
 
 use crate::arguments;
 use alloc::vec::Vec;
-use libprt::{Args, Interp, NativeSub, Res, Value};
+use libprt::{Args, Interp, NativeSub, Res, Value, die};
 use zlib_rs::{
     Deflate, DeflateConfig, DeflateError, DeflateFlush, Inflate, InflateError, InflateFlush, ReturnCode, Status,
     Strategy,
@@ -13,8 +13,10 @@ const CLASS: &str = "Compress::Raw::Zlib";
 const STEP: usize = 1 << 16;
 
 pub const SUBS: &[NativeSub] = &[
-    NativeSub::new("Compress::Raw::Zlib::_crc32", |ip, args| checksum(ip, args, zlib_rs::crc32::crc32)),
-    NativeSub::new("Compress::Raw::Zlib::_adler32", |ip, args| checksum(ip, args, zlib_rs::adler32::adler32)),
+    NativeSub::new("Compress::Raw::Zlib::crc32", |ip, args| checksum(ip, args, "crc32", 0, zlib_rs::crc32::crc32)),
+    NativeSub::new("Compress::Raw::Zlib::adler32", |ip, args| {
+        checksum(ip, args, "adler32", 1, zlib_rs::adler32::adler32)
+    }),
     NativeSub::new("Compress::Raw::Zlib::crc32_combine", |ip, args| combine(ip, args, zlib_rs::crc32::crc32_combine)),
     NativeSub::new("Compress::Raw::Zlib::adler32_combine", |ip, args| {
         combine(ip, args, zlib_rs::adler32::adler32_combine)
@@ -32,9 +34,22 @@ pub const SUBS: &[NativeSub] = &[
     NativeSub::new("Compress::Raw::Zlib::_inflate", inflate),
 ];
 
-/// `(BYTES, SO_FAR)`
-fn checksum(ip: &mut Interp, args: Args, update: fn(u32, &[u8]) -> u32) -> Res<Value> {
-    Ok(update(ip.arg_int(args, 1)? as u32, arguments::bytes(ip, args, 0)?.bytes()).into())
+/// `(BUFFER, SO_FAR, OFFSET)`, where the buffer may be a reference to one.
+fn checksum(ip: &mut Interp, args: Args, name: &str, initial: u32, update: fn(u32, &[u8]) -> u32) -> Res<Value> {
+    let given = ip.take_arg(args, 0);
+    let buffer = given.as_ref().map_or_else(|| Ok(given.clone()), |cell| ip.get(cell))?;
+    if buffer.is_reference() {
+        die!(ip, "{name}: buffer parameter is not a SCALAR reference");
+    }
+    let mut bytes = buffer.describe();
+    if !bytes.downgrade() {
+        die!(ip, "Wide character in {CLASS}::{name}");
+    }
+    let mut optional =
+        |index| if ip.arg(args, index).is_undef() { Ok(None) } else { ip.arg_int(args, index).map(Some) };
+    let (so_far, offset) = (optional(1)?.map_or(initial, |sum| sum as u32), optional(2)?.unwrap_or(0));
+    let Some(bytes) = bytes.bytes().get(offset as usize..) else { die!(ip, "Offset out of range in {CLASS}::{name}") };
+    Ok(update(so_far, bytes).into())
 }
 
 fn combine(ip: &mut Interp, args: Args, join: fn(u32, u32, u64) -> u32) -> Res<Value> {

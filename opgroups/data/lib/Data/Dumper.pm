@@ -23,6 +23,7 @@ my @settings = (
 for (@settings) {
     my ($name, $field, $default) = @$_;
     $$name //= $default;
+    push @$_, \*$name;
     *$name = sub { @_ < 2 ? $_[0]{$field} : do { $_[0]{$field} = $_[1]; $_[0] } } if $name ne 'Indent';
 }
 
@@ -32,7 +33,7 @@ sub new {
     my ($class, $values, $names) = @_;
     ref $values eq 'ARRAY' or _croak('Usage:  PACKAGE->new(ARRAYREF, [ARRAYREF])');
     my $self = { todump => $values, names => ref $names eq 'ARRAY' ? $names : [], seen => {} };
-    $self->{ $_->[1] } = ${ $_->[0] } for @settings;
+    $self->{ $_->[1] } = ${ *{ $_->[3] } } for @settings;
     return Indent(bless($self, $class), $self->{indent});
 }
 

@@ -53,16 +53,6 @@ my @statuses = map { Scalar::Util::dualvar($_, $messages[$_]) } 0 .. 2, -6 .. -1
 
 *_croak = \&Compress::Raw::Buffers::croak;
 
-sub _input { Compress::Raw::Buffers::bytes(Compress::Raw::Buffers::reference(@_), "Compress::Raw::Zlib::$_[1]") }
-
-sub adler32 { _adler32(_input($_[0], 'adler32'), $_[1] // 1) }
-
-sub crc32 {
-    my $bytes = _input($_[0], 'crc32');
-    _croak('Offset out of range in Compress::Raw::Zlib::crc32') if $_[2] && $_[2] > length $bytes;
-    return _crc32($_[2] ? substr($bytes, $_[2]) : $bytes, $_[1] // 0);
-}
-
 # Options come as a list or a hash, in any case, and with or without a dash.
 sub _options {
     my ($user, $defaults, @given) = @_;
@@ -114,7 +104,7 @@ sub Compress::Raw::Zlib::InflateScan::new {
 sub _deflateInit {
     my %self;
     @self{qw(flags level method window memory strategy bufsize dictionary)} = @_;
-    $self{dict_adler} = _adler32($self{dictionary}, 1) if length $self{dictionary};
+    $self{dict_adler} = adler32($self{dictionary}, 1) if length $self{dictionary};
     return _open(\%self, 'deflate');
 }
 
@@ -146,8 +136,8 @@ sub _reset {
 
 sub _count {
     my ($self, $plain, $packed_length, $status) = @_;
-    $self->{crc32}   = _crc32($plain, $self->{crc32})     if $self->{flags} & FLAG_CRC;
-    $self->{adler32} = _adler32($plain, $self->{adler32}) if $self->{flags} & FLAG_ADLER;
+    $self->{crc32}   = crc32($plain, $self->{crc32})     if $self->{flags} & FLAG_CRC;
+    $self->{adler32} = adler32($plain, $self->{adler32}) if $self->{flags} & FLAG_ADLER;
     $self->{plain}  += length $plain;
     $self->{packed} += $packed_length;
     return $statuses[ $self->{status} = $status ];
@@ -179,6 +169,14 @@ sub _compress {
 }
 
 sub Compress::Raw::Zlib::deflateStream::deflate {
+    my ($self, $plain) = @_;
+    # Programs write many short lines, and most of those give no output yet.
+    if ($self->{appends} && !ref $plain && defined $_[2] && !ref $_[2] && utf8::downgrade($plain //= '', 1)) {
+        my ($status, $bytes) = _deflate($self->{stream}, $plain, Z_NO_FLUSH);
+        ($_[2], $self->{held}) = ($_[2] . $self->{held}, '') if length $self->{held};
+        $_[2] .= $bytes;
+        return _count($self, $plain, length $bytes, $status);
+    }
     my $input = Compress::Raw::Buffers::bytes(Compress::Raw::Buffers::reference($_[1], 'deflate'), 'Compress::Raw::Zlib::Deflate::deflate');
     return _compress($_[0], $input, Compress::Raw::Buffers::reference($_[2], 'deflate'), Z_NO_FLUSH, 'deflate');
 }

@@ -19,7 +19,12 @@ my %numeric = (
     (map { $_ => [ unused => 2, 0, 53 ] } qw(U V W)), (map { $_ => [ unused => 1, 0, 7 ] } qw(u w)), f => [ unused => 99, 0, 9**9**9 ],
 );
 
+$_->[1] = qr/\G ?(\d{1,$_->[1]})/ for values %numeric;
+
 my @fields = qw(sec min hour mday mon year);
+
+# The steps of the format that was used last.
+my ($known_format, @steps) = '';
 
 sub parse {
     my ($class, $text, @rest) = @_;
@@ -32,9 +37,12 @@ sub parse {
     ref $defaults eq 'HASH' ? (%found = (%found, %$defaults)) : (@found{@fields} = @$defaults);
     $found{year} -= 1900 if ref $defaults eq 'HASH' && $found{year} >= 1000;
 
+    if ($format ne $known_format) {
+        ($known_format, @steps) = ($format, $format =~ s{%[EO]?(.)}{$composite{$1} // "%$1"}gesr =~ /%.|\s+|./gs);
+    }
     for ($text) {
         pos = 0;
-        for my $step ($format =~ s{%[EO]?(.)}{$composite{$1} // "%$1"}gesr =~ /%.|\s+|./gs) {
+        for my $step (@steps) {
             last if pos == length;
             _read($step, \%found) or Time::Piece::_croak('Error parsing time');
         }
@@ -52,11 +60,11 @@ sub parse {
 sub _read {
     my ($step, $found) = @_;
     return /\G\s*/gc || 1 if $step =~ /\A\s/;
-    return /\G\Q${\substr $step, -1}/gc if length $step == 1 || $step eq '%%';
+    return substr($_, pos()++, 1) eq substr $step, -1 if length $step == 1 || $step eq '%%';
     my $letter = substr $step, 1;
     if (my $rule = $numeric{$letter}) {
-        my ($field, $width, $least, $most, $shift) = @$rule;
-        /\G ?(\d{1,$width})/gc && $1 >= $least && $1 <= $most or return 0;
+        my ($field, $digits, $least, $most, $shift) = @$rule;
+        /$digits/gc && $1 >= $least && $1 <= $most or return 0;
         $found->{$field} = $1 + ($shift // 0);
     }
     elsif ($letter =~ /[aAbB]/) {
