@@ -14,18 +14,23 @@ fn is_for_interchange(code: u64) -> bool {
 pub fn valid_utf8_len(bytes: &[u8], is_strict: bool) -> usize {
     let mut at = 0;
     loop {
-        let standard = &bytes[at..at + encoding_rs::Encoding::utf8_valid_up_to(&bytes[at..])];
+        // A piece at a time, or each of many noncharacters would have all the rest checked again.
+        let piece = &bytes[at..bytes.len().min(at + 2048)];
+        let standard = &piece[..encoding_rs::Encoding::utf8_valid_up_to(piece)];
         if is_strict {
             // Each noncharacter has one of these bytes second to last.
             let suspects = memchr::memchr2_iter(0xB7, 0xBF, standard);
             let starts = suspects.filter_map(|suspect| standard[..suspect].iter().rposition(|&byte| byte >= 0xC0));
             let mut refused = starts
                 .filter(|&start| utf8::decode(&standard[start..]).is_some_and(|(code, _)| !is_for_interchange(code)));
-            return refused.next().unwrap_or(standard.len());
+            if let Some(start) = refused.next() {
+                return at + start;
+            }
         }
         at += standard.len();
         match utf8::decode(&bytes[at..]) {
-            Some((_, len)) if utf8::is_well_formed(&bytes[at..at + len]) => at += len,
+            Some(_) if !standard.is_empty() => {}
+            Some((_, len)) if !is_strict && utf8::is_well_formed(&bytes[at..at + len]) => at += len,
             _ => return at,
         }
     }
