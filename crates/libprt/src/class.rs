@@ -82,8 +82,9 @@ impl Class {
         self.lacks_destructor_at.get() != self.mailbox.generation()
     }
 
+    /// False if it is known to overload nothing.
     #[inline(always)]
-    pub(crate) fn may_overload(&self) -> bool {
+    pub fn may_overload(&self) -> bool {
         self.lacks_overloads_at.get() != self.mailbox.generation()
     }
 

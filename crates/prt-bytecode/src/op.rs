@@ -138,7 +138,14 @@ impl Op {
     pub const fn may_have_shortcut(self) -> bool {
         matches!(
             self,
-            Self::Bless | Self::Substr | Self::Index | Self::Rindex | Self::Vec | Self::BufferGet | Self::BufferSet
+            Self::Bless
+                | Self::Readline
+                | Self::Substr
+                | Self::Index
+                | Self::Rindex
+                | Self::Vec
+                | Self::BufferGet
+                | Self::BufferSet
         )
     }
 

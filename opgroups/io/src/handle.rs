@@ -9,8 +9,12 @@ use crate::{
     state::State,
     stream::{Buffering, Device, Stream},
 };
-use alloc::{boxed::Box, rc::Rc, vec::Vec};
-use core::cell::{Cell, RefCell, RefMut};
+use alloc::{
+    boxed::Box,
+    rc::{Rc, Weak},
+    vec::Vec,
+};
+use core::cell::{Cell, OnceCell, RefCell, RefMut};
 use libprt::{Flags, Interp, Res, Scalar, Str, Warning};
 use prt_os::{Errno, Os, OsInterp};
 
@@ -26,7 +30,8 @@ pub struct Handle {
     pub autoflush: Cell<bool>,
     /// `<>` is part of the way through `@ARGV`.
     pub is_within_argv: Cell<bool>,
-    pub is_registered: Cell<bool>,
+    /// Set once the state knows of it.
+    pub state: OnceCell<Weak<State>>,
     /// It writes the replacement of a file that `$^I` is rewriting.
     pub edit: Cell<Option<Box<Edit>>>,
 }

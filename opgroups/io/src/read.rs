@@ -54,24 +54,16 @@ impl Separator {
     }
 }
 
-pub fn readline(ip: &mut Interp, args: Args) -> Res<Value> {
-    match buffered_line(ip, args) {
-        Some(line) => Ok(line.into()),
-        None => read_any(ip, args),
-    }
-}
-
-/// The usual case: one line, already in the buffer of the handle that was read last, which needs no translation.
-#[inline(always)]
-fn buffered_line(ip: &mut Interp, args: Args) -> Option<Str> {
-    let io = ordinary_io(ip.args(args).first()?.as_glob()?)?;
-    State::peek(ip).filter(|state| {
-        state.last_read.is(&io)
-            && args.want != Want::List
-            && state.record_separator.holds(Str::new(b"\n", false).as_value())
-    })?;
+/// The shortcut for `readline`: a line in the buffer of the handle that was read last, which needs no translation.
+pub fn buffered_line(operands: &[&Value]) -> Option<Value> {
+    let io = ordinary_io(operands.first()?.as_glob()?)?;
     let content = io.state().get();
     let handle = content.as_native::<Rc<Handle>>()?;
+    handle
+        .state
+        .get()?
+        .upgrade()
+        .filter(|state| state.last_read.is(&io) && state.record_separator.holds(Str::new(b"\n", false).as_value()))?;
     let mut stream = handle.stream();
     let layers = stream.layers();
     let mut line = stream.try_take(|bytes| {
@@ -80,7 +72,7 @@ fn buffered_line(ip: &mut Interp, args: Args) -> Option<Str> {
     line.set_utf8(layers.utf8);
     stream.has_given_record = true;
     handle.records.set(handle.records.get().wrapping_add(1));
-    Some(line)
+    Some(line.into())
 }
 
 /// The next `count` characters of an ordinary handle, if they are at hand and need no translation.
@@ -104,8 +96,7 @@ pub fn check_separator(ip: &mut Interp, args: Args) -> Res<Value> {
     Ok(value)
 }
 
-#[inline(never)]
-fn read_any(ip: &mut Interp, args: Args) -> Res<Value> {
+pub fn readline(ip: &mut Interp, args: Args) -> Res<Value> {
     let target = match ip.args(args).first() {
         Some(handle) if handle.header().is_some_and(|header| header.class().is_none()) => Target::first(ip, args)?,
         Some(handle) if handle.is_undef() => ip.warn_undefined().map(|()| Target::new(None, None))?,

@@ -2,13 +2,13 @@
 
 use crate::{
     ffi::{self, Control},
-    in_place, layer_stack, modules, open,
+    in_place, layer_stack, modules, open, read,
     state::State,
     stream::{Access, Buffering, Device, Stream},
     target::Target,
 };
 use alloc::{format, rc::Rc, vec};
-use libprt::{Glob, Interp, IoService, Res, Scalar, Str, Value, Want, bytecode::HintBits};
+use libprt::{Glob, Interp, IoService, Op, Res, Scalar, Str, Value, Want, bytecode::HintBits};
 use prt_os::{CText, Compact, Errno, Fd, OsInterp};
 
 static SERVICE: IoService = IoService {
@@ -39,6 +39,7 @@ pub fn install(ip: &mut Interp) -> Res<()> {
         state.register(handle);
     }
     ip.define_natives(modules::BUILT_IN);
+    ip.add_shortcut(Op::Readline, read::buffered_line);
     ip.services.io = Some(&SERVICE);
     Ok(())
 }

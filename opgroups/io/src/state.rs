@@ -66,8 +66,8 @@ impl State {
         state
     }
 
-    pub fn register(&self, handle: &Rc<Handle>) {
-        if handle.is_registered.replace(true) {
+    pub fn register(self: &Rc<Self>, handle: &Rc<Handle>) {
+        if handle.state.set(Rc::downgrade(self)).is_err() {
             return;
         }
         let mut opened = self.opened.borrow_mut();

@@ -25,7 +25,7 @@ pub(crate) use delegate_if_tied;
 /// The `Io` of a glob that is neither tied nor able to overload `*{}`: all that the fast paths deal with.
 #[inline(always)]
 pub fn ordinary_io(glob: &Glob) -> Option<Io> {
-    glob.io().filter(|io| glob.class().is_none() && io.tied_to().get().is_none())
+    glob.io().filter(|io| !glob.class().is_some_and(|class| class.may_overload()) && io.tied_to().get().is_none())
 }
 
 impl Target {

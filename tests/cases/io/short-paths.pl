@@ -34,3 +34,22 @@ for my $length (0, 15, 16, 240, 255, 256, 257) {
     $joined .= $joined . join "\x{101}", "\xe9", $long, 7;
     print length $joined, utf8::is_utf8("$long\xe9") ? '' : ' ', unpack('%32W*', $joined), ' ', $long, $length, "\n";
 }
+
+# A blessed handle is read quickly only for as long as its class overloads nothing, and tell follows the buffer.
+{
+    open my $source, '<', \"one\ntwo\nthree\nfour\n" or die;
+    bless $source, 'Lines';
+    print scalar <$source> for 1, 2;
+    require overload;
+    overload::OVERLOAD('Lines', '<>' => sub { "overloaded\n" });
+    print scalar <$source>;
+
+    open my $file, '+>', undef or die;
+    print $file "ab\ncd\nef\n";
+    seek $file, 0, 0;
+    my @places = map { scalar <$file>; tell $file } 1, 2;
+    print $file "xy\nzz\n";
+    push @places, tell $file;
+    seek $file, 1, 0;
+    print "@places ", getc $file, tell $file, "\n";
+}
