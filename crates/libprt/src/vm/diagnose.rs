@@ -1,6 +1,9 @@
 //! What warnings say of the running instruction: the op's name, and which variable was undefined.
 
-use super::{access::is_temporary, scalars};
+use super::{
+    access::{is_constant, is_temporary},
+    scalars,
+};
 use crate::{Glob, Interp, Op, Sigil, Str, Value};
 use alloc::vec::Vec;
 use prt_bytecode::{Chunk, Field, Insn, Opcode, flag};
@@ -57,7 +60,10 @@ pub(crate) fn running_op(ip: &Interp) -> &'static str {
 struct Suspects<'a> {
     ip: &'a Interp,
     chunk: &'a Chunk,
-    names: Vec<Str>,
+    /// Each with whether it is an element that does not exist.
+    names: Vec<(Str, bool)>,
+    /// How many operands are not constants.
+    candidates: usize,
 }
 
 impl Suspects<'_> {
@@ -109,7 +115,8 @@ impl Suspects<'_> {
             }
             _ => self.variable(operand, at, Sigil::Scalar).map(|(value, name)| (Some(value), name))?,
         };
-        value.is_none_or(|value| value.peek_place().is_undef()).then(|| self.names.push(name))
+        let is_missing = value.is_none();
+        value.is_none_or(|value| value.peek_place().is_undef()).then(|| self.names.push((name, is_missing)))
     }
 
     fn elements(&mut self, operand: u32, at: usize) -> Option<()> {
@@ -118,7 +125,7 @@ impl Suspects<'_> {
         let elements = Some(array.as_array()?.elements().as_slice()).filter(|all| all.len() <= 256)?.iter().enumerate();
         let undefined = elements.filter(|(_, element)| element.peek().is_undef() || element.is_absent());
 
-        self.names.extend(undefined.map(|(index, _)| Str::from(format_args!("{name}[{index}]"))));
+        self.names.extend(undefined.map(|(index, _)| (Str::from(format_args!("{name}[{index}]")), false)));
         Some(())
     }
 }
@@ -138,7 +145,7 @@ pub(crate) fn undefined_operand(ip: &mut Interp) -> Str {
         Some((CallOp, _)) => at - insns[..at].iter().rev().take_while(gathers).count()..at,
         _ => at..at + 1,
     };
-    let mut suspects = Suspects { ip, chunk: &frame.linked().chunk, names: Vec::new() };
+    let mut suspects = Suspects { ip, chunk: &frame.linked().chunk, names: Vec::new(), candidates: 0 };
     for (position, insn) in range.clone().zip(insns.get(range).unwrap_or_default()) {
         let used = match insn.opcode {
             Push | PushForOp | Operands => insn.x.into(),
@@ -147,14 +154,17 @@ pub(crate) fn undefined_operand(ip: &mut Interp) -> Str {
             _ => 3 * usize::from(position == at),
         };
         for (field, operand) in insn.opcode.fields().into_iter().zip([insn.a, insn.b, insn.c]).take(used) {
-            if field == Field::In {
+            if field == Field::In && !is_constant(operand) {
+                suspects.candidates += 1;
                 suspects.scalar(operand, position);
             }
         }
     }
-    let names = suspects.names;
+    // Among several operands, perl can tell only those that exist.
+    let names: Vec<_> =
+        suspects.names.iter().filter(|(_, is_missing)| !is_missing || suspects.candidates < 2).collect();
     let next = ip.undefined_warnings + 1;
     let name = names.get(ip.undefined_warnings).or(names.first());
     ip.undefined_warnings = if next < names.len() { next } else { 0 };
-    name.map_or(Str::EMPTY, |name| format_args!(" ${name}").into())
+    name.map_or(Str::EMPTY, |(name, _)| format_args!(" ${name}").into())
 }
