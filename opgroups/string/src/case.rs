@@ -6,6 +6,8 @@ use crate::operand::{Rules, rules_for, take_str};
 use alloc::{format, string::String};
 use libprt::{Args, Interp, Res, Str, Value, Warning, bytecode::utf8};
 
+const IOTA_SUBSCRIPT: u64 = 0x345;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Case {
     Lower,
@@ -47,8 +49,17 @@ fn map_all(ip: &mut Interp, args: Args, case: Case, op: &str) -> Res<Value> {
         let (ascii, others) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii()).count());
         mapped.push_bytes(ascii);
         let Some((code, len)) = first_char(others, text.is_utf8()) else { return Ok(mapped.into()) };
-        case.push_under(rules, ip, code, &mut mapped, op)?;
         rest = &others[len..];
+        if code == IOTA_SUBSCRIPT && case == Case::Upper {
+            // It becomes a letter, so the accents after it must first go to the letter that they belong to.
+            while let Some((accent @ 0x300..=0x36F, len)) =
+                utf8::decode(rest).filter(|&(code, _)| code != IOTA_SUBSCRIPT)
+            {
+                mapped.push_char(accent);
+                rest = &rest[len..];
+            }
+        }
+        case.push_under(rules, ip, code, &mut mapped, op)?;
     }
 }
 

@@ -36,3 +36,4 @@ print join(' ', map { length } "\x{915}\x{94D}\x{937}\x{93F}\x{600}1\r\n\x{1F468
 my %count = ('été' => 1);
 $count{$_}++ for 'naïve';
 print join(' ', map { uc } sort keys %count), "\n";
+printf "%vX\n", uc "\x{3B1}\x{345}\x{301}";
