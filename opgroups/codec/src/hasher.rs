@@ -23,7 +23,7 @@ const SHA_512_START: [u64; 8] = [
 pub struct Hasher {
     pub algorithm: u32,
     pub words: [u64; 8],
-    /// The input since the last whole block. The bits after it are zero, to the end of their byte.
+    /// The input since the last whole block.
     pub block: [u8; 128],
     pub bits: u128,
 }
@@ -100,7 +100,7 @@ impl Hasher {
     pub fn add_bits(&mut self, bytes: &[u8], count: usize) {
         for bit in bytes.iter().flat_map(|byte| (0..8).rev().map(move |shift| byte >> shift & 1)).take(count) {
             let (at, used) = (self.pending_len(), self.bits as u8 % 8);
-            self.block[at] = if used == 0 { 0 } else { self.block[at] } | bit << (7 - used);
+            self.block[at] = self.block[at] & !(0xFF >> used) | bit << (7 - used);
             self.bits = self.bits.wrapping_add(1);
             if used == 7 && self.pending_len() == 0 {
                 self.compress(&{ self.block }[..self.block_len()]);

@@ -243,7 +243,6 @@ impl Dumper {
         for code in text.chars() {
             if code == b'\n'.into() {
                 self.new_line(level);
-                self.write("    ");
             } else {
                 self.out.push_char(code);
             }
