@@ -142,8 +142,10 @@ fn environment(ip: &mut Interp) -> Res<Vec<CText>> {
     for name in ip.hash_keys(&variables)? {
         let value = ip.hash_get(&variables, &name)?;
         let mut value = if value.is_undef() { Str::EMPTY } else { ip.string(&value)? };
+        let mut name = name.describe();
+        name.downgrade();
         value.downgrade();
-        entries.push(CText::joined(&[name.describe().bytes(), b"=", value.bytes()]));
+        entries.push(CText::joined(&[name.bytes(), b"=", value.bytes()]));
     }
     Ok(entries)
 }
