@@ -16,9 +16,10 @@ my @signals = (
 );
 
 my $extensions = join ' ', qw(
-    attributes B Clone Compress/Raw/Bzip2 Compress/Raw/Zlib Cwd Data/Dumper Digest/MD5 Digest/SHA Encode Errno Fcntl File/Glob
-    Filter/Util/Call Hash/Util Hash/Util/FieldHash I18N/Langinfo IO IPC/SysV List/Util MIME/Base64 mro PerlIO/encoding PerlIO/scalar
-    PerlIO/via POSIX re SDBM_File Socket Storable Sys/Hostname Time/HiRes Time/Piece Unicode/Normalize
+    attributes B Clone Compress/Raw/Bzip2 Compress/Raw/Zlib Cwd Data/Dumper Devel/Peek Digest/MD5 Digest/SHA Encode
+    Errno Fcntl File/Glob Filter/Util/Call Hash/Util Hash/Util/FieldHash I18N/Langinfo IO IPC/SysV List/Util MIME/Base64
+    mro PerlIO/encoding PerlIO/scalar PerlIO/via POSIX re SDBM_File Socket Storable Sys/Hostname Time/HiRes Time/Piece
+    Unicode/Normalize
 );
 
 my @functions = qw(
