@@ -253,6 +253,11 @@ impl Function<'_> {
                 _ = self.update(expr, false)
             }
             Expr::Local(inner) => self.localize_all(inner),
+            // Nothing asks a tied container for its size.
+            Expr::Deref(Sigil::Array | Sigil::Hash, _) => {
+                let container = self.thing(expr, 0);
+                self.discard(container);
+            }
             Expr::Each { kind, body, list } => self.each(*kind, body, list, Cx::Void),
             _ => {
                 let value = self.scalar(expr);

@@ -81,3 +81,8 @@ for my $own (sub { gensym }, sub { \do { local *OWN } }) {
 }
 use constant 'NOTHING';
 print scalar(NOTHING) // 'undef', "\n";
+
+sub TIEHASH { bless [] }
+sub MODIFY_HASH_ATTRIBUTES { tie %{ $_[1] }, 'main'; () }
+my %tied :Tied;
+print ref tied %tied, "\n";

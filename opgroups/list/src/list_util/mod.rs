@@ -61,7 +61,9 @@ fn block_arg(ip: &mut Interp, args: Args, function: &str) -> Res<Block> {
     let value = ip.load(&ip.arg(args, 0))?;
     let code = match value.as_code() {
         Some(code) => Some(code.clone()),
-        None if value.is_reference() => ip.dereference(&value, libprt::Sigil::Code)?.as_code().cloned(),
+        None if value.referent().is_some_and(|header| header.class().is_some()) => {
+            ip.dereference(&value, libprt::Sigil::Code)?.as_code().cloned()
+        }
         None => value.as_glob().and_then(|glob| glob.code()),
     };
     match code {
