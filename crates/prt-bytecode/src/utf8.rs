@@ -68,9 +68,19 @@ pub fn upgrade(latin1: &[u8], out: &mut Vec<u8>) {
     latin1.iter().for_each(|&byte| encode(byte.into(), out));
 }
 
-/// The same characters as Latin-1, unless one is above 255.
-pub fn downgrade(bytes: &[u8]) -> Option<Vec<u8>> {
-    chars(bytes, true).map(|code| u8::try_from(code).ok()).collect()
+/// The same characters as Latin-1, unless one is above 255 or malformed.
+pub fn downgrade(mut bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut latin1 = Vec::with_capacity(bytes.len());
+    loop {
+        let byte;
+        (byte, bytes) = match *bytes {
+            [] => return Some(latin1),
+            [ascii @ ..0x80, ref rest @ ..] => (ascii, rest),
+            [lead @ (0xC2 | 0xC3), last @ 0x80..0xC0, ref rest @ ..] => (lead << 6 | last & 0x3F, rest),
+            _ => return None,
+        };
+        latin1.push(byte);
+    }
 }
 
 /// Whether every character is encoded, and in its shortest form.

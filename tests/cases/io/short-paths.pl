@@ -53,3 +53,11 @@ for my $length (0, 15, 16, 240, 255, 256, 257) {
     seek $file, 1, 0;
     print "@places ", getc $file, tell $file, "\n";
 }
+
+# An overlong form does not turn into the character that it hides.
+{
+    no warnings;
+    open my $overlong, '<:utf8', \"\xC1\xAF" or die;
+    read $overlong, my $text, 1;
+    print utf8::downgrade($text, 1) ? "laundered\n" : "kept\n";
+}
