@@ -154,7 +154,10 @@ impl Function<'_> {
         self.sweep();
         self.exit_scopes_to(self.open_scopes.len() - 1);
         self.drafts.extend(bottom);
-        self.note_completion(outcome);
+        match (outcome, condition.map(bare)) {
+            (Some(outcome), Some(Expr::Const(constant))) => emit!(self, Move, outcome, self.constant(constant)),
+            _ => self.note_completion(outcome),
+        }
         self.place_label(last);
         (0..3).for_each(|_| self.close_scope());
         self.needs_sweep |= needs_sweep;

@@ -86,3 +86,4 @@ sub TIEHASH { bless [] }
 sub MODIFY_HASH_ATTRIBUTES { tie %{ $_[1] }, 'main'; () }
 my %tied :Tied;
 print ref tied %tied, "\n";
+print join("|", 1, do { for (; 0;) { } }, 2), "\n";
