@@ -69,7 +69,11 @@ impl Parser<'_> {
         if let Some(problem) = strict_version_problem(spelling).filter(|_| !spelling.is_empty()) {
             return Err(self.fatal_near(&format!("Invalid version format ({problem})")));
         }
-        let Some(version) = self.module_version()? else { return Ok(()) };
+        let version = match self.module_version()? {
+            Some(dotted @ Expr::Const(Constant::VString { .. })) => method_call(string("version"), "new", vec![dotted]),
+            Some(version) => version,
+            None => return Ok(()),
+        };
         self.begin(|parser| Ok(vec![assign(parser.global(Sigil::Scalar, &format!("{name}::VERSION")), version)]))
     }
 

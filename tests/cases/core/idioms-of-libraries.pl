@@ -87,3 +87,6 @@ sub MODIFY_HASH_ATTRIBUTES { tie %{ $_[1] }, 'main'; () }
 my %tied :Tied;
 print ref tied %tied, "\n";
 print join("|", 1, do { for (; 0;) { } }, 2), "\n";
+
+package Dotted v6.0.2 { }
+print "$Dotted::VERSION ", Dotted->VERSION, ' ', Dotted->VERSION(6), eval { Dotted->VERSION('6.1.0') } ? " new\n" : " old\n";
