@@ -86,6 +86,7 @@ impl Deparser<'_> {
     /// A variable, a sub or a glob, from its sigil on.
     pub fn variable(&mut self, expr: &Expr) -> String {
         match expr {
+            Expr::Lexical(variable) if variable.name == "(literal)" => self.give_up("an overloaded literal"),
             Expr::Lexical(variable) => self.lexical(variable),
             Expr::Global(sigil, glob) => {
                 format!("{}{}", sigil.symbol(), self.global_name(*sigil, self.trees.glob_name(*glob)))
