@@ -23,7 +23,13 @@ impl Interp {
     /// Starts `code` on the arguments above `base`. Gives `None` if it has pushed a frame, which is yet to run.
     #[inline(always)]
     pub(crate) fn invoke(&mut self, code: Code, base: usize, request: Request) -> Res<Option<Value>> {
-        self.push_frame(code, base, request).map_or(Ok(None), |code| invoke_other(self, code, base, request))
+        match code.idle_frames().first() {
+            Some(ready) => {
+                self.cursor = self.enter(code, ready, base.min(self.stack.len()), request);
+                Ok(None)
+            }
+            None => invoke_other(self, code, base, request),
+        }
     }
 
     /// Turns the values above `base` into plain ones.
@@ -44,9 +50,14 @@ impl Interp {
 #[inline(never)]
 pub(crate) fn invoke_other(ip: &mut Interp, code: Code, base: usize, request: Request) -> Res<Option<Value>> {
     let result = match code.implementation() {
-        Implementation::Perl { sub, unit, .. } => {
-            link::link(ip, &sub.clone(), &unit.clone())?;
-            return Ok(ip.push_frame(code, base, request).map(|_| Value::UNDEF));
+        Implementation::Perl { sub, unit, captures } => {
+            let idle = code.idle_frames();
+            let ready = match idle.first() {
+                Some(ready) => ready,
+                None => idle.add(&code, link::linked(ip, sub, unit)?, captures),
+            };
+            ip.cursor = ip.enter(code, ready, base.min(ip.stack.len()), request);
+            return Ok(None);
         }
         Implementation::Declared => {
             let code = stand_in(ip, &code.name())?;
@@ -129,17 +140,16 @@ fn from_rust(want: Want, kind: FrameKind) -> Request {
 
 pub(crate) fn call_pushed(ip: &mut Interp, code: &Code, base: usize, want: Want) -> Res<Value> {
     ip.check_depth()?;
-    let floor = crate::error::Heights { stack: base, ..ip.heights() };
+    let (floor, outer) = (crate::error::Heights { stack: base, ..ip.heights() }, ip.temporaries.len());
+    let result = match ip.invoke(code.clone(), base, from_rust(want, FrameKind::Sub))? {
+        Some(result) => result,
+        None => vm::run(ip, &floor, None)?,
+    };
     // The calling statement may not expect temporaries, so those that the callee leaves end here.
-    ip.with_own_temporaries(|ip| {
-        let result = ip
-            .invoke(code.clone(), base, from_rust(want, FrameKind::Sub))?
-            .map_or_else(|| vm::run(ip, floor, None), Ok)?;
-        if ip.temporaries.len() > ip.temporaries_floor {
-            ip.sweep()?;
-        }
-        Ok(result)
-    })
+    if ip.temporaries.len() > outer {
+        ip.sweep_above(outer)?;
+    }
+    Ok(result)
 }
 
 /// Runs the code of a file or an `eval` string, which shares the current `@_`.
@@ -150,14 +160,13 @@ pub(crate) fn run_file(ip: &mut Interp, code: &Code, kind: FrameKind, want: Want
         return Ok(result);
     }
     ip.start_with_args(args);
-    vm::run(ip, floor, None)
+    vm::run(ip, &floor, None)
 }
 
 pub(crate) fn uses_arguments(ip: &mut Interp, code: &Code) -> Res<bool> {
     use prt_bytecode::Opcode::{ArgArray, ArgCount, ArgGet, ArgShift, ArgUnpack, PushArgs};
     let Implementation::Perl { sub, unit, .. } = code.implementation() else { return Ok(false) };
-    link::link(ip, sub, unit)?;
-    let mut insns = sub.linked.get().into_iter().flat_map(|linked| &linked.chunk.insns);
+    let mut insns = link::linked(ip, sub, unit)?.chunk.insns.iter();
     Ok(insns.any(|insn| matches!(insn.opcode, ArgArray | ArgCount | ArgGet | ArgShift | ArgUnpack | PushArgs)))
 }
 
@@ -178,10 +187,10 @@ pub(crate) fn call_method(ip: &mut Interp, name: &str, args: &[Value], want: Wan
 
 pub(crate) fn run_block(ip: &mut Interp, block: &Value) -> Res<Value> {
     ip.check_depth()?;
-    let start = block.as_int().and_then(|index| vm::Cursor::at(ip.frames.last()?.linked(), index as usize));
+    let start = block.as_int().and_then(|index| vm::Cursor::at(&ip.frames.last()?.linked().chunk, index as usize));
     let Some(start) = start else { die!(ip, "Not a block of the running sub") };
     let resume = core::mem::replace(&mut ip.cursor, start);
-    let result = ip.with_own_temporaries(|ip| vm::run(ip, ip.heights(), Some(start)));
+    let result = ip.with_own_temporaries(|ip| vm::run(ip, &ip.heights(), Some(start)));
     ip.cursor = resume;
     result
 }

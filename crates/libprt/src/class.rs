@@ -114,7 +114,7 @@ impl Class {
     #[inline]
     pub(crate) fn cached_method(&self, key: &Key) -> Option<&Value> {
         self.refresh();
-        self.methods.table().get_hinted(key, key.pick(&self.hints)).map(|code| &*code)
+        self.methods.table().get_hinted(key.as_value(), key.pick(&self.hints)).map(|code| &*code)
     }
 }
 
@@ -125,7 +125,9 @@ pub(crate) fn named(ip: &mut Interp, name: &Str) -> &'static Class {
 
 #[inline(always)]
 pub(crate) fn interned(ip: &Interp, key: &Key) -> Option<&'static Class> {
-    ip.classes.get(ip.class_names.table().get_hinted(key, key.pick(&ip.key_hints))?.as_int()? as usize).copied()
+    ip.classes
+        .get(ip.class_names.table().get_hinted(key.as_value(), key.pick(&ip.key_hints))?.as_int()? as usize)
+        .copied()
 }
 
 #[inline(never)]

@@ -177,16 +177,14 @@ pub(crate) fn unwind_to(ip: &mut Interp, heights: Heights) -> Pending {
     cause
 }
 
-/// What it takes to resume at `target`, a loop of the last of the first `frames` frames.
-pub(crate) fn heights_of_loop(ip: &Interp, frames: usize, target: &Loop) -> Heights {
-    let frame = &ip.frames[frames - 1];
+/// What it takes to resume at `target`, a loop of `frame`, which is the last of the first `frames` frames.
+pub(crate) fn heights_of_loop(ip: &Interp, frame: &frame::Frame, frames: usize, target: &Loop) -> Heights {
     let outer_tries = ip.tries.iter().filter(|entered| entered.heights.frames < frames).count();
     let (marks, tries) = (frame.marks as usize + target.marks as usize, outer_tries + target.tries as usize);
-    let operands = ip.frames.get(frames).map_or(ip.operands, |callee| callee.caller_operands);
-    let scope = target.scope.and_then(|operand| frame.checked_slot(operands, operand)?.value().as_int());
+    let scope = target.scope.and_then(|operand| frame.checked_slot(operand)?.value().as_int());
     // A loop without a scope register saves nothing itself, so only its callees' saves are left to undo.
     let untouched =
-        (ip.frames.get(frames).map_or(ip.saves.len(), |callee| callee.saves as usize), frame.end_arg as usize);
+        (ip.frames.at_depth(frames + 1).map_or(ip.saves.len(), |callee| callee.saves as usize), frame.end_arg as usize);
     let (saves, stack) = scope.map_or(untouched, crate::scope::unpack_heights);
     Heights { frames, stack, marks, saves, tries }
 }

@@ -2,13 +2,7 @@
 //!
 //! A format is compiled as a named sub is. Unlike one, it sees the variables of the newest call of the code around it.
 
-use crate::{
-    Code, Interp, Value,
-    frame::Frame,
-    unit::Unit,
-    value::Implementation,
-    vm::{Cursor, Operands},
-};
+use crate::{Code, Interp, Value, frame::Frame, unit::Unit, value::Implementation, vm::Cursor};
 use alloc::rc::Rc;
 use prt_bytecode::{CaptureSource, Opcode};
 
@@ -26,21 +20,21 @@ impl Interp {
     }
 
     fn live_variable(&self, unit: &Rc<Unit>, id: u32) -> Option<Value> {
-        let mut position = (self.cursor, self.operands);
-        self.frames.iter().rev().find_map(|frame| {
-            let (cursor, operands) = core::mem::replace(&mut position, (frame.caller_cursor, frame.caller_operands));
-            Rc::ptr_eq(frame.parts()?.1, unit).then(|| declared_in(frame, cursor, operands, id))?
+        let mut position = self.cursor;
+        self.frames.iter().find_map(|frame| {
+            let cursor = core::mem::replace(&mut position, frame.caller_cursor);
+            Rc::ptr_eq(frame.parts()?.1, unit).then(|| declared_in(frame, cursor, id))?
         })
     }
 }
 
 /// The variable with this id, if the frame has passed its declaration and has not given its register to another.
-fn declared_in(frame: &Frame, cursor: Cursor, operands: Operands, id: u32) -> Option<Value> {
+fn declared_in(frame: &Frame, cursor: Cursor, id: u32) -> Option<Value> {
     let (chunk, now) = (&frame.linked().chunk, cursor.index_in(frame.linked()));
     let declared = chunk.insns.get(..now)?.iter().rposition(|insn| insn.opcode == Opcode::Adopt && insn.b == id)?;
     let register = chunk.insns[declared].a;
     if chunk.names.iter().any(|name| name.operand == register && (declared + 2..now).contains(&(name.start as usize))) {
         return None;
     }
-    crate::vm::shared_variable(frame, operands, register)
+    crate::vm::shared_variable(frame, register)
 }

@@ -4,11 +4,10 @@ use crate::{
     Array, Class, Glob, Group, Hash, Mailbox, Op, OpFn, OpGroup, Pragmas, Services, Str, Value, builtins,
     entries::{ENTRIES, Entries},
     error::{Pending, Try},
-    frame::FrameStack,
+    frame::CallStack,
     lifecycle::Schedule,
-    registers::RegisterStack,
     scope::Save,
-    vm::{Cursor, Operands},
+    vm::Cursor,
 };
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::cell::Cell;
@@ -46,32 +45,32 @@ impl LastMatch {
 }
 
 /// A Perl interpreter. It belongs to one thread, and shares nothing with any other.
+// In this order, the fields that instructions use take the shortest machine code to reach.
+#[repr(C)]
 pub struct Interp {
-    pub(crate) operands: Operands,
+    pub(crate) frames: CallStack,
     /// The instruction after the running one. The dispatch loop updates it before each slow path.
     pub(crate) cursor: Cursor,
     pub(crate) mailbox: &'static Mailbox,
+    pub(crate) entries: &'static Entries,
+    /// Whether any class overloads dereferencing, so that blessed containers need a closer look.
+    pub(crate) overloads_deref: bool,
     pub(crate) stack: Vec<Value>,
     pub(crate) marks: Vec<usize>,
-    pub(crate) frames: FrameStack,
-    pub(crate) registers: RegisterStack,
-    pub(crate) saves: Vec<Save>,
-    pub(crate) tries: Vec<Try>,
+
     /// What lives until its statement ends. Those below the floor belong to enclosing statements.
     pub(crate) temporaries: Vec<Value>,
     pub(crate) temporaries_floor: usize,
+    pub(crate) saves: Vec<Save>,
+    pub(crate) tries: Vec<Try>,
     /// The result of a call from Rust, on its way out of the dispatch loop.
     pub(crate) returned: Value,
     /// Why the stack is unwinding.
     pub(crate) pending: Pending,
-    /// Whether any class overloads dereferencing, so that blessed containers need a closer look.
-    pub(crate) overloads_deref: bool,
     /// Whether a stash may have two names, so that classes with different names may be one.
     pub(crate) has_aliased_stashes: bool,
     /// Whether any code is under `no overloading`.
     pub(crate) suspends_overloading: bool,
-    /// By an instruction's address, where its hash key was found last time.
-    pub(crate) key_hints: [Cell<u8>; 1024],
     pub last_match: Option<Rc<LastMatch>>,
     /// `$^W`
     pub warn_everywhere: bool,
@@ -88,11 +87,12 @@ pub struct Interp {
     pub(crate) met_non_numeric: bool,
     pub services: Services,
 
-    pub(crate) entries: &'static Entries,
     pub(crate) host: Host,
     pub(crate) stack_limit: usize,
     pub(crate) ops: [Option<OpFn>; Op::ALL.len()],
     pub(crate) shortcuts: [Option<crate::Shortcut>; Op::ALL.len()],
+    /// By an instruction's address, where its hash key was found last time.
+    pub(crate) key_hints: [Cell<u8>; 1024],
     pub(crate) groups: Vec<&'static OpGroup>,
     pub(crate) group_states: [Value; Group::ALL.len()],
     pub(crate) excluded: GroupSet,
@@ -137,13 +137,12 @@ impl Interp {
         let mailbox = Mailbox::leak();
         let main = Class::leak("main".into(), mailbox);
         let mut ip = Box::new(Self {
-            operands: Operands::NONE,
+            frames: CallStack::EMPTY,
             cursor: Cursor::NOWHERE,
             mailbox,
             stack: Vec::with_capacity(256),
             marks: Vec::new(),
-            frames: FrameStack::default(),
-            registers: RegisterStack::default(),
+
             saves: Vec::new(),
             tries: Vec::new(),
             temporaries: Vec::new(),

@@ -33,7 +33,7 @@ mod methods;
 mod operators;
 mod overload;
 mod preview;
-mod registers;
+
 mod scope;
 mod services;
 mod specials;

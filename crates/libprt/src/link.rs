@@ -1,4 +1,4 @@
-//! Readies a sub's code at its first call: decodes it, verifies it, and makes its constants.
+//! Readies a sub's code at its first call: decodes it, verifies it, makes its constants, and lays out its frames.
 
 use crate::{
     Code, Context, Interp, OpSite, Res, Value,
@@ -6,11 +6,13 @@ use crate::{
     preview::{Getter, Prologue},
     unit::{Sub, Unit, damaged},
     value::Implementation,
+    vm::Cursor,
 };
 use alloc::{boxed::Box, rc::Rc};
-use prt_bytecode::{Chunk, Class, Insn, Opcode, Operand, PoolEntry, Want, flag};
+use prt_bytecode::{Chunk, Class, Field, Insn, Opcode, Operand, PoolEntry, Want, flag};
 
-/// Invariant: `chunk` has passed the verifier, and `constants` matches its pool. Neither changes afterwards.
+/// Invariant: `chunk` has passed the verifier, the operands of its instructions are relocated by `layout`, and `constants`
+/// matches its pool. None of them changes afterwards.
 pub(crate) struct Linked {
     pub chunk: Chunk,
     pub constants: Box<[Value]>,
@@ -18,15 +20,55 @@ pub(crate) struct Linked {
     pub op_sites: Box<[OpSite]>,
     /// The context of all its statements, if they share one.
     pub only_context: Option<Rc<Context>>,
+    pub layout: Layout,
     pub prologue: Prologue,
+    pub after_prologue: Cursor,
     pub getter: Option<Getter>,
 }
 
-#[cold]
-pub(crate) fn link(ip: &mut Interp, sub: &Sub, unit: &Unit) -> Res<()> {
-    if sub.linked.get().is_some() {
-        return Ok(());
+/// Where in a frame each class of operand starts, and how many it has, by the class's number.
+pub(crate) struct Layout([(u32, u32); 4]);
+
+impl Layout {
+    fn of(chunk: &Chunk, captures: usize) -> Option<Self> {
+        let (registers, constants) = (chunk.registers, chunk.constants.len());
+        (registers as usize + constants + captures < Operand::LIMIT as usize).then(|| {
+            let (constants, captures) = (constants as u32, captures as u32);
+            Self([(0, registers), (0, registers), (registers, constants), (registers + constants, captures)])
+        })
     }
+
+    /// The operand with its index counted from the frame's first register, if its class has that many. In a frame, a
+    /// capture is a variable like any other.
+    #[inline]
+    pub fn relocate(&self, operand: u32) -> Option<u32> {
+        let (class, index) = (Operand(operand).class(), Operand(operand).index());
+        let (start, count) = self.0[class as usize];
+        (index < count)
+            .then(|| Operand::new(if class == Class::Capture { Class::Variable } else { class }, start + index).0)
+    }
+
+    fn relocate_all(&self, insns: &mut [Insn]) {
+        for insn in insns {
+            for (field, operand) in insn.opcode.fields().into_iter().zip([&mut insn.a, &mut insn.b, &mut insn.c]) {
+                match field {
+                    Field::In | Field::Out => *operand = self.relocate(*operand).unwrap_or(0),
+                    // As the first register, it is harmless to code that instructions share.
+                    Field::Unused => *operand = 0,
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn linked<'a>(ip: &mut Interp, sub: &'a Sub, unit: &Unit) -> Res<&'a Linked> {
+    sub.linked.get().map_or_else(|| link(ip, sub, unit), Ok)
+}
+
+#[cold]
+fn link<'a>(ip: &mut Interp, sub: &'a Sub, unit: &Unit) -> Res<&'a Linked> {
     let Some(Ok(mut chunk)) = sub.body.replace(None).map(|body| body.into_chunk()) else {
         return damaged(ip, unit, "a sub cannot be decoded");
     };
@@ -39,14 +81,19 @@ pub(crate) fn link(ip: &mut Interp, sub: &Sub, unit: &Unit) -> Res<()> {
         PoolEntry::ConstantSub(index) => sub.constant_subs.get(*index as usize).cloned().unwrap_or_default(),
     };
     let mut constants: Box<[Value]> = chunk.constants.iter().map(constant).collect();
-    // No two frames may start at one address.
+    // Ending a frame takes one test fewer if it always has a register.
     chunk.registers = chunk.registers.max(1);
     if !sub.constant_subs.is_empty() {
         fold_constant_subs(&mut chunk, &mut constants);
     }
-    sub.linked.get_or_init(|| Linked {
-        prologue: Prologue::of(&chunk.insns),
-        getter: Getter::of(&chunk.insns, &constants),
+    let Some(layout) = Layout::of(&chunk, sub.captures.len()) else { return damaged(ip, unit, "too many operands") };
+    let (prologue, getter) = (Prologue::of(&chunk.insns), Getter::of(&chunk.insns, &constants));
+    layout.relocate_all(&mut chunk.insns);
+    Ok(sub.linked.get_or_init(|| Linked {
+        after_prologue: Cursor::at(&chunk, prologue.len as usize).unwrap_or(Cursor::NOWHERE),
+        layout,
+        prologue,
+        getter,
         constants,
         method_caches: (0..chunk.method_caches).map(|_| MethodCache::default()).collect(),
         op_sites: chunk.op_sites.iter().map(|&flags| OpSite { flags, ..OpSite::default() }).collect(),
@@ -56,8 +103,7 @@ pub(crate) fn link(ip: &mut Interp, sub: &Sub, unit: &Unit) -> Res<()> {
             .filter(|first| chunk.sites.iter().all(|site| site.1.context == first.1.context))
             .and_then(|first| unit.context(first.1.context)),
         chunk: *chunk,
-    });
-    Ok(())
+    }))
 }
 
 /// Turns each call of a sub that gives one fixed value into a copy of that value. Its operands stay valid.

@@ -17,19 +17,33 @@ impl MethodCache {
     const MAX_CLASSES: usize = 8;
 
     #[inline(always)]
-    pub fn is_current(&self, generation: u64) -> bool {
+    fn is_current(&self, generation: u64) -> bool {
         self.generation.get() == generation
     }
 
-    /// The borrows that this and the next give fall under the rule of `Mutable::view`.
+    /// The borrow falls under the rule of `Mutable::view`.
     #[inline(always)]
-    pub fn get(&self, class: &'static Class) -> Option<&Code> {
-        self.found.view().iter().find(|(cached, _)| ptr::eq(*cached, class)).map(|(_, code)| code)
+    pub fn find(&self, invocant: &Value, generation: u64) -> Option<&Code> {
+        if !self.is_current(generation) {
+            return None;
+        }
+        match (invocant.referent(), self.by_name.view()) {
+            (Some(header), _) => self.get(header.class()?),
+            (None, Some((name, code))) if name.is_identical(invocant) => Some(code),
+            _ => None,
+        }
     }
 
     #[inline(always)]
-    pub fn get_by_name(&self, invocant: &Value) -> Option<&Code> {
-        self.by_name.view().as_ref().filter(|(name, _)| name.is_identical(invocant)).map(|(_, code)| code)
+    fn get(&self, class: &'static Class) -> Option<&Code> {
+        let mut unseen = self.found.view().as_slice();
+        while let [(cached, code), rest @ ..] = unseen {
+            if ptr::eq(*cached, class) {
+                return Some(code);
+            }
+            unseen = rest;
+        }
+        None
     }
 
     fn fill(&self, class: &'static Class, code: &Code, generation: u64) {

@@ -147,10 +147,13 @@ impl Getter {
     #[inline(always)]
     pub fn get<'a>(&'a self, argument: &'a Value, overloads_deref: bool) -> Option<&'a Value> {
         match self {
-            Self::Literal(value) => Some(value).filter(|_| argument.is_plain()),
+            Self::Literal(value) => argument.plain().and(Some(value)),
             Self::Field(key, hint) => {
-                let hash = argument.as_hash().filter(|hash| !overloads_deref || !hash.may_overload())?;
-                Some(hash.table().get_hinted(key, hint)?.peek()).filter(|value| value.is_defined_and_plain())
+                let hash = argument.peek_as(Value::as_hash)?;
+                if overloads_deref && hash.may_overload() {
+                    return None;
+                }
+                hash.table().get_hinted(key.as_value(), hint)?.peek_as(Value::as_defined)
             }
         }
     }

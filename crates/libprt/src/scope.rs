@@ -67,6 +67,15 @@ impl Interp {
         result
     }
 
+    /// The same as `sweep`, for the temporaries from `floor` up.
+    #[inline(never)]
+    pub(crate) fn sweep_above(&mut self, floor: usize) -> Res<()> {
+        let outer = mem::replace(&mut self.temporaries_floor, floor);
+        let outcome = self.sweep();
+        self.temporaries_floor = outer;
+        outcome
+    }
+
     /// Ends a statement. An array or hash among the temporaries had its elements aliased, and now sheds their cells.
     #[inline(never)]
     pub(crate) fn sweep(&mut self) -> Res<()> {

@@ -20,7 +20,8 @@ fn level(ip: &Interp, mut wanted: usize) -> Option<Level<'_>> {
         wanted = wanted.wrapping_sub(1);
         wanted == usize::MAX
     };
-    for (index, frame) in ip.frames.iter().enumerate().rev() {
+    let mut frames = (0..ip.frames.len()).rev().zip(ip.frames.iter()).peekable();
+    while let Some((index, frame)) = frames.next() {
         while let Some(entered) = tries.next_if(|entered| entered.heights.frames > index) {
             if is_wanted() {
                 return frame.position(entered.entered_at).map(|(context, line)| Level { frame: None, context, line });
@@ -31,7 +32,7 @@ fn level(ip: &Interp, mut wanted: usize) -> Option<Level<'_>> {
             (is_begin(frame), frame.request.kind == FrameKind::Program || is_pattern_block(frame));
         let (is_frame, is_eval) = (!is_hidden && is_wanted(), is_begin && is_wanted());
         if is_frame || is_eval {
-            let caller = index.checked_sub(1).filter(|_| !is_begin).map(|below| &ip.frames[below]);
+            let caller = frames.peek().filter(|_| !is_begin).map(|&(_, below)| below);
             let position =
                 caller.map_or_else(|| frame.position(Cursor::NOWHERE), |caller| caller.position(frame.caller_cursor));
             return position.map(|(context, line)| Level { frame: is_frame.then_some(frame), context, line });
@@ -53,7 +54,7 @@ fn is_begin(frame: &Frame) -> bool {
 pub(crate) fn is_compiling(ip: &Interp) -> bool {
     ip.frames
         .iter()
-        .rfind(|frame| is_begin(frame) || matches!(frame.request.kind, FrameKind::File | FrameKind::Eval))
+        .find(|frame| is_begin(frame) || matches!(frame.request.kind, FrameKind::File | FrameKind::Eval))
         .is_some_and(is_begin)
 }
 
@@ -87,10 +88,10 @@ pub(super) fn caller(ip: &mut Interp, args: Args) -> Res<Value> {
     let kind = frame.map(|frame| frame.request.kind);
     let (is_sub, pragmas) = (matches!(kind, Some(FrameKind::Sub | FrameKind::SubSharingArgs)), &context.pragmas);
     fields.extend([
-        frame.filter(|_| is_sub).map_or("(eval)".into(), |frame| frame.code.name().into()),
+        frame.filter(|_| is_sub).map_or("(eval)".into(), |frame| frame.code().name().into()),
         if is_sub { (kind == Some(FrameKind::Sub)).into() } else { 0.into() },
         frame.map_or(Value::UNDEF, |frame| wants_list(frame.request.want)),
-        frame.filter(|_| !is_sub).map(|frame| frame.code.name()).into(),
+        frame.filter(|_| !is_sub).map(|frame| frame.code().name()).into(),
         kind.filter(|_| !is_sub).map(|kind| kind == FrameKind::File).into(),
         pragmas.hints.bits.bits().into(),
         pragmas.warnings.to_value(),
@@ -123,7 +124,7 @@ pub(super) fn current_sub(ip: &mut Interp, _: Args) -> Res<Value> {
     let frame = ip
         .frames
         .iter()
-        .rfind(|frame| !is_pattern_block(frame))
+        .find(|frame| !is_pattern_block(frame))
         .filter(|frame| matches!(frame.request.kind, FrameKind::Sub | FrameKind::SubSharingArgs));
-    Ok(frame.map(|frame| frame.code.clone().into_reference()).into())
+    Ok(frame.map(|frame| frame.code().clone().into_reference()).into())
 }

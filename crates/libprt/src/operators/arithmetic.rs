@@ -4,31 +4,47 @@ use crate::{Interp, Number, Res, Value, clib, die};
 use core::cmp::Ordering;
 use prt_bytecode::BinaryOp::{self, *};
 
+/// Both as floats, if one is a float and the other a float or an integer.
 #[inline(always)]
-fn float_of(value: &Value) -> Option<f64> {
-    value.as_float().or_else(|| Some(value.as_int()? as f64))
+fn floats(left: &Value, right: &Value) -> Option<(f64, f64)> {
+    let Some(a) = left.as_float() else { return Some((left.as_int()? as f64, right.as_float()?)) };
+    match right.as_float() {
+        Some(b) => Some((a, b)),
+        None => Some((a, right.as_int()? as f64)),
+    }
 }
 
 /// From 1e15 up it shows whether a whole float was taken as an integer, so the general path decides.
 #[inline(always)]
 fn small(result: f64) -> Option<Value> {
-    (result.abs() < 1e15).then(|| result.into())
+    if result.abs() < 1e15 { Some(result.into()) } else { None }
 }
 
 /// The common cases of an operator, which need no conversion and cannot fail. With a constant `op`, it inlines to a
 /// few instructions.
 #[inline(always)]
 pub(crate) fn quick(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
-    if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
+    if let Some(a) = left.as_int()
+        && let Some(b) = right.as_int()
+    {
         return on_small_integers(op, a, b);
     }
-    match op {
-        Add => small(float_of(left)? + float_of(right)?),
-        Subtract => small(float_of(left)? - float_of(right)?),
-        Multiply => small(float_of(left)? * float_of(right)?),
-        Divide => small(float_of(left)? / float_of(right)?),
-        _ => on_bits(op, left.as_bits()?, right.as_bits()?),
+    on_other_numbers(op, left, right)
+}
+
+/// The same for operands that are not both signed integers.
+#[inline(always)]
+pub(crate) fn on_other_numbers(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
+    if !matches!(op, Add | Subtract | Multiply | Divide) {
+        return on_bits(op, left.as_bits()?, right.as_bits()?);
     }
+    let (a, b) = floats(left, right)?;
+    small(match op {
+        Add => a + b,
+        Subtract => a - b,
+        Multiply => a * b,
+        _ => a / b,
+    })
 }
 
 #[inline(always)]
@@ -65,7 +81,7 @@ pub(crate) fn quick_order(op: BinaryOp, left: &Value, right: &Value) -> Option<O
     match op {
         Lt | Gt | Le | Ge | Eq | Ne | Compare => match left.as_int().zip(right.as_int()) {
             Some((a, b)) => Some(a.cmp(&b)),
-            None => float_of(left)?.partial_cmp(&float_of(right)?),
+            None => float_order(left, right),
         },
         StrEq | StrNe => Some(if left.as_str()? == right.as_str()? { Ordering::Equal } else { Ordering::Less }),
         StrLt | StrGt | StrLe | StrGe | StrCompare => Some(left.as_str()?.cmp(right.as_str()?)),
@@ -73,17 +89,25 @@ pub(crate) fn quick_order(op: BinaryOp, left: &Value, right: &Value) -> Option<O
     }
 }
 
+/// The order of two numbers that are not both integers.
+#[inline(always)]
+pub(crate) fn float_order(left: &Value, right: &Value) -> Option<Ordering> {
+    let (a, b) = floats(left, right)?;
+    a.partial_cmp(&b)
+}
+
 /// Whether the comparison `op` holds of operands in this order. NaN has no order.
 #[inline(always)]
 pub(crate) fn holds(op: BinaryOp, order: Option<Ordering>) -> bool {
-    order.map_or(op == Ne, |order| match op {
+    let Some(order) = order else { return op == Ne };
+    match op {
         Lt | StrLt => order.is_lt(),
         Gt | StrGt => order.is_gt(),
         Le | StrLe => order.is_le(),
         Ge | StrGe => order.is_ge(),
         Eq | StrEq => order.is_eq(),
         _ => order.is_ne(),
-    })
+    }
 }
 
 fn compared(op: BinaryOp, order: Option<Ordering>) -> Value {
@@ -204,6 +228,7 @@ pub(crate) fn on_unsigned(op: BinaryOp, left: &Value, right: &Value) -> Option<u
     let unsigned = |value: &Value| value.as_bits().filter(|_| value.as_int().is_none_or(|signed| signed >= 0));
     match op {
         Add => unsigned(left)?.checked_add(unsigned(right)?),
+        Subtract => unsigned(left)?.checked_sub(unsigned(right)?),
         Multiply => unsigned(left)?.checked_mul(unsigned(right)?),
         Modulo => unsigned(left)?.checked_rem(unsigned(right)?),
         _ => None,

@@ -4,7 +4,9 @@ mod arithmetic;
 mod increment;
 mod strings;
 
-pub(crate) use arithmetic::{holds, on_small_integers, on_unsigned, quick, quick_order, wrapping};
+pub(crate) use arithmetic::{
+    float_order, holds, on_other_numbers, on_small_integers, on_unsigned, quick, quick_order, wrapping,
+};
 pub(crate) use increment::{magic_successor, step};
 
 use crate::{Interp, Number, Res, Str, Value, overload};

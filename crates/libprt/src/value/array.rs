@@ -51,9 +51,17 @@ impl Elements {
     pub fn at(&mut self, index: i64) -> Option<&mut Value> {
         if index < 0 {
             core::hint::cold_path();
-            return self.as_mut_slice().iter_mut().nth_back(!index as usize);
+            let at = self.items.len().wrapping_add(index as usize);
+            return if at < self.start as usize { None } else { self.items.get_mut(at) };
         }
         self.items.get_mut(index as usize + self.start as usize)
+    }
+
+    /// The element at `index` and the one before it.
+    #[inline(always)]
+    pub fn pair_ending_at(&mut self, index: usize) -> Option<&mut [Value; 2]> {
+        let first = self.start as usize + (index as u32).checked_sub(1)? as usize;
+        self.items.get_mut(first..first + 2)?.first_chunk_mut()
     }
 
     #[inline(always)]

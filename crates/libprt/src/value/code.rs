@@ -3,6 +3,7 @@
 use super::{Flags, Kind, Mutable, Shared, Str, Value, shared::Reaper, tag};
 use crate::{
     NativeSub, OpSite,
+    frame::IdleFrames,
     unit::{Sub, Unit},
 };
 use alloc::{boxed::Box, rc::Rc};
@@ -11,6 +12,7 @@ use prt_bytecode::SubFlags;
 pub type Code = Shared<Body>;
 
 pub struct Body {
+    idle_frames: IdleFrames,
     /// Changes only from `Declared`, or back to it while the sub is not running.
     implementation: Mutable<Implementation>,
     /// Overrides what a Perl sub's definition says.
@@ -40,6 +42,7 @@ impl Kind for Body {
     const TAG: u8 = tag::CODE;
 
     fn dispose(self, reaper: &mut Reaper) {
+        drop(self.idle_frames);
         if let Implementation::Perl { captures, .. } = self.implementation.into_inner() {
             captures.into_iter().for_each(|value| reaper.take(value));
         }
@@ -49,7 +52,11 @@ impl Kind for Body {
 impl Code {
     #[inline]
     pub(crate) fn new(implementation: Implementation) -> Self {
-        Self::allocate(Body { implementation: Mutable::new(implementation), label: Mutable::default() })
+        Self::allocate(Body {
+            idle_frames: IdleFrames::default(),
+            implementation: Mutable::new(implementation),
+            label: Mutable::default(),
+        })
     }
 
     pub(crate) fn labelled(implementation: Implementation, name: Str, prototype: Option<Str>) -> Self {
@@ -74,18 +81,15 @@ impl Code {
         self.body().implementation.view()
     }
 
-    /// Its code and its captured variables, if it is written in Perl and has been linked.
-    ///
-    /// Both stay where they are for as long as the sub is kept and not undefined, which a frame sees to.
+    /// It has some only if it is written in Perl and has been called.
     #[inline(always)]
-    pub(crate) fn linked<'a>(&self) -> Option<(&'a crate::link::Linked, &'a [Value])> {
-        let Implementation::Perl { sub, captures, .. } = self.implementation() else { return None };
-        // SAFETY: see above. Callers drop the borrows, or make that frame, before any Perl can run.
-        Some(unsafe { (&*core::ptr::from_ref(sub.linked.get()?), &*core::ptr::from_ref(&**captures)) })
+    pub(crate) fn idle_frames(&self) -> &IdleFrames {
+        &self.body().idle_frames
     }
 
     /// Gives this sub the body of `other`, so that references taken before its definition work.
     pub(crate) fn take_body_of(&self, other: &Self) {
+        [self, other].into_iter().for_each(|code| code.idle_frames().clear());
         self.body().implementation.set(other.body().implementation.replace(Implementation::Declared));
         self.body().label.set(other.body().label.get());
         [Flags::LVALUE, Flags::METHOD]
@@ -98,6 +102,7 @@ impl Code {
     pub(crate) fn undefine(&self) {
         self.relabel(self.name(), None);
         self.set_flag(Flags::LVALUE | Flags::METHOD, false);
+        self.idle_frames().clear();
         self.body().implementation.set(Implementation::Declared);
     }
 

@@ -213,14 +213,20 @@ impl Table {
         Some(&mut self.entries.get_mut(position)?.value)
     }
 
-    /// The same, trying first the position in `hint`, which is then kept up to date.
+    /// The same, trying first the position in `hint`, which is then kept up to date. It finds only what is in a key's form.
     #[inline(always)]
-    pub fn get_hinted(&mut self, key: &Key, hint: &Cell<u8>) -> Option<&mut Value> {
-        let mut position = usize::from(hint.get());
-        if !self.entries.get(position).is_some_and(|entry| key.0.is_identical(&entry.key)) {
-            position = self.search(key)?;
-            hint.set(position as u8);
+    pub fn get_hinted(&mut self, key: &Value, hint: &Cell<u8>) -> Option<&mut Value> {
+        let position = usize::from(hint.get());
+        if position < self.entries.len() && key.is_identical(&self.entries[position].key) {
+            return Some(&mut self.entries[position].value);
         }
+        self.get_and_hint(key, hint)
+    }
+
+    #[inline(never)]
+    fn get_and_hint(&mut self, key: &Value, hint: &Cell<u8>) -> Option<&mut Value> {
+        let position = self.position(Key::view(key)?)?;
+        hint.set(position as u8);
         Some(&mut self.entries.get_mut(position)?.value)
     }
 

@@ -142,12 +142,13 @@ impl Value {
 
     #[inline(always)]
     pub fn as_int(&self) -> Option<i64> {
-        (self.tag() == tag::INT).then_some(self.body as i64)
+        // The whole word, so that the optimiser does not merge this with tests for rarer tags, and then try those first.
+        if self.head.get() == tag::INT as u64 { Some(self.body as i64) } else { None }
     }
 
     #[inline(always)]
     pub fn as_float(&self) -> Option<f64> {
-        (self.tag() == tag::FLOAT).then_some(f64::from_bits(self.body))
+        if self.tag() == tag::FLOAT { Some(f64::from_bits(self.body)) } else { None }
     }
 
     /// The 64 bits of a signed or unsigned integer.
@@ -331,6 +332,24 @@ impl Value {
         mem::forget(mem::replace(self, value));
     }
 
+    /// Changes a value that the caller has seen is a signed integer.
+    #[inline(always)]
+    pub(crate) fn set_int(&mut self, number: i64) {
+        debug_assert!(self.as_int().is_some());
+        self.body = number as u64;
+    }
+
+    /// Makes it undef.
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        if self.is_counted() {
+            // SAFETY: the value is overwritten at once, and dropping one cannot reach the place where it lay.
+            unsafe { core::ptr::drop_in_place(self) };
+        }
+        // SAFETY: what was here has been dropped, or owns nothing.
+        unsafe { core::ptr::write(self, Self::UNDEF) };
+    }
+
     /// Moves the value out, leaving undef.
     #[inline(always)]
     pub fn take(&mut self) -> Self {
@@ -350,6 +369,36 @@ impl Value {
             }
             None => self,
         }
+    }
+
+    /// What `view` makes of this, or of what it holds as a cell. `view` must decline a cell.
+    ///
+    /// The result must be dropped before anything could assign to the cell.
+    #[inline(always)]
+    pub(crate) fn peek_as<'a, T>(&'a self, view: impl Fn(&'a Self) -> Option<T>) -> Option<T> {
+        match view(self) {
+            Some(seen) => Some(seen),
+            None => {
+                core::hint::cold_path();
+                view(self.as_cell()?.stored())
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_plain(&self) -> Option<&Self> {
+        if self.is_plain() { Some(self) } else { None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_defined(&self) -> Option<&Self> {
+        if self.is_defined_and_plain() { Some(self) } else { None }
+    }
+
+    /// The plain value that this is, or that it holds as a cell, unless reading it takes more than a copy.
+    #[inline(always)]
+    pub(crate) fn plain(&self) -> Option<&Self> {
+        self.peek_as(Self::as_plain)
     }
 
     /// A stand-in for a register, or for a literal, that the list stack can hold without reading it yet.

@@ -3,11 +3,12 @@
 //! These skip bounds checks because the verifier has made them. A [`Slot`] is borrowed under the rule of
 //! `Mutable::view`: never across a call that could run Perl or write the same place.
 
-use crate::{Flags, Interp, Res, Value, link::Linked};
+use crate::{Flags, Interp, Res, Value, frame::Frame, link::Linked};
 use core::ptr;
-use prt_bytecode::{Class, Insn, Opcode, Operand, flag};
+use prt_bytecode::{Chunk, Class, Insn, Opcode, Operand, flag};
 
-/// A position in a running sub's instructions. Invariant: it is null, or those are verified and outlive its use.
+/// A position between two of a running sub's instructions, held as the address of the one before, so that the dispatch
+/// loop needs one machine register for both. Invariant: it is null, or those are verified and outlive its use.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Cursor(*const Insn);
 
@@ -16,18 +17,18 @@ impl Cursor {
 
     #[inline(always)]
     pub fn start_of(linked: &Linked) -> Self {
-        Self(linked.chunk.insns.as_ptr())
+        Self(linked.chunk.insns.as_ptr().wrapping_sub(1))
     }
 
-    pub fn at(linked: &Linked, index: usize) -> Option<Self> {
-        (index < linked.chunk.insns.len()).then(|| Self(linked.chunk.insns.as_ptr().wrapping_add(index)))
+    pub fn at(chunk: &Chunk, index: usize) -> Option<Self> {
+        (index < chunk.insns.len()).then(|| Self(chunk.insns.as_ptr().wrapping_add(index).wrapping_sub(1)))
     }
 
     pub fn is_nowhere(self) -> bool {
         self.0.is_null()
     }
 
-    /// Its index in `linked`; 0 if it is nowhere.
+    /// The index in `linked` of the next instruction; 0 if it is nowhere.
     pub fn index_in(self, linked: &Linked) -> usize {
         self.0.addr().saturating_sub(Self::start_of(linked).0.addr()) / size_of::<Insn>()
     }
@@ -35,29 +36,34 @@ impl Cursor {
     /// Where the code goes on after `insn`, which came from `fetch`.
     #[inline(always)]
     pub(super) fn after(insn: &Insn) -> Self {
-        Self(ptr::from_ref(insn).wrapping_add(1))
+        Self(insn)
     }
 
     /// Takes the next instruction.
     #[inline(always)]
     pub(super) fn fetch<'a>(&mut self) -> &'a Insn {
-        // SAFETY: the verifier has checked that no jump or fall-through leaves the code.
-        let insn = unsafe { &*self.0 };
         self.0 = self.0.wrapping_add(1);
-        insn
+        // Unless the sum is hidden, the optimiser keeps the old address in a second register and reads the fields from there.
+        #[expect(clippy::pointers_in_nomem_asm_block, reason = "nothing is read through it")]
+        // SAFETY: the block is empty.
+        unsafe {
+            core::arch::asm!("/* {0} */", inout(reg) self.0, options(pure, nomem, nostack, preserves_flags))
+        };
+        self.previous()
     }
 
     /// The instruction that was fetched last. Only for a cursor that was stored after a fetch.
     #[inline(always)]
     pub(super) fn previous<'a>(self) -> &'a Insn {
-        Self(self.0.wrapping_sub(1)).fetch()
+        // SAFETY: the verifier has checked that no jump or fall-through leaves the code.
+        unsafe { &*self.0 }
     }
 
     /// Takes the `Operands` instructions that carry `count` operands.
     #[inline(always)]
     pub(super) fn fetch_carriers<'a>(&mut self, count: u32) -> &'a [Insn] {
         // SAFETY: the verifier has checked that they follow.
-        let carriers = unsafe { core::slice::from_raw_parts(self.0, count.div_ceil(3) as usize) };
+        let carriers = unsafe { core::slice::from_raw_parts(self.0.wrapping_add(1), count.div_ceil(3) as usize) };
         self.0 = self.0.wrapping_add(carriers.len());
         carriers
     }
@@ -74,42 +80,17 @@ impl Cursor {
     }
 }
 
-/// Where the running frame's operands are: one base for each class, less the class's bits in an operand.
-#[derive(Clone, Copy)]
-pub(crate) struct Operands([*mut u8; 4]);
-
-impl Operands {
-    pub const NONE: Self = Self([ptr::null_mut(); 4]);
-
-    #[inline(always)]
-    pub fn new(registers: *mut Value, constants: &[Value], captures: &[Value]) -> Self {
-        let base = |values: *const Value, class: Class| values.cast::<u8>().cast_mut().wrapping_sub(class as usize);
-        Self([
-            base(registers, Class::Variable),
-            base(registers, Class::Temporary),
-            base(constants.as_ptr(), Class::Constant),
-            base(captures.as_ptr(), Class::Capture),
-        ])
-    }
-
-    #[inline(always)]
-    pub fn registers(&self) -> *mut Value {
-        self.0[Class::Variable as usize].cast()
-    }
-
-    /// # Safety
-    /// `operand` must be in range for the frame that these bases belong to.
-    #[inline(always)]
-    pub unsafe fn slot(&self, operand: u32) -> Slot {
-        Slot(self.0[operand as usize & 3].wrapping_add(operand as usize).cast())
-    }
-}
-
 /// A register, constant or captured variable of a running frame.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Slot(*mut Value);
 
 impl Slot {
+    /// The place of a relocated operand in a running frame, if it has one.
+    #[inline]
+    pub fn checked(frame: &Frame, operand: u32) -> Option<Self> {
+        frame.checked_operand_at(offset_of(operand)).map(Self)
+    }
+
     #[inline(always)]
     pub fn value<'a>(self) -> &'a Value {
         // SAFETY: slots come from checked operands of a frame that is still running.
@@ -144,23 +125,29 @@ impl Run {
     /// Ends the variables, newest first.
     #[inline(always)]
     pub fn clear(self) {
-        self.registers().iter_mut().rev().for_each(|register| *register = Value::UNDEF);
+        let mut registers = self.registers();
+        while let [older @ .., newest] = registers {
+            newest.clear();
+            registers = older;
+        }
     }
 }
 
+/// A relocated operand's distance in bytes from its frame's first register.
 #[inline(always)]
-pub(super) fn is_temporary(operand: u32) -> bool {
-    operand & 3 == Class::Temporary as u32
+fn offset_of(operand: u32) -> u32 {
+    operand & !0b1111
 }
 
+/// This and the next are for a relocated operand, whose class is never `Capture`.
 #[inline(always)]
-pub(super) fn is_register(operand: u32) -> bool {
-    operand & 3 <= Class::Temporary as u32
+pub(super) fn is_temporary(operand: u32) -> bool {
+    operand & Class::Temporary as u32 != 0
 }
 
 #[inline(always)]
 pub(super) fn is_constant(operand: u32) -> bool {
-    operand & 3 == Class::Constant as u32
+    operand & Class::Constant as u32 != 0
 }
 
 /// Whether this is an array or a hash itself, not a scalar.
@@ -175,15 +162,21 @@ pub(super) fn writable(variable: &mut Value) -> Option<&mut Value> {
     if variable.as_cell().is_none() {
         return Some(variable);
     }
-    variable.as_cell().filter(|cell| !cell.has(Flags::GUARDED)).map(|cell| cell.content().edit())
+    let cell = variable.as_cell()?;
+    if cell.has(Flags::GUARDED) { None } else { Some(cell.content().edit()) }
 }
 
 /// Each `operand` here is a field of the running instruction that the verifier has checked as one.
 impl Interp {
     #[inline(always)]
     pub(super) fn slot(&self, operand: u32) -> Slot {
-        // SAFETY: see above.
-        unsafe { self.operands.slot(operand) }
+        Slot(self.frames.operand_at(offset_of(operand) as usize))
+    }
+
+    /// The same for an operand of the instruction that called the running sub, which Perl code must have done.
+    #[inline(always)]
+    pub(super) fn callers_slot(&mut self, operand: u32) -> Slot {
+        Slot(self.frames.caller_operand_at(offset_of(operand) as usize))
     }
 
     /// What the operand holds, seen through a cell. It stays where it is.
@@ -207,8 +200,8 @@ impl Interp {
             if value.is_plain() {
                 return Ok(self.slot(operand).edit().take());
             }
-        } else if value.peek().is_plain() {
-            return Ok(value.peek().clone());
+        } else if let Some(value) = value.plain() {
+            return Ok(value.clone());
         }
         self.fetch(operand)
     }
@@ -227,6 +220,14 @@ impl Interp {
             let value = self.slot(operand).edit().take();
             self.retire(value);
         }
+    }
+
+    /// The same for three.
+    #[inline(always)]
+    pub(super) fn release_all(&mut self, insn: &Insn) {
+        self.release(insn.a);
+        self.release(insn.b);
+        self.release(insn.c);
     }
 
     /// Stores a plain value, or in a temporary, anything.
@@ -290,20 +291,49 @@ impl Interp {
         unsafe { Value::pointing_at(self.slot(operand).0, is_constant(operand)) }
     }
 
+    /// Pushes the first `x` operands, as `operand_place` gives them.
+    #[inline(always)]
+    pub(super) fn push_places(&mut self, insn: &Insn) {
+        let len = self.stack.len();
+        if self.stack.capacity() - len < 3 {
+            self.grow_stack();
+        }
+        // SAFETY: there is room for three, and the length covers just those that are written.
+        unsafe {
+            let top = self.stack.as_mut_ptr().add(len);
+            top.write(self.operand_place(insn.a));
+            self.stack.set_len(len + 1);
+            if insn.x > 1 {
+                top.add(1).write(self.operand_place(insn.b));
+                self.stack.set_len(len + 2);
+                if insn.x > 2 {
+                    top.add(2).write(self.operand_place(insn.c));
+                    self.stack.set_len(len + 3);
+                }
+            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_stack(&mut self) {
+        self.stack.reserve(3);
+    }
+
     /// The value at position `at` of the list stack, borrowed as a slot is.
     #[inline(always)]
     pub(super) fn stacked<'a>(&self, at: usize) -> Option<&'a Value> {
-        self.stack.get(at).map(|value| Slot(ptr::from_ref(value).cast_mut()).value())
+        Some(Slot(ptr::from_ref(self.stack.get(at)?).cast_mut()).value())
     }
 
     /// Where the list with this count starts. A mark is dropped.
     #[inline(always)]
     pub(super) fn list_start(&mut self, count: u32) -> usize {
         // `MARKED` is more than any stack holds.
-        self.stack
-            .len()
-            .checked_sub(count as usize)
-            .unwrap_or_else(|| self.marks.pop().unwrap_or(0).min(self.stack.len()))
+        match self.stack.len().checked_sub(count as usize) {
+            Some(start) => start,
+            None => self.marks.pop().unwrap_or(0).min(self.stack.len()),
+        }
     }
 
     /// The same, but the mark stays.

@@ -1,20 +1,23 @@
 //! Instructions that read a sub's arguments: from the list stack, unless `@_` has become a real array.
 
-use super::Cursor;
 use super::{
     Run, lists,
     variables::{vivified, vivify_of},
 };
-use crate::{Array, Interp, Op, Res, Str, Value, arrays, frame::Frame, scope::Save};
+use crate::{Array, Interp, Op, Res, Str, Value, arrays, frame::Call, scope::Save};
 use prt_bytecode::{Insn, Missing, Vivify, flag};
 
-/// The value of argument `index`, if copying is all that reading it takes.
+/// Argument `index`, if there is one and `@_` is not a real array.
+#[inline(always)]
+fn stacked<'a>(ip: &mut Interp, index: usize) -> Option<&'a Value> {
+    let Call { next_arg, end_arg, args: None, .. } = **ip.frame() else { return None };
+    if index < (end_arg - next_arg) as usize { Some(ip.stacked(next_arg as usize + index)?.place()) } else { None }
+}
+
+/// Its value, if copying is all that reading it takes.
 #[inline(always)]
 fn plain<'a>(ip: &mut Interp, index: usize) -> Option<&'a Value> {
-    let &mut Frame { next_arg, end_arg, ref args, .. } = ip.frame();
-    let at = (next_arg as usize).saturating_add(index);
-    let is_stacked = at < end_arg as usize && args.is_none();
-    Some(ip.stacked(at).filter(|_| is_stacked)?.peek_place()).filter(|seen| seen.is_plain())
+    stacked(ip, index)?.plain()
 }
 
 /// `$_[index]`
@@ -38,35 +41,43 @@ pub(super) fn shift(ip: &mut Interp, insn: &Insn) -> Res<()> {
         let args = ip.args_array();
         arrays::edit(ip, &args, Op::Shift, 0..0)
     }
-    let value = plain(ip, 0).cloned().inspect(|_| ip.frame().next_arg += 1).map_or_else(|| in_general(ip), Ok)?;
+    let value = match plain(ip, 0) {
+        Some(first) => {
+            ip.frame().next_arg += 1;
+            first.clone()
+        }
+        None => in_general(ip)?,
+    };
     ip.write(insn.a, value)
 }
 
+/// The defined value that `ArgGet` reads, if that runs nothing.
 #[inline(always)]
-pub(super) fn get(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
-    #[inline(never)]
-    fn in_general(ip: &mut Interp, insn: &Insn) -> Res<Value> {
-        let (index, vivify) = (ip.fetch(insn.b)?, vivify_of(insn));
-        let value = ip.int(&index).and_then(|at| argument(ip, at))?;
-        if vivify == Vivify::No || !value.is_undef() {
-            return Ok(value);
-        }
-        let args = ip.args_array();
-        arrays::alias(ip, &args, &index, Missing::Create).and_then(|mut alias| vivified(ip, &alias.make_cell(), vivify))
-    }
-    let seen = ip.peek(insn.b).as_int().and_then(|index| plain(ip, index as usize));
-    let Some(seen) = seen.filter(|seen| !seen.is_undef()) else {
-        return in_general(ip, insn).and_then(|value| ip.assign(insn.a, value)).map(|()| Cursor::after(insn));
-    };
-    let (value, last) = super::elements::follow(ip, insn, seen);
-    ip.write(last.a, value.clone()).map(|()| Cursor::after(last))
+pub(super) fn seen<'a>(ip: &mut Interp, insn: &Insn) -> Option<&'a Value> {
+    let index = ip.slot(insn.b).value().peek_as(Value::as_int)?;
+    stacked(ip, index as usize)?.peek_as(Value::as_defined)
 }
 
-#[inline(always)]
+#[inline(never)]
+pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let (index, vivify) = (ip.fetch(insn.b)?, vivify_of(insn));
+    let mut value = ip.int(&index).and_then(|at| argument(ip, at))?;
+    if vivify != Vivify::No && value.is_undef() {
+        let args = ip.args_array();
+        let cell = arrays::alias(ip, &args, &index, Missing::Create)?.make_cell();
+        value = vivified(ip, &cell, vivify)?;
+    }
+    ip.assign(insn.a, value)
+}
+
+#[inline(never)]
 pub(super) fn unpack(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let registers = Run(ip.slot(insn.a), insn.b);
     for index in 0..insn.b as usize {
-        let value = plain(ip, index).cloned().map_or_else(|| argument(ip, index as i64), Ok)?;
+        let value = match plain(ip, index) {
+            Some(value) => value.clone(),
+            None => argument(ip, index as i64)?,
+        };
         registers.registers()[index] = value;
     }
     Ok(())
@@ -79,15 +90,16 @@ fn len(ip: &mut Interp) -> Res<usize> {
         let args = ip.args_array();
         arrays::len(ip, &args)
     }
-    match *ip.frame() {
-        Frame { args: None, next_arg, end_arg, .. } => Ok(end_arg.saturating_sub(next_arg) as usize),
+    match **ip.frame() {
+        Call { args: None, next_arg, end_arg, .. } => Ok(end_arg.saturating_sub(next_arg) as usize),
         _ => of_array(ip),
     }
 }
 
 #[inline(always)]
 pub(super) fn count(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    len(ip).and_then(|count| ip.write(insn.a, count.into()))
+    let count = len(ip)?;
+    ip.write(insn.a, (count as i64).into())
 }
 
 #[inline(never)]
@@ -133,11 +145,11 @@ pub(super) fn array(ip: &mut Interp, insn: &Insn) -> Res<()> {
     ip.write(insn.a, args.into_thing())
 }
 
-#[inline(always)]
+#[inline(never)]
 pub(super) fn check_arity(ip: &mut Interp, insn: &Insn) -> Res<()> {
     #[cold]
     fn refuse(ip: &mut Interp, insn: &Insn, count: usize) -> Res<()> {
-        let (name, [least, most]) = (ip.frame().code.name(), [insn.a, insn.b].map(|bound| bound as usize));
+        let (name, [least, most]) = (ip.frame().code().name(), [insn.a, insn.b].map(|bound| bound as usize));
         let (too, bound, at) = if count < least { ("few", least, "at least ") } else { ("many", most, "at most ") };
         let at = if least == most { "" } else { at };
         let mut message: Str = match (least..=most).contains(&count) {

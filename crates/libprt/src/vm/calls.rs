@@ -1,12 +1,12 @@
 //! Instructions that call, return, and make closures.
 
-use super::access::{is_constant, is_container, is_register, is_temporary};
+use super::access::{is_container, is_temporary};
 use crate::{
     Array, Code, Interp, Op, Res, Value, Want, arrays, call, die,
     frame::{self, Delivery, FrameKind, Request},
     group, load, methods, unit,
 };
-use prt_bytecode::{EvalBinding, Insn, MARKED, Opcode, flag};
+use prt_bytecode::{Class, EvalBinding, Insn, MARKED, Opcode, Operand, flag};
 
 /// Where the dispatch loop goes on after an instruction that may have changed frames. `None` ends the loop, with its
 /// result in `Interp::returned`.
@@ -37,19 +37,31 @@ fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
 
 /// Hands the result of the call that the cursor has just passed to its caller.
 #[inline(always)]
-fn deliver(ip: &mut Interp, request: Request, mut result: Value) -> Res<Flow> {
-    if request.delivery.contains(Delivery::PUSH) && !result.is_absent() {
-        ip.push(core::mem::replace(&mut result, Value::PUSHED));
+fn deliver(ip: &mut Interp, request: Request, result: Value) -> Res<Flow> {
+    let is_pushed = request.delivery.contains(Delivery::PUSH);
+    ip.returned.overwrite(if is_pushed && !result.is_absent() {
+        ip.stack.push(result);
+        Value::PUSHED
+    } else {
+        result
+    });
+    if ip.mailbox.has_mail() {
+        poll_holding_result(ip)?;
     }
-    ip.poll_if_needed()?;
     if request.delivery.contains(Delivery::TO_RUST) {
-        ip.returned = result;
         return Ok(None);
     }
+    let result = ip.returned.take();
     if request.want != Want::Void && !result.is_absent() {
         ip.write(ip.cursor.previous().a, result)?;
     }
     Ok(Some(ip.cursor))
+}
+
+#[cold]
+fn poll_holding_result(ip: &mut Interp) -> Res<()> {
+    let result = ip.returned.take();
+    ip.poll().map(|()| ip.returned = result)
 }
 
 #[inline(never)]
@@ -60,30 +72,32 @@ pub(super) fn deliver_now(ip: &mut Interp, request: Request, result: Value) -> R
 /// Runs a call whose callee is known and linked. Gives the cursor, which is the callee's unless it needs no frame.
 #[inline(always)]
 pub(super) fn start(ip: &mut Interp, insn: &Insn, callee: Callee, base: usize) -> Res<super::Cursor> {
-    let (request, Callee { code, linked, captures }) = (request_of(ip, insn), callee);
-    if let Some(getter) = &linked.getter
+    let Callee { code, ready } = callee;
+    if let Some(getter) = &ready.linked().getter
         && ip.height() == base + 1
-        && let Some(result) =
-            ip.stacked(base).and_then(|argument| getter.get(argument.peek_place(), ip.overloads_deref))
+        && let Some(argument) = ip.stacked(base)
+        && let Some(result) = getter.get(argument.place(), ip.overloads_deref)
     {
         let result = result.clone();
         ip.retire_from(base);
         ip.release(insn.b);
-        return hand_over(ip, request, result).map(|()| super::Cursor::after(insn));
+        hand_over(ip, insn, result)?;
+        return Ok(super::Cursor::after(insn));
     }
     let code = code.clone();
     ip.release(insn.b);
-    ip.enter(code, linked, captures, base, request);
-    Ok(ip.cursor)
+    let request = request_of(ip, insn);
+    Ok(ip.enter(code, ready, base, request))
 }
 
-/// Gives one plain value to the call that the cursor has just passed.
+/// Gives one plain value to the instruction that made a call.
 #[inline(always)]
-pub(super) fn hand_over(ip: &mut Interp, request: Request, result: Value) -> Res<()> {
+fn hand_over(ip: &mut Interp, call: &Insn, result: Value) -> Res<()> {
+    let request = request_of(ip, call);
     if request.delivery.contains(Delivery::PUSH) {
         ip.push(result);
     } else if request.want != Want::Void {
-        return ip.write(ip.cursor.previous().a, result);
+        return ip.write(call.a, result);
     }
     Ok(())
 }
@@ -91,28 +105,29 @@ pub(super) fn hand_over(ip: &mut Interp, request: Request, result: Value) -> Res
 /// The sub in `operand`, if finding it runs nothing.
 #[inline(always)]
 fn known_callee<'a>(ip: &Interp, operand: u32) -> Option<&'a Code> {
-    let callee = ip.peek(operand);
-    match callee.as_thing() {
-        Some(glob) => crate::Glob::slots(glob).code.view().as_ref(),
-        None => callee.as_code().filter(|code| is_plain_sub(ip, code)),
+    let callee = ip.slot(operand).value();
+    if let Some(glob) = callee.as_thing() {
+        return crate::Glob::slots(glob).code.view().as_ref();
     }
+    let code = callee.peek_as(Value::as_code)?;
+    if is_plain_sub(ip, code) { Some(code) } else { None }
 }
 
 /// A sub that is ready to run. It is borrowed under the rule of `Mutable::view`.
 pub(super) struct Callee<'a> {
     code: &'a Code,
-    linked: &'a crate::link::Linked,
-    captures: &'a [Value],
+    ready: frame::Ready,
 }
 
 /// The callee of a `Call` or a `CallMethod`, if finding and starting it runs nothing.
 #[inline(always)]
 pub(super) fn ready_callee<'a>(ip: &mut Interp, insn: &Insn, base: usize) -> Option<Callee<'a>> {
     let code = match insn.opcode {
-        Opcode::CallMethod => known_method(ip, insn, base),
-        _ => known_callee(ip, insn.b).filter(|_| insn.flags & flag::SHARE_ARGS == 0),
-    }?;
-    code.linked().map(|(linked, captures)| Callee { code, linked, captures })
+        Opcode::CallMethod => known_method(ip, insn, base)?,
+        _ if insn.flags & flag::SHARE_ARGS == 0 => known_callee(ip, insn.b)?,
+        _ => return None,
+    };
+    Some(Callee { code, ready: code.idle_frames().first()? })
 }
 
 #[inline(never)]
@@ -162,18 +177,18 @@ fn start_with(ip: &mut Interp, code: Code, base: usize, request: Request, args: 
 #[inline(always)]
 fn known_method<'a>(ip: &mut Interp, insn: &Insn, base: usize) -> Option<&'a Code> {
     let (invocant, cache) = (ip.stacked(base)?.peek_place(), method_cache(ip, insn));
-    let cached =
-        cache.filter(|cache| cache.is_current(ip.mailbox.generation())).and_then(|cache| match invocant.referent() {
-            Some(header) => cache.get(header.class()?),
-            None => cache.get_by_name(invocant),
-        });
-    cached.or_else(|| methods::known_method(ip, invocant, ip.peek(insn.b), cache))
+    if let Some(cache) = cache
+        && let Some(code) = cache.find(invocant, ip.mailbox.generation())
+    {
+        return Some(code);
+    }
+    methods::known_method(ip, invocant, ip.peek(insn.b), cache)
 }
 
 /// Only a method whose name is a constant has a cache.
 #[inline(always)]
 fn method_cache<'a>(ip: &mut Interp, insn: &Insn) -> Option<&'a methods::MethodCache> {
-    ip.frame().running().method_caches.get(usize::from(insn.x))
+    ip.frame().linked().method_caches.get(usize::from(insn.x))
 }
 
 #[cold]
@@ -220,16 +235,16 @@ fn check_assignable(ip: &mut Interp, results: usize, want: Want) -> Res<()> {
 /// `PeekCall` and `PeekMethod`.
 #[inline(never)]
 pub(super) fn peek(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let needs_aliases = match insn.opcode {
-        Opcode::PeekCall => known_callee(ip, insn.b).map_or(Value::TRUE, Code::argument_needs),
-        _ => known_method(ip, insn, ip.open_list_start(insn.c)).map_or(Value::TRUE, Code::argument_needs),
+    let callee = match insn.opcode {
+        Opcode::PeekCall => known_callee(ip, insn.b),
+        _ => known_method(ip, insn, ip.open_list_start(insn.c)),
     };
-    ip.write(insn.a, needs_aliases)
+    ip.write(insn.a, callee.map_or(Value::TRUE, Code::argument_needs))
 }
 
 #[inline(never)]
 pub(super) fn call_op(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (site, handler) = (ip.frame().running().op_sites.get(insn.b as usize), ip.ops.get(usize::from(insn.x)));
+    let (site, handler) = (ip.frame().linked().op_sites.get(insn.b as usize), ip.ops.get(usize::from(insn.x)));
     let (Some(&Some(handler)), Some(site), ..=2) = (handler, site, insn.flags) else {
         return call_op_in_general(ip, insn);
     };
@@ -243,25 +258,34 @@ pub(super) fn call_op(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn push_for_op(ip: &mut Interp, insn: &Insn) -> Res<super::Cursor> {
-    let mut cursor = super::Cursor::after(insn);
-    let (call, operands) = (cursor.fetch(), [insn.a, insn.b, insn.c].map(|operand| ip.peek(operand)));
-    let shortcut = ip.shortcuts.get(usize::from(call.x)).copied().flatten().filter(|_| call.opcode == Opcode::CallOp);
-    let result = match shortcut {
-        None if call.opcode == Opcode::CallOp && call.x == Op::Bless as u16 && insn.x == 2 => {
+    let call = super::Cursor::after(insn).fetch();
+    let Some(result) = by_shortcut(ip, insn, call) else {
+        super::lists::push_each(ip, insn)?;
+        return Ok(super::Cursor::after(insn));
+    };
+    ip.release_all(insn);
+    if call.flags != Want::Void as u8 {
+        ip.write(call.a, result)?;
+    }
+    Ok(super::Cursor::after(call))
+}
+
+/// The result of `call` on the operands of `push`, if the op has a shortcut that takes them.
+#[inline(always)]
+fn by_shortcut(ip: &Interp, push: &Insn, call: &Insn) -> Option<Value> {
+    let operands = [ip.peek(push.a), ip.peek(push.b), ip.peek(push.c)];
+    match ip.shortcuts.get(usize::from(call.x))? {
+        Some(shortcut) => shortcut(operands.get(..push.x.into())?),
+        None if call.x == Op::Bless as u16 && push.x == 2 => {
             crate::builtins::scalars::bless_simply(ip, operands[0], operands[1])
         }
-        _ => shortcut.and_then(|shortcut| shortcut(operands.get(..insn.x.into())?)),
-    };
-    let Some(result) = result else {
-        return super::lists::push_each(ip, insn, Interp::fetch).map(|()| super::Cursor::after(insn));
-    };
-    [insn.a, insn.b, insn.c].into_iter().for_each(|operand| ip.release(operand));
-    if call.flags == Want::Void as u8 { Ok(cursor) } else { ip.write(call.a, result).map(|()| cursor) }
+        None => None,
+    }
 }
 
 #[inline(never)]
 fn call_op_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (Some(op), Some(site)) = (Op::from_id(insn.x), ip.frame().running().op_sites.get(insn.b as usize)) else {
+    let (Some(op), Some(site)) = (Op::from_id(insn.x), ip.frame().linked().op_sites.get(insn.b as usize)) else {
         die!(ip, "The compiled code is damaged: no such op")
     };
     let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
@@ -275,11 +299,11 @@ pub(super) fn eval_string(ip: &mut Interp, insn: &Insn) -> Res<()> {
     if insn.flags & flag::BYTES != 0 && !source.downgrade() {
         die!(ip, "Wide character in evalbytes");
     }
-    let (operands, request) = (ip.operands, request_of(ip, insn));
+    let request = request_of(ip, insn);
     let frame = ip.frame();
-    let names = frame.running().chunk.eval_scopes.get(insn.c as usize).into_iter().flatten();
+    let names = frame.linked().chunk.eval_scopes.get(insn.c as usize).into_iter().flatten();
     let visible = names.map(|name| match name.binding {
-        EvalBinding::Operand(operand) => (name.clone(), shared_variable(frame, operands, operand).unwrap_or_default()),
+        EvalBinding::Operand(operand) => (name.clone(), shared_variable(frame, operand).unwrap_or_default()),
         EvalBinding::Our { .. } => (name.clone(), Value::UNDEF),
     });
     let visible = visible.map(|(name, variable)| (name, variable.upgrade().unwrap_or(variable))).collect();
@@ -289,8 +313,8 @@ pub(super) fn eval_string(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 /// The variable in `operand` as a closure holds it: a cell, an array, a hash, or a weak stand-in for one.
 #[inline]
-pub(crate) fn shared_variable(frame: &frame::Frame, operands: super::Operands, operand: u32) -> Option<Value> {
-    let slot = frame.checked_slot(operands, operand).filter(|_| !is_constant(operand))?;
+pub(crate) fn shared_variable(frame: &frame::Frame, operand: u32) -> Option<Value> {
+    let slot = frame.checked_slot(operand).filter(|_| Operand(operand).class() != Class::Constant)?;
     Some(if !slot.value().is_plain() || is_container(slot.value()) {
         slot.value().clone()
     } else {
@@ -300,34 +324,36 @@ pub(crate) fn shared_variable(frame: &frame::Frame, operands: super::Operands, o
 
 #[inline(never)]
 pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (operands, frame) = (ip.operands, &*ip.frame());
-    let variable = |operand| shared_variable(frame, operands, operand);
-    let Some(code) = frame.parts().and_then(|(_, unit, _)| unit::instantiate(unit, insn.b, variable)) else {
+    let frame = &*ip.frame();
+    let variable = |operand| shared_variable(frame, operand);
+    let Some(code) = frame.parts().and_then(|(_, unit)| unit::instantiate(unit, insn.b, variable)) else {
         die!(ip, "The compiled code is damaged: no such sub")
     };
 
     ip.write(insn.a, code.into_reference())
 }
 
-/// Ends the frame and gives its result, if that is plain and the frame has nothing to undo.
+/// Ends a frame that has nothing to undo, if its result is plain and goes to a register that owns nothing.
 #[inline(always)]
-pub(super) fn leave_quickly(ip: &mut Interp, insn: &Insn) -> Option<(Value, Request)> {
-    let (slot, &mut frame::Frame { request, base, .. }) = (ip.slot(insn.a), ip.frame());
-    if !ip.is_frame_tidy() || (insn.flags != 0 && request.want == Want::List) {
+pub(super) fn leave_to_register(ip: &mut Interp, insn: &Insn) -> Option<()> {
+    if !ip.frame().request.is_for_register() || !ip.is_frame_tidy() {
         return None;
     }
-    let result = match slot.value().is_plain() && is_register(insn.a) {
-        true => slot.edit().take(),
-        false => Some(slot.value().peek()).filter(|seen| seen.is_plain())?.clone(),
-    };
-    ip.pop_tidy_frame();
-    ip.retire_from(base as usize);
-    Some((result, request))
+    let call = ip.frame().caller_cursor.previous();
+    let (result, destination) = (ip.slot(insn.a).value().plain()?, ip.callers_slot(call.a).edit());
+    if destination.is_counted() {
+        return None;
+    }
+    destination.overwrite(result.clone());
+    let base = ip.pop_tidy_frame();
+    ip.retire_from(base);
+    Some(())
 }
 
 #[inline(never)]
 pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
-    if insn.flags != 0 && ip.frame().request.want == Want::List && is_temporary(insn.a) {
+    let request = ip.frame().request;
+    if insn.flags != 0 && request.want == Want::List && is_temporary(insn.a) {
         let results = ip.frame().end_arg as usize;
         // One result, which is usual, returns as a scalar does.
         if ip.height() != results + 1 {
@@ -337,7 +363,12 @@ pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
         *ip.slot(insn.a).edit() = ip.stack.pop().unwrap_or_default();
     }
     let result = ip.read(insn.a)?;
-    let request = frame::pop(ip, None)?;
+    if ip.is_frame_tidy() {
+        let base = ip.pop_tidy_frame();
+        ip.retire_from(base);
+    } else {
+        frame::pop(ip, None)?;
+    }
     deliver(ip, request, result)
 }
 

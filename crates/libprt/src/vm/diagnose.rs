@@ -4,9 +4,9 @@ use super::{
     access::{is_constant, is_temporary},
     scalars,
 };
-use crate::{Glob, Interp, Op, Sigil, Str, Value};
+use crate::{Glob, Interp, Op, Sigil, Str, Value, link::Linked};
 use alloc::vec::Vec;
-use prt_bytecode::{Chunk, Field, Insn, Opcode, flag};
+use prt_bytecode::{Field, Insn, Opcode, VariableName, flag};
 
 /// The running sub's instructions, and the position of the running one.
 fn running(ip: &Interp) -> Option<(&[Insn], usize)> {
@@ -59,7 +59,7 @@ pub(crate) fn running_op(ip: &Interp) -> &'static str {
 /// Finds the names of undefined operands, by looking back at the instructions that fetched them.
 struct Suspects<'a> {
     ip: &'a Interp,
-    chunk: &'a Chunk,
+    linked: &'a Linked,
     /// Each with whether it is an element that does not exist.
     names: Vec<(Str, bool)>,
     /// How many operands are not constants.
@@ -69,7 +69,7 @@ struct Suspects<'a> {
 impl Suspects<'_> {
     /// The instruction before `at` that wrote a temporary, and its position.
     fn producer(&self, operand: u32, at: usize) -> Option<(&Insn, usize)> {
-        let earlier = self.chunk.insns.get(..at).filter(|_| is_temporary(operand))?;
+        let earlier = self.linked.chunk.insns.get(..at).filter(|_| is_temporary(operand))?;
         let at = earlier.iter().rposition(|insn| insn.a == operand && insn.opcode.fields()[0] == Field::Out)?;
         Some((&earlier[at], at))
     }
@@ -82,7 +82,10 @@ impl Suspects<'_> {
             let name = if core::ptr::eq(glob.package(), self.ip.main) { glob.name().clone() } else { glob.full_name() };
             return Some((glob.slot(sigil)?.peek().clone(), name));
         }
-        let known = self.chunk.names.iter().rfind(|name| name.operand == operand && name.start as usize <= at)?;
+        let is_it = |name: &&VariableName| {
+            self.linked.layout.relocate(name.operand) == Some(operand) && name.start as usize <= at
+        };
+        let known = self.linked.chunk.names.iter().rfind(is_it)?;
         let name = known.name.strip_prefix(sigil.symbol())?;
         Some((self.ip.peek(operand).clone(), name.into()))
     }
@@ -145,7 +148,7 @@ pub(crate) fn undefined_operand(ip: &mut Interp) -> Str {
         Some((CallOp, _)) => at - insns[..at].iter().rev().take_while(gathers).count()..at,
         _ => at..at + 1,
     };
-    let mut suspects = Suspects { ip, chunk: &frame.linked().chunk, names: Vec::new(), candidates: 0 };
+    let mut suspects = Suspects { ip, linked: frame.linked(), names: Vec::new(), candidates: 0 };
     for (position, insn) in range.clone().zip(insns.get(range).unwrap_or_default()) {
         let used = match insn.opcode {
             Push | PushForOp | Operands => insn.x.into(),

@@ -22,7 +22,7 @@ fn is_hash(insn: &Insn) -> bool {
 pub(super) fn container(ip: &mut Interp, insn: &Insn, operand: u32) -> Res<Value> {
     if !is_hash(insn)
         && !is_temporary(operand)
-        && let Some(array) = plain_array(ip, ip.peek(operand))
+        && let Some(array) = plain_array(ip, ip.slot(operand).value())
     {
         return Ok(array.clone().into_thing());
     }
@@ -39,12 +39,25 @@ pub(super) fn locate(ip: &mut Interp, insn: &Insn, container: u32, key: u32) -> 
 /// The array that `value` is or refers to, if no class could have a say in reaching it.
 #[inline(always)]
 fn plain_array<'a>(ip: &Interp, value: &'a Value) -> Option<&'a Array> {
-    value.as_array().filter(|array| !ip.overloads_deref || !array.may_overload())
+    let array = value.peek_as(Value::as_array)?;
+    if ip.overloads_deref && may_overload(array) { None } else { Some(array) }
 }
 
 #[inline(always)]
 fn plain_hash<'a>(ip: &Interp, value: &'a Value) -> Option<&'a Hash> {
-    value.as_hash().filter(|hash| !ip.overloads_deref || !hash.may_overload())
+    let hash = value.peek_as(Value::as_hash)?;
+    if ip.overloads_deref && may_overload(hash) { None } else { Some(hash) }
+}
+
+#[inline(always)]
+fn may_overload(header: &Header) -> bool {
+    core::hint::cold_path();
+    header.may_overload()
+}
+
+#[inline(always)]
+fn index_in(ip: &Interp, operand: u32) -> Option<i64> {
+    ip.slot(operand).value().peek_as(Value::as_int)
 }
 
 /// The element of `hash` under the operand `key` of `insn`. Objects made alike have a constant key in the same place.
@@ -52,7 +65,7 @@ fn plain_hash<'a>(ip: &Interp, value: &'a Value) -> Option<&'a Hash> {
 fn entry_of<'a>(ip: &Interp, insn: &Insn, hash: &'a Hash, key: u32) -> Option<&'a mut Value> {
     if is_constant(key) {
         let hint = &ip.key_hints[core::ptr::from_ref(insn).addr() / size_of::<Insn>() % ip.key_hints.len()];
-        hash.table().get_hinted(Key::view(ip.slot(key).value())?, hint)
+        hash.table().get_hinted(ip.slot(key).value(), hint)
     } else {
         entry_by_value(hash, ip.peek(key))
     }
@@ -78,22 +91,28 @@ pub(super) fn existing<'a>(
     if is_hash {
         entry_of(ip, insn, plain_hash(ip, container)?, key)
     } else {
-        plain_array(ip, container)?.elements().at(ip.peek(key).as_int()?)
+        plain_array(ip, container)?.elements().at(index_in(ip, key)?)
     }
 }
 
 /// The element of an ordinary container, ready to be changed: a hash's is added if need be.
 #[inline(always)]
 fn changeable<'a>(ip: &Interp, insn: &Insn, is_hash: bool, container: u32, key: u32) -> Option<&'a mut Value> {
-    if is_hash {
-        let hash = plain_hash(ip, ip.peek(container)).filter(|hash| !hash.has(Flags::GUARDED))?;
-        is_constant(key).then(|| entry_of(ip, insn, hash, key)).flatten().or_else(|| added(hash, ip.peek(key)))
-    } else {
-        plain_array(ip, ip.peek(container))
-            .filter(|array| !array.has(Flags::GUARDED))?
-            .elements()
-            .at(ip.peek(key).as_int()?)
+    let container = ip.slot(container).value();
+    if !is_hash {
+        let array = plain_array(ip, container)?;
+        return if array.has(Flags::GUARDED) { None } else { array.elements().at(index_in(ip, key)?) };
     }
+    let hash = plain_hash(ip, container)?;
+    if hash.has(Flags::GUARDED) {
+        return None;
+    }
+    if is_constant(key)
+        && let Some(element) = entry_of(ip, insn, hash, key)
+    {
+        return Some(element);
+    }
+    added(hash, ip.peek(key))
 }
 
 #[inline(never)]
@@ -114,40 +133,35 @@ fn created<'a>(ip: &mut Interp, container: &'a Value, key: &Value) -> Res<Option
     }
 }
 
+/// The defined value that `ArrayGet` or `HashGet` reads, if finding it runs nothing.
 #[inline(always)]
-pub(super) fn get<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
-    let Some(value) = existing(ip, insn, HASH, ip.peek(insn.b), insn.c).and_then(defined) else {
-        return get_in_general(ip, insn).map(|()| Cursor::after(insn));
-    };
-    let (value, last) = follow(ip, insn, value);
-    let value = value.clone();
-    ip.release(insn.b);
-    if HASH {
-        ip.release(insn.c);
-    }
-    ip.write(last.a, value).map(|()| Cursor::after(last))
+pub(super) fn seen<'a, const HASH: bool>(ip: &Interp, insn: &Insn) -> Option<&'a Value> {
+    existing(ip, insn, HASH, ip.slot(insn.b).value(), insn.c)?.peek_as(Value::as_defined)
 }
 
+/// Ends `first`, an instruction that has seen `value`. That goes through the subscripts that are chained to it, as in
+/// `$x->[0]{key}`, for as long as each is there, so that the references on the way are never copied.
 #[inline(always)]
-fn defined(element: &mut Value) -> Option<&Value> {
-    Some(element.peek()).filter(|value| value.is_defined_and_plain())
-}
-
-/// Takes the result of `insn` through the subscripts that are chained to it, as in `$x->[0]{key}`, for as long as
-/// each is there, so that the references on the way are never copied. Gives the last instruction that it has done.
-#[inline(always)]
-pub(super) fn follow<'a>(ip: &Interp, mut insn: &'a Insn, mut value: &'a Value) -> (&'a Value, &'a Insn) {
-    while insn.flags & flag::CHAINED != 0 {
-        let next = Cursor::after(insn).fetch();
+pub(super) fn follow(ip: &mut Interp, first: &Insn, mut value: &Value) -> Res<Cursor> {
+    let mut last = first;
+    while last.flags & flag::CHAINED != 0 {
+        let next = Cursor::after(last).fetch();
         let element = match next.opcode {
             Opcode::ArrayGet => existing(ip, next, false, value, next.c),
             Opcode::HashGet => existing(ip, next, true, value, next.c),
-            _ => None,
+            _ => break,
         };
-        let Some(inner) = element.and_then(defined) else { break };
-        (insn, value) = (next, inner);
+        let Some(element) = element else { break };
+        let Some(inner) = element.peek_as(Value::as_defined) else { break };
+        (last, value) = (next, inner);
     }
-    (value, insn)
+    let value = value.clone();
+    if is_temporary(first.b | first.c) {
+        ip.release(first.b);
+        ip.release(first.c);
+    }
+    ip.write(last.a, value)?;
+    Ok(Cursor::after(last))
 }
 
 /// The element that `insn` reads, if the container has magic, or plainly has nothing defined there.
@@ -177,12 +191,13 @@ pub(super) fn fetch(ip: &mut Interp, container: &Value, key: &Value) -> Res<Valu
 }
 
 #[inline(never)]
-fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
+pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
     if vivify_of(insn) == Vivify::No
         && let Some(value) = quick_miss(ip, insn)
     {
         let value = value?;
-        [insn.b, insn.c].into_iter().for_each(|operand| ip.release(operand));
+        ip.release(insn.b);
+        ip.release(insn.c);
         return ip.write(insn.a, value);
     }
     let ((container, key), vivify) = (locate(ip, insn, insn.b, insn.c)?, vivify_of(insn));
@@ -225,23 +240,33 @@ pub(super) fn set(ip: &mut Interp, container: &Value, key: &Value, value: Value)
 }
 
 /// Applies `op=` to an element in place, if that needs no conversion.
-#[inline(never)]
+#[inline(always)]
 fn modify_simply(element: &mut Value, insn: &Insn, operand: &Value) -> Option<()> {
-    let op = scalars::operator(insn);
-    if op == BinaryOp::Concat {
-        return (!core::ptr::eq(element.peek(), operand) && concat::appendable(element)?.push_simple(operand))
-            .then_some(());
+    if insn.x == BinaryOp::Concat as u16 {
+        return append_simply(element, operand);
     }
-    let place = writable(element).filter(|_| insn.flags & flag::INTEGER == 0)?;
-    place.overwrite(operators::quick(op, place, operand)?);
+    let place = writable(element)?;
+    let result = match insn.x {
+        _ if insn.flags & flag::INTEGER != 0 => None,
+        x if x == BinaryOp::Add as u16 => operators::quick(BinaryOp::Add, place, operand),
+        x if x == BinaryOp::Subtract as u16 => operators::quick(BinaryOp::Subtract, place, operand),
+        _ => scalars::quick(insn, place, operand),
+    };
+    place.overwrite(result?);
     Some(())
 }
 
 #[inline(never)]
+fn append_simply(element: &mut Value, operand: &Value) -> Option<()> {
+    (!core::ptr::eq(element.peek(), operand) && concat::appendable(element)?.push_simple(operand)).then_some(())
+}
+
+#[inline(never)]
 pub(super) fn modify(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let element = changeable(ip, insn, is_hash(insn), insn.a, insn.b);
-    if element.and_then(|element| modify_simply(element, insn, ip.peek(insn.c))).is_some() {
-        [insn.a, insn.b, insn.c].into_iter().for_each(|operand| ip.release(operand));
+    if let Some(element) = changeable(ip, insn, is_hash(insn), insn.a, insn.b)
+        && modify_simply(element, insn, ip.peek(insn.c)).is_some()
+    {
+        ip.release_all(insn);
         return Ok(());
     }
     modify_in_general(ip, insn)
@@ -251,10 +276,12 @@ pub(super) fn modify(ip: &mut Interp, insn: &Insn) -> Res<()> {
 fn modify_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let ((container, key), operand) = (locate(ip, insn, insn.a, insn.b)?, ip.fetch(insn.c)?);
     let old = match created(ip, &container, &key)? {
-        Some(element) => match modify_simply(element, insn, &operand) {
-            Some(()) => return Ok(()),
-            None => ip.load(&element.clone())?,
-        },
+        Some(element) => {
+            if insn.x == BinaryOp::Concat as u16 && append_simply(element, &operand).is_some() {
+                return Ok(());
+            }
+            ip.load(&element.clone())?
+        }
         None => fetch(ip, &container, &key)?,
     };
     let new = operators::apply(ip, scalars::operator(insn), &old, &operand, insn.flags)?;
@@ -264,9 +291,11 @@ fn modify_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn increment(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let simple =
-        changeable(ip, insn, is_hash(insn), insn.b, insn.c).and_then(|element| scalars::step_integer(element, insn.x));
-    let old = match simple {
+    let stepped = match changeable(ip, insn, is_hash(insn), insn.b, insn.c) {
+        Some(element) => scalars::step_integer(element, insn.x),
+        None => None,
+    };
+    let old = match stepped {
         Some(old) => {
             ip.release(insn.b);
             ip.release(insn.c);
@@ -288,10 +317,25 @@ fn increment_in_general(ip: &mut Interp, insn: &Insn) -> Res<Value> {
     set(ip, &container, &key, new).map(|()| scalars::old_value(old, insn.x))
 }
 
+#[inline(always)]
+fn is_guarded(ip: &Interp, container: u32) -> bool {
+    ip.peek(container).header().is_none_or(|header| header.has(Flags::GUARDED))
+}
+
 #[inline(never)]
 pub(super) fn alias(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (container, key) = locate(ip, insn, insn.b, insn.c)?;
-    let alias = scope::alias_element(ip, &container, &key, Missing::from_id(insn.x))?;
+    let alias = match existing(ip, insn, is_hash(insn), ip.slot(insn.b).value(), insn.c) {
+        Some(element) if element.is_defined_and_plain() && !is_guarded(ip, insn.b) => {
+            let alias = element.make_cell().into_thing();
+            ip.release(insn.b);
+            ip.release(insn.c);
+            alias
+        }
+        _ => {
+            let (container, key) = locate(ip, insn, insn.b, insn.c)?;
+            scope::alias_element(ip, &container, &key, Missing::from_id(insn.x))?
+        }
+    };
     ip.write(insn.a, alias)
 }
 
@@ -304,11 +348,12 @@ pub(super) fn local(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn exists(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    if let Some(hash) = plain_hash(ip, ip.peek(insn.b)).filter(|hash| is_hash(insn) && !hash.has(Flags::MAGIC))
+    if let Some(hash) = plain_hash(ip, ip.slot(insn.b).value()).filter(|hash| is_hash(insn) && !hash.has(Flags::MAGIC))
         && let Some(key) = Key::view(ip.peek(insn.c))
     {
         let exists = hash.table().get(key).is_some();
-        [insn.b, insn.c].into_iter().for_each(|operand| ip.release(operand));
+        ip.release(insn.b);
+        ip.release(insn.c);
         return ip.write(insn.a, exists.into());
     }
     let (container, key) = locate(ip, insn, insn.b, insn.c)?;
@@ -336,14 +381,15 @@ pub(super) fn count(ip: &mut Interp, insn: &Insn) -> Res<()> {
             (_, hash) => hash.map_or(Ok(Value::UNDEF), |hash| hashes::size(ip, hash)),
         }
     }
-    let count = match plain_array(ip, ip.peek(insn.b)).filter(|array| !is_hash(insn) && !array.has(Flags::MAGIC)) {
-        Some(array) => {
-            let len = array.elements().len() as i64;
-            ip.release(insn.b);
-            len.into()
-        }
-        None => in_general(ip, insn)?,
-    };
+    let count =
+        match plain_array(ip, ip.slot(insn.b).value()).filter(|array| !is_hash(insn) && !array.has(Flags::MAGIC)) {
+            Some(array) => {
+                let len = array.elements().len() as i64;
+                ip.release(insn.b);
+                len.into()
+            }
+            None => in_general(ip, insn)?,
+        };
     ip.write(insn.a, count)
 }
 
@@ -364,7 +410,7 @@ impl ScalarMagic for LastIndex {
 #[inline(always)]
 fn array_in(ip: &mut Interp, operand: u32) -> Res<Array> {
     if !is_temporary(operand)
-        && let Some(array) = plain_array(ip, ip.peek(operand))
+        && let Some(array) = plain_array(ip, ip.slot(operand).value())
     {
         return Ok(array.clone());
     }
@@ -373,6 +419,14 @@ fn array_in(ip: &mut Interp, operand: u32) -> Res<Array> {
 
 #[inline(never)]
 pub(super) fn last_index(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    if let Some(array) = plain_array(ip, ip.slot(insn.b).value())
+        && !array.has(Flags::MAGIC)
+        && insn.flags & flag::LVALUE == 0
+    {
+        let last = array.elements().len() as i64 - 1;
+        ip.release(insn.b);
+        return ip.write(insn.a, last.into());
+    }
     let variable = LastIndex(array_in(ip, insn.b)?);
     let result =
         if insn.flags & flag::LVALUE != 0 { Scalar::magical(variable).into_thing() } else { variable.get(ip)? };
@@ -382,7 +436,7 @@ pub(super) fn last_index(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 pub(super) fn append(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let value = ip.read(insn.b)?;
-    if let Some(array) = plain_array(ip, ip.peek(insn.a)).filter(|array| !array.has(Flags::GUARDED)) {
+    if let Some(array) = plain_array(ip, ip.slot(insn.a).value()).filter(|array| !array.has(Flags::GUARDED)) {
         array.elements().push(value);
         ip.release(insn.a);
         return Ok(());

@@ -11,29 +11,15 @@ use core::mem;
 use prt_bytecode::{HashPart, Insn, MARKED, Missing, Opcode, SliceAction, flag};
 
 #[inline(always)]
-pub(super) fn push_each(ip: &mut Interp, insn: &Insn, take: impl Fn(&mut Interp, u32) -> Res<Value>) -> Res<()> {
+pub(super) fn push_each(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (mut operand, mut next, mut left) = (insn.a, insn.b, insn.x);
     loop {
-        let value = take(ip, operand)?;
+        let value = ip.read(operand)?;
         ip.push(value);
         if left <= 1 {
             return Ok(());
         }
         (operand, next, left) = (next, insn.c, left - 1);
-    }
-}
-
-#[inline(always)]
-pub(super) fn push_places(ip: &mut Interp, insn: &Insn) {
-    let first = ip.operand_place(insn.a);
-    ip.push(first);
-    if insn.x > 1 {
-        let second = ip.operand_place(insn.b);
-        ip.push(second);
-        if insn.x > 2 {
-            let third = ip.operand_place(insn.c);
-            ip.push(third);
-        }
     }
 }
 
@@ -60,7 +46,7 @@ pub(super) fn push_element(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let only_copies = ip.slot(insn.c).value().is_identical(&Value::FALSE);
     let (as_alias, missing) =
         (wants_aliases(ip, insn.c), if only_copies { Missing::Ignore } else { Missing::from_id(insn.x) });
-    let found = elements::existing(ip, insn, insn.flags & flag::HASH != 0, ip.peek(insn.a), insn.b)
+    let found = elements::existing(ip, insn, insn.flags & flag::HASH != 0, ip.slot(insn.a).value(), insn.b)
         .filter(|element| !element.is_undef());
     let item = match found {
         Some(element) => {

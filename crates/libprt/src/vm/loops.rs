@@ -53,8 +53,13 @@ pub(super) fn over_range(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(always)]
 fn next_integer(state: Slot) -> Option<i64> {
     let current = state.value().as_int()?;
-    let is_last = state.second().value().as_int().is_none_or(|last| current >= last);
-    state.edit().overwrite(if is_last { Value::UNDEF } else { (current + 1).into() });
+    match state.second().value().as_int() {
+        Some(last) if current < last => state.edit().set_int(current + 1),
+        _ => {
+            core::hint::cold_path();
+            state.edit().overwrite(Value::UNDEF)
+        }
+    }
     Some(current)
 }
 
@@ -67,21 +72,21 @@ fn position<'a>(state: Slot) -> Option<(&'a Array, usize, usize)> {
 
 #[inline(always)]
 fn advance(state: Slot, at: usize, limit: usize) {
-    state.second().edit().overwrite(((limit << 32 | at).wrapping_add(1) as i64).into());
+    state.second().edit().set_int((limit << 32 | at).wrapping_add(1) as i64);
 }
 
 /// Whether `element` is the loop variable's `cell`, and nothing else has come to alias it.
 #[inline(always)]
 fn is_only_borrowed(element: &Value, cell: &Scalar) -> bool {
-    element.as_cell().is_some_and(|holder| holder.is(cell)) && cell.is_disposable(2)
+    matches!(element.as_cell(), Some(holder) if holder.is(cell)) && cell.is_disposable(2)
 }
 
 /// Moves the loop variable's `cell` on to the next element, so that one cell serves for a whole array.
 #[inline(always)]
 fn slide(state: Slot, cell: &Scalar) -> Option<()> {
-    let (array, at, limit) = position(state).filter(|&(_, at, limit)| at < limit && !state.value().is_reference())?;
-    let [previous, element] = array.elements().as_mut_slice().get_mut(at.checked_sub(1)?..)?.first_chunk_mut()?;
-    if !element.is_plain() || !is_only_borrowed(previous, cell) {
+    let (array, (_, at, limit)): (&Array, _) = (state.value().as_thing()?, position(state)?);
+    let [previous, element] = array.elements().pair_ending_at(at)?;
+    if at >= limit || !element.is_plain() || !is_only_borrowed(previous, cell) {
         return None;
     }
     let finished = cell.content().replace(element.take());
@@ -130,7 +135,8 @@ pub(super) fn next(ip: &mut Interp, insn: &Insn) -> Res<bool> {
     let (state, variable) = (ip.slot(insn.a), ip.slot(insn.b));
     match next_integer(state) {
         Some(current) => *variable.edit() = current.into(),
-        None if variable.value().as_cell().and_then(|cell| slide(state, cell)).is_some() => {}
+        None if let Some(cell) = variable.value().as_cell()
+            && slide(state, cell).is_some() => {}
         None => return in_list(ip, state, variable),
     }
     Ok(true)
@@ -155,5 +161,5 @@ pub(super) fn next_global(ip: &mut Interp, insn: &Insn) -> Res<bool> {
         cell.content().edit().overwrite(current.into());
         return Ok(true);
     }
-    slide(state, cell).map_or_else(|| in_general(ip, insn), |()| Ok(true))
+    if slide(state, cell).is_some() { Ok(true) } else { in_general(ip, insn) }
 }

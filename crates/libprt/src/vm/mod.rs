@@ -15,37 +15,44 @@ mod scalars;
 mod unwind;
 mod variables;
 
-pub(crate) use access::{Cursor, Operands, Run, Slot};
+pub(crate) use access::{Cursor, Run, Slot};
 pub(crate) use calls::shared_variable;
 pub(crate) use diagnose::{running_op, undefined_operand};
 pub(crate) use lists::fill_from;
 
-use crate::{Interp, Res, Value, Want, error::Heights, frame::Delivery, operators};
+use crate::{Interp, Res, Value, Want, error::Heights, operators};
 
 use prt_bytecode::{BinaryOp, Opcode, flag};
 
 /// Runs from the interpreter's cursor until the frame above `floor` returns, or with `block`, until that block ends.
 #[inline]
-pub(crate) fn run(ip: &mut Interp, floor: Heights, block: Option<Cursor>) -> Res<Value> {
+pub(crate) fn run(ip: &mut Interp, floor: &Heights, block: Option<Cursor>) -> Res<Value> {
     loop {
         match dispatch(ip) {
             Ok(result) => return Ok(result),
-            Err(_) => unwind::recover(ip, floor, block)?,
+            Err(_) => unwind::recover(ip, *floor, block)?,
         }
     }
 }
 
-/// Both operands, if they hold integers directly: the first thing that arithmetic tries.
+/// Replaces one of the two with what it holds, if either is a cell.
 #[inline(always)]
-fn integers(ip: &Interp, left: u32, right: u32) -> Option<(i64, i64)> {
-    Some((ip.slot(left).value().as_int()?, ip.slot(right).value().as_int()?))
+fn look_through_cell(left: &mut &Value, right: &mut &Value) -> bool {
+    if let Some(cell) = left.as_cell() {
+        *left = cell.stored();
+    } else if let Some(cell) = right.as_cell() {
+        *right = cell.stored();
+    } else {
+        return false;
+    }
+    true
 }
 
 #[inline(never)]
 fn dispatch(ip: &mut Interp) -> Res<Value> {
     // Each instruction waits for this, so it stays in a machine register. The interpreter's copy is for slow paths.
     let mut cursor = ip.cursor;
-    loop {
+    'next: loop {
         let insn = cursor.fetch();
         ip.cursor = cursor;
 
@@ -63,31 +70,45 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 jump_if!(($holds) != (insn.flags & flag::UNLESS != 0), $distance)
             };
         }
+        // Each turn of these two loops but the last looks through a cell.
         macro_rules! arithmetic {
-            ($op:ident) => {
-                match integers(ip, insn.b, insn.c) {
-                    Some((a, b)) if let Some(result) = operators::on_small_integers(BinaryOp::$op, a, b) => {
-                        ip.write(insn.a, result)?
+            ($op:ident) => {{
+                let (mut left, mut right) = (ip.slot(insn.b).value(), ip.slot(insn.c).value());
+                let result = loop {
+                    if let Some(a) = left.as_int()
+                        && let Some(b) = right.as_int()
+                    {
+                        break operators::on_small_integers(BinaryOp::$op, a, b);
+                    } else if let Some(result) = operators::on_other_numbers(BinaryOp::$op, left, right) {
+                        break if insn.flags & flag::INTEGER == 0 { Some(result) } else { None };
+                    } else if !look_through_cell(&mut left, &mut right) {
+                        break None;
                     }
-                    _ if insn.flags & flag::INTEGER != 0 => scalars::binary(ip, insn)?,
-                    _ => match operators::quick(BinaryOp::$op, ip.peek(insn.b), ip.peek(insn.c)) {
-                        Some(result) => ip.write(insn.a, result)?,
-                        None => scalars::binary(ip, insn)?,
-                    },
+                };
+                match result {
+                    Some(result) => ip.write(insn.a, result)?,
+                    None => scalars::binary(ip, insn)?,
                 }
-            };
+            }};
         }
         macro_rules! compare {
-            ($op:ident) => {
-                match integers(ip, insn.a, insn.b) {
-                    Some((a, b)) => branch!(operators::holds(BinaryOp::$op, Some(a.cmp(&b))), insn.c),
-                    None if insn.flags & flag::INTEGER != 0 => branch!(scalars::compare(ip, insn)?, insn.c),
-                    None => match operators::quick_order(BinaryOp::$op, ip.peek(insn.a), ip.peek(insn.b)) {
-                        Some(order) => branch!(operators::holds(BinaryOp::$op, Some(order)), insn.c),
-                        None => branch!(scalars::compare(ip, insn)?, insn.c),
-                    },
-                }
-            };
+            ($op:ident) => {{
+                let (mut left, mut right) = (ip.slot(insn.a).value(), ip.slot(insn.b).value());
+                let holds = loop {
+                    if let Some(a) = left.as_int()
+                        && let Some(b) = right.as_int()
+                    {
+                        break operators::holds(BinaryOp::$op, Some(a.cmp(&b)));
+                    } else if let Some(order) = operators::float_order(left, right)
+                        && insn.flags & flag::INTEGER == 0
+                    {
+                        break operators::holds(BinaryOp::$op, Some(order));
+                    } else if !look_through_cell(&mut left, &mut right) {
+                        break scalars::compare(ip, insn)?;
+                    }
+                };
+                branch!(holds, insn.c)
+            }};
         }
         // For instructions that may enter or leave a frame.
         macro_rules! transfer {
@@ -99,177 +120,178 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             };
         }
 
-        match insn.opcode {
-            Opcode::Move => {
-                let value = ip.read(insn.b)?;
-                ip.write(insn.a, value)?;
+        // The instructions that read a value where it lies share their ending, which stands after the `match`.
+        let seen = 'read: {
+            macro_rules! read {
+                ($seen:expr, $in_general:path) => {
+                    match $seen {
+                        Some(seen) => break 'read seen,
+                        None => $in_general(ip, insn)?,
+                    }
+                };
             }
-            Opcode::Clear => {
-                Run(ip.slot(insn.a), insn.b).clear();
-                ip.poll_if_needed()?;
+            match insn.opcode {
+                Opcode::Move => {
+                    let value = ip.read(insn.b)?;
+                    ip.write(insn.a, value)?;
+                }
+                Opcode::Clear => {
+                    Run(ip.slot(insn.a), insn.b).clear();
+                    ip.poll_if_needed()?;
+                }
+                Opcode::Sweep if ip.temporaries.len() > ip.temporaries_floor => ip.sweep()?,
+                Opcode::Sweep => ip.poll_if_needed()?,
+                Opcode::Global => read!(variables::seen_global(ip, insn), variables::global_in_general),
+
+                Opcode::Add => arithmetic!(Add),
+                Opcode::Subtract => arithmetic!(Subtract),
+                Opcode::Multiply => arithmetic!(Multiply),
+                Opcode::Divide => arithmetic!(Divide),
+                Opcode::Modulo => arithmetic!(Modulo),
+                Opcode::BitAnd => arithmetic!(BitAnd),
+                Opcode::BitOr => arithmetic!(BitOr),
+                Opcode::BitXor => arithmetic!(BitXor),
+                Opcode::ShiftLeft => arithmetic!(ShiftLeft),
+                Opcode::ShiftRight => arithmetic!(ShiftRight),
+                Opcode::Binary => scalars::binary(ip, insn)?,
+                Opcode::Unary => scalars::unary(ip, insn)?,
+                Opcode::Function => scalars::function(ip, insn)?,
+                Opcode::Increment => {
+                    if scalars::step_integer(ip.slot(insn.a).edit(), insn.x).is_none() {
+                        scalars::increment(ip, insn.a, insn.x)?;
+                    }
+                }
+                Opcode::PostIncrement => scalars::post_increment(ip, insn)?,
+                Opcode::Concat => concat::concat(ip, insn, cursor.fetch_carriers(insn.b))?,
+
+                Opcode::Jump => jump_if!(true, insn.a),
+                Opcode::JumpIf => branch!(scalars::is_true(ip, insn.a)?, insn.b),
+                Opcode::JumpDefined => branch!(scalars::is_defined(ip, insn.a)?, insn.b),
+                Opcode::JumpWantList => branch!(ip.frame().request.want == Want::List, insn.a),
+                Opcode::JumpLt => compare!(Lt),
+                Opcode::JumpGt => compare!(Gt),
+                Opcode::JumpLe => compare!(Le),
+                Opcode::JumpGe => compare!(Ge),
+                Opcode::JumpEq => compare!(Eq),
+                Opcode::JumpNe => compare!(Ne),
+                Opcode::JumpCompare => match scalars::compare_short(ip, insn) {
+                    Some(holds) => branch!(holds, insn.c),
+                    None => branch!(scalars::compare(ip, insn)?, insn.c),
+                },
+                Opcode::Next => jump_if!(loops::next(ip, insn)?, insn.c),
+                Opcode::NextGlobal => jump_if!(loops::next_global(ip, insn)?, insn.c),
+
+                Opcode::ArrayGet => read!(elements::seen::<false>(ip, insn), elements::get_in_general),
+                Opcode::HashGet => read!(elements::seen::<true>(ip, insn), elements::get_in_general),
+                Opcode::ArrayStore => elements::store::<false>(ip, insn)?,
+                Opcode::HashStore => elements::store::<true>(ip, insn)?,
+                Opcode::ElementModify => elements::modify(ip, insn)?,
+                Opcode::ElementIncrement => elements::increment(ip, insn)?,
+                Opcode::Count => elements::count(ip, insn)?,
+
+                Opcode::Mark => ip.marks.push(ip.stack.len()),
+                Opcode::Push => lists::push_each(ip, insn)?,
+                Opcode::PushForOp => cursor = calls::push_for_op(ip, insn)?,
+                Opcode::PushPlace => ip.push_places(insn),
+
+                Opcode::PushForCall | Opcode::Call | Opcode::CallMethod => {
+                    let mut call = insn;
+                    if insn.opcode == Opcode::PushForCall {
+                        ip.push_places(insn);
+                        call = cursor.fetch();
+                        ip.cursor = cursor;
+                    }
+                    let base = ip.list_start(call.c);
+                    match calls::ready_callee(ip, call, base) {
+                        Some(callee) => cursor = calls::start(ip, call, callee, base)?,
+                        None => transfer!(calls::call_in_general(ip, call, base)?),
+                    }
+                }
+                Opcode::CallOp => calls::call_op(ip, insn)?,
+                Opcode::Return => match calls::leave_to_register(ip, insn) {
+                    Some(()) => {
+                        ip.poll_if_needed()?;
+                        cursor = ip.cursor;
+                    }
+                    None => transfer!(calls::leave(ip, insn)?),
+                },
+                Opcode::ReturnList => transfer!(calls::leave_with_list(ip, insn)?),
+                Opcode::TailCall => transfer!(calls::tail_call(ip, insn)?),
+                Opcode::EndBlock => return ip.read(insn.a),
+                Opcode::Closure => calls::closure(ip, insn)?,
+                Opcode::PeekCall | Opcode::PeekMethod => calls::peek(ip, insn)?,
+                Opcode::CheckLvalue => calls::check_lvalue(ip, insn)?,
+                Opcode::JumpAssigned => branch!(calls::is_assigned(ip), insn.a),
+                Opcode::EvalString => calls::eval_string(ip, insn)?,
+
+                Opcode::ArgShift => arguments::shift(ip, insn)?,
+                Opcode::ArgGet => read!(arguments::seen(ip, insn), arguments::get_in_general),
+                Opcode::ArgUnpack => arguments::unpack(ip, insn)?,
+                Opcode::ArgCount => arguments::count(ip, insn)?,
+                Opcode::PushArgs => arguments::push(ip, insn)?,
+                Opcode::ArgArray => arguments::array(ip, insn)?,
+                Opcode::CheckArity => arguments::check_arity(ip, insn)?,
+
+                Opcode::Alias => variables::alias(ip, insn),
+                Opcode::NewVariable => variables::new_variable(ip, insn),
+                Opcode::Adopt => variables::adopt(ip, insn),
+                Opcode::GlobalStore => variables::global_store(ip, insn)?,
+                Opcode::GlobalSlot => variables::global_slot(ip, insn)?,
+                Opcode::Deref => variables::deref(ip, insn)?,
+                Opcode::Reference => variables::reference(ip, insn)?,
+                Opcode::References => variables::references(ip)?,
+                Opcode::GlobThing => variables::glob_thing(ip, insn)?,
+                Opcode::GlobStore => variables::glob_store(ip, insn)?,
+                Opcode::Undefine => variables::undefine(ip, insn)?,
+                Opcode::NewHandle => variables::new_handle(ip, insn)?,
+                Opcode::Capture => variables::capture(ip, insn)?,
+                Opcode::Local => variables::local(ip, insn)?,
+                Opcode::LocalLoop => variables::local_loop(ip, insn)?,
+
+                Opcode::ElementAlias => elements::alias(ip, insn)?,
+                Opcode::LocalElement => elements::local(ip, insn)?,
+                Opcode::Exists => elements::exists(ip, insn)?,
+                Opcode::Delete => elements::delete(ip, insn)?,
+                Opcode::LastIndex => elements::last_index(ip, insn)?,
+                Opcode::Append => elements::append(ip, insn)?,
+                Opcode::Shift | Opcode::Pop => elements::remove_end(ip, insn)?,
+
+                Opcode::PushEither => lists::push_either(ip, insn)?,
+                Opcode::PushElement => lists::push_element(ip, insn)?,
+                Opcode::PushArray | Opcode::PushHash => lists::push_container(ip, insn)?,
+                Opcode::PushRange => lists::push_range(ip, insn)?,
+                Opcode::PushBlock => {
+                    let start = ip.cursor.jumped(insn.a).index_in(ip.frame().linked());
+                    ip.push(start.into());
+                }
+                Opcode::Slice => lists::slice(ip, insn)?,
+                Opcode::ListSlice => lists::list_slice(ip)?,
+                Opcode::Repeat => lists::repeat(ip, insn)?,
+                Opcode::Settle => ip.settle(ip.open_list_start(insn.a))?,
+                Opcode::Cells => lists::make_cells(ip, ip.open_list_start(insn.a)),
+                Opcode::Unmark => drop(ip.marks.pop()),
+                Opcode::LastOfList | Opcode::EndList => lists::end(ip, insn)?,
+                Opcode::Unpack => lists::unpack(ip, insn)?,
+                Opcode::Fill => lists::fill(ip, insn)?,
+                Opcode::StoreSlice => lists::store_slice(ip, insn)?,
+                Opcode::AssignList => lists::assign(ip, insn)?,
+                Opcode::AnonArray => lists::anonymous_array(ip, insn)?,
+                Opcode::AnonHash => lists::anonymous_hash(ip, insn)?,
+
+                Opcode::LoopArray => loops::over_array(ip, insn)?,
+                Opcode::LoopList => loops::over_list(ip, insn),
+                Opcode::LoopRange => loops::over_range(ip, insn)?,
+                Opcode::LoopExit => return Err(unwind::exit_loop(ip, insn)?),
+
+                Opcode::EnterScope => unwind::enter_scope(ip, insn)?,
+                Opcode::LeaveScope => unwind::leave_scope(ip, insn)?,
+                Opcode::SaveRegisters | Opcode::Defer => unwind::save(ip, insn),
+                Opcode::EnterTry => unwind::enter_try(ip, insn)?,
+                Opcode::LeaveTry => unwind::leave_try(ip, insn)?,
+                Opcode::Operands => {}
             }
-            Opcode::Sweep if ip.temporaries.len() > ip.temporaries_floor => ip.sweep()?,
-            Opcode::Sweep => ip.poll_if_needed()?,
-            Opcode::Global => cursor = variables::global(ip, insn)?,
-
-            Opcode::Add => arithmetic!(Add),
-            Opcode::Subtract => arithmetic!(Subtract),
-            Opcode::Multiply => arithmetic!(Multiply),
-            Opcode::Divide => arithmetic!(Divide),
-            Opcode::Modulo => arithmetic!(Modulo),
-            Opcode::BitAnd => arithmetic!(BitAnd),
-            Opcode::BitOr => arithmetic!(BitOr),
-            Opcode::BitXor => arithmetic!(BitXor),
-            Opcode::ShiftLeft => arithmetic!(ShiftLeft),
-            Opcode::ShiftRight => arithmetic!(ShiftRight),
-            Opcode::Binary => match integers(ip, insn.b, insn.c).filter(|_| insn.x == BinaryOp::Compare as u16) {
-                Some((a, b)) => ip.write(insn.a, (a.cmp(&b) as i64).into())?,
-                None => scalars::binary(ip, insn)?,
-            },
-            Opcode::Unary => scalars::unary(ip, insn)?,
-            Opcode::Function => scalars::function(ip, insn)?,
-            Opcode::Increment => {
-                if scalars::step_integer(ip.slot(insn.a).edit(), insn.x).is_none() {
-                    scalars::increment(ip, insn.a, insn.x)?;
-                }
-            }
-            Opcode::PostIncrement => scalars::post_increment(ip, insn)?,
-            Opcode::Concat => concat::concat(ip, insn, cursor.fetch_carriers(insn.b))?,
-
-            Opcode::Jump => jump_if!(true, insn.a),
-            Opcode::JumpIf => branch!(scalars::is_true(ip, insn.a)?, insn.b),
-            Opcode::JumpDefined => branch!(scalars::is_defined(ip, insn.a)?, insn.b),
-            Opcode::JumpWantList => branch!(ip.frame().request.want == Want::List, insn.a),
-            Opcode::JumpLt => compare!(Lt),
-            Opcode::JumpGt => compare!(Gt),
-            Opcode::JumpLe => compare!(Le),
-            Opcode::JumpGe => compare!(Ge),
-            Opcode::JumpEq => compare!(Eq),
-            Opcode::JumpNe => compare!(Ne),
-            Opcode::JumpCompare => match scalars::compare_short(ip, insn) {
-                Some(holds) => branch!(holds, insn.c),
-                None => branch!(scalars::compare(ip, insn)?, insn.c),
-            },
-            Opcode::Next => jump_if!(loops::next(ip, insn)?, insn.c),
-            Opcode::NextGlobal => jump_if!(loops::next_global(ip, insn)?, insn.c),
-
-            Opcode::ArrayGet => cursor = elements::get::<false>(ip, insn)?,
-            Opcode::HashGet => cursor = elements::get::<true>(ip, insn)?,
-            Opcode::ArrayStore => elements::store::<false>(ip, insn)?,
-            Opcode::HashStore => elements::store::<true>(ip, insn)?,
-            Opcode::ElementModify => elements::modify(ip, insn)?,
-            Opcode::ElementIncrement => elements::increment(ip, insn)?,
-            Opcode::Count => elements::count(ip, insn)?,
-
-            Opcode::Mark => ip.marks.push(ip.stack.len()),
-            Opcode::Push => lists::push_each(ip, insn, Interp::read)?,
-            Opcode::PushForOp => cursor = calls::push_for_op(ip, insn)?,
-            Opcode::PushPlace => lists::push_places(ip, insn),
-
-            Opcode::PushForCall | Opcode::Call | Opcode::CallMethod => {
-                let mut call = insn;
-                if insn.opcode == Opcode::PushForCall {
-                    lists::push_places(ip, insn);
-                    call = cursor.fetch();
-                    ip.cursor = cursor;
-                }
-                let base = ip.list_start(call.c);
-                match calls::ready_callee(ip, call, base) {
-                    Some(callee) => cursor = calls::start(ip, call, callee, base)?,
-                    None => transfer!(calls::call_in_general(ip, call, base)?),
-                }
-            }
-            Opcode::CallOp => calls::call_op(ip, insn)?,
-            Opcode::Return => match calls::leave_quickly(ip, insn) {
-                None => transfer!(calls::leave(ip, insn)?),
-                Some((result, request)) if ip.mailbox.has_mail() => transfer!(calls::deliver_now(ip, request, result)?),
-                Some((result, request)) if request.delivery.contains(Delivery::TO_RUST) => {
-                    return Ok(if request.delivery.contains(Delivery::PUSH) {
-                        ip.push(result);
-                        Value::PUSHED
-                    } else {
-                        result
-                    });
-                }
-                Some((result, request)) => {
-                    cursor = ip.cursor;
-                    calls::hand_over(ip, request, result)?;
-                }
-            },
-            Opcode::ReturnList => transfer!(calls::leave_with_list(ip, insn)?),
-            Opcode::TailCall => transfer!(calls::tail_call(ip, insn)?),
-            Opcode::EndBlock => return ip.read(insn.a),
-            Opcode::Closure => calls::closure(ip, insn)?,
-            Opcode::PeekCall | Opcode::PeekMethod => calls::peek(ip, insn)?,
-            Opcode::CheckLvalue => calls::check_lvalue(ip, insn)?,
-            Opcode::JumpAssigned => branch!(calls::is_assigned(ip), insn.a),
-            Opcode::EvalString => calls::eval_string(ip, insn)?,
-
-            Opcode::ArgShift => arguments::shift(ip, insn)?,
-            Opcode::ArgGet => cursor = arguments::get(ip, insn)?,
-            Opcode::ArgUnpack => arguments::unpack(ip, insn)?,
-            Opcode::ArgCount => arguments::count(ip, insn)?,
-            Opcode::PushArgs => arguments::push(ip, insn)?,
-            Opcode::ArgArray => arguments::array(ip, insn)?,
-            Opcode::CheckArity => arguments::check_arity(ip, insn)?,
-
-            Opcode::Alias => variables::alias(ip, insn),
-            Opcode::NewVariable => variables::new_variable(ip, insn),
-            Opcode::Adopt => variables::adopt(ip, insn),
-            Opcode::GlobalStore => variables::global_store(ip, insn)?,
-            Opcode::GlobalSlot => variables::global_slot(ip, insn)?,
-            Opcode::Deref => variables::deref(ip, insn)?,
-            Opcode::Reference => variables::reference(ip, insn)?,
-            Opcode::References => variables::references(ip)?,
-            Opcode::GlobThing => variables::glob_thing(ip, insn)?,
-            Opcode::GlobStore => variables::glob_store(ip, insn)?,
-            Opcode::Undefine => variables::undefine(ip, insn)?,
-            Opcode::NewHandle => variables::new_handle(ip, insn)?,
-            Opcode::Capture => variables::capture(ip, insn)?,
-            Opcode::Local => variables::local(ip, insn)?,
-            Opcode::LocalLoop => variables::local_loop(ip, insn)?,
-
-            Opcode::ElementAlias => elements::alias(ip, insn)?,
-            Opcode::LocalElement => elements::local(ip, insn)?,
-            Opcode::Exists => elements::exists(ip, insn)?,
-            Opcode::Delete => elements::delete(ip, insn)?,
-            Opcode::LastIndex => elements::last_index(ip, insn)?,
-            Opcode::Append => elements::append(ip, insn)?,
-            Opcode::Shift | Opcode::Pop => elements::remove_end(ip, insn)?,
-
-            Opcode::PushEither => lists::push_either(ip, insn)?,
-            Opcode::PushElement => lists::push_element(ip, insn)?,
-            Opcode::PushArray | Opcode::PushHash => lists::push_container(ip, insn)?,
-            Opcode::PushRange => lists::push_range(ip, insn)?,
-            Opcode::PushBlock => {
-                let start = ip.cursor.jumped(insn.a).index_in(ip.frame().linked());
-                ip.push(start.into());
-            }
-            Opcode::Slice => lists::slice(ip, insn)?,
-            Opcode::ListSlice => lists::list_slice(ip)?,
-            Opcode::Repeat => lists::repeat(ip, insn)?,
-            Opcode::Settle => ip.settle(ip.open_list_start(insn.a))?,
-            Opcode::Cells => lists::make_cells(ip, ip.open_list_start(insn.a)),
-            Opcode::Unmark => drop(ip.marks.pop()),
-            Opcode::LastOfList | Opcode::EndList => lists::end(ip, insn)?,
-            Opcode::Unpack => lists::unpack(ip, insn)?,
-            Opcode::Fill => lists::fill(ip, insn)?,
-            Opcode::StoreSlice => lists::store_slice(ip, insn)?,
-            Opcode::AssignList => lists::assign(ip, insn)?,
-            Opcode::AnonArray => lists::anonymous_array(ip, insn)?,
-            Opcode::AnonHash => lists::anonymous_hash(ip, insn)?,
-
-            Opcode::LoopArray => loops::over_array(ip, insn)?,
-            Opcode::LoopList => loops::over_list(ip, insn),
-            Opcode::LoopRange => loops::over_range(ip, insn)?,
-            Opcode::LoopExit => return Err(unwind::exit_loop(ip, insn)?),
-
-            Opcode::EnterScope => unwind::enter_scope(ip, insn)?,
-            Opcode::LeaveScope => unwind::leave_scope(ip, insn)?,
-            Opcode::SaveRegisters | Opcode::Defer => unwind::save(ip, insn),
-            Opcode::EnterTry => unwind::enter_try(ip, insn)?,
-            Opcode::LeaveTry => unwind::leave_try(ip, insn)?,
-            Opcode::Operands => {}
-        }
+            continue 'next;
+        };
+        cursor = elements::follow(ip, insn, seen)?;
     }
 }

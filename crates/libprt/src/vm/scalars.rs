@@ -75,19 +75,41 @@ fn numify(ip: &mut Interp, insn: &Insn, operand: u32) {
     }
 }
 
+/// `operators::quick` for the instruction's operator, out of line.
+#[inline(never)]
+pub(super) fn quick(insn: &Insn, left: &Value, right: &Value) -> Option<Value> {
+    operators::quick(operator(insn), left, right)
+}
+
+/// The result of an operator that has no instruction of its own on two integers, if it is a comparison or is under `use integer`.
+#[inline(always)]
+fn on_integers(insn: &Insn, a: i64, b: i64) -> Option<Value> {
+    use BinaryOp::*;
+    match operator(insn) {
+        Compare => Some((a.cmp(&b) as i64).into()),
+        op @ (Lt | Gt | Le | Ge | Eq | Ne) => Some(operators::holds(op, Some(a.cmp(&b))).into()),
+        op if insn.flags & flag::INTEGER != 0 => Some(operators::wrapping(op, a, b)?.into()),
+        _ => None,
+    }
+}
+
 #[inline(never)]
 pub(super) fn binary(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    if insn.flags & flag::INTEGER != 0
-        && let Some((a, b)) = ip.peek(insn.b).as_int().zip(ip.peek(insn.c).as_int())
-        && let Some(result) = operators::wrapping(operator(insn), a, b)
-    {
-        return ip.write(insn.a, result.into());
-    }
-    if insn.flags & flag::INTEGER == 0
-        && let Some(result) = operators::on_unsigned(operator(insn), ip.peek(insn.b), ip.peek(insn.c))
-    {
-        return ip.write(insn.a, result.into());
-    }
+    let (left, right) = (ip.peek(insn.b), ip.peek(insn.c));
+    let result = match (left.as_int(), right.as_int()) {
+        (Some(a), Some(b)) if let Some(result) = on_integers(insn, a, b) => result,
+        _ if insn.flags & flag::INTEGER == 0
+            && let Some(result) = operators::on_unsigned(operator(insn), left, right) =>
+        {
+            result.into()
+        }
+        _ => return binary_in_general(ip, insn),
+    };
+    ip.write(insn.a, result)
+}
+
+#[inline(never)]
+fn binary_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let result = match (simple_order(ip, insn, insn.b, insn.c), operator(insn)) {
         (Some(order), BinaryOp::Compare | BinaryOp::StrCompare) => (order as i64).into(),
         (Some(order), op) => operators::holds(op, Some(order)).into(),
@@ -109,7 +131,7 @@ pub(super) fn compare(ip: &mut Interp, insn: &Insn) -> Res<bool> {
 pub(super) fn compare_short(ip: &Interp, insn: &Insn) -> Option<bool> {
     let (left, right, is_eq) = (ip.slot(insn.a).value(), ip.slot(insn.b).value(), insn.x == BinaryOp::StrEq as u16);
     let applies = (is_eq || insn.x == BinaryOp::StrNe as u16) && left.is_short_bytes() && right.is_short_bytes();
-    applies.then(|| left.is_identical(right) == is_eq)
+    if applies { Some(left.is_identical(right) == is_eq) } else { None }
 }
 
 #[inline(always)]
@@ -126,14 +148,21 @@ pub(super) fn is_true(ip: &mut Interp, operand: u32) -> Res<bool> {
         ip.retire(value);
         truth
     }
-    ip.slot(operand).value().as_word().map_or_else(|| in_general(ip, operand), |word| Ok(word != 0))
+    match ip.slot(operand).value().as_word() {
+        Some(word) => Ok(word != 0),
+        None => in_general(ip, operand),
+    }
 }
 
 #[inline(always)]
 pub(super) fn is_defined(ip: &mut Interp, operand: u32) -> Res<bool> {
+    #[inline(never)]
+    fn in_general(ip: &mut Interp, operand: u32) -> Res<bool> {
+        ip.read(operand).map(|value| !value.is_undef())
+    }
     let value = ip.slot(operand).value();
     if value.is_counted() && (is_temporary(operand) || !value.is_plain()) {
-        return ip.fetch(operand).map(|value| !value.is_undef());
+        return in_general(ip, operand);
     }
     Ok(!value.is_undef())
 }
@@ -177,8 +206,12 @@ pub(super) fn function(ip: &mut Interp, insn: &Insn) -> Res<()> {
 /// Adds `step`, which is 1 or -1, to a variable that holds an integer or undef, and gives the old value.
 #[inline(always)]
 pub(super) fn step_integer(variable: &mut Value, step: u16) -> Option<i64> {
-    let place = writable(variable)?;
-    let old = place.as_int().or_else(|| (step == 1 && place.is_undef()).then_some(0))?;
+    let place = if variable.as_int().is_some() { variable } else { writable(variable)? };
+    let old = match place.as_int() {
+        Some(old) => old,
+        None if step == 1 && place.is_undef() => 0,
+        None => return None,
+    };
     place.overwrite(old.checked_add((step as i16).into())?.into());
     Some(old)
 }

@@ -4,9 +4,10 @@ use super::{Cursor, Run};
 use crate::{
     Interp, Res, Str, Unwind, Value, Warning, die,
     error::{self, Heights, Pending},
-    frame::FrameKind,
+    frame::{Delivery, FrameKind},
     scope::{Save, pack_heights, unpack_heights},
 };
+use alloc::{string::String, vec::Vec};
 use core::mem;
 use prt_bytecode::{Class, Insn, LoopJump, MARKED, Opcode, Operand, flag};
 
@@ -83,37 +84,34 @@ pub(super) fn jump_far(ip: &mut Interp, jump: Option<LoopJump>, label: &Value) -
     if is_goto && label.as_ref().is_none_or(Str::is_empty) {
         die!(ip, "goto must have label");
     }
-    let mut cursor = ip.cursor;
-    for depth in (1..=ip.frames.len()).rev() {
-        let frame = &ip.frames[depth - 1];
+    let is_named =
+        |labels: &[String]| label.as_ref().is_none_or(|label| labels.iter().any(|own| *own == label.to_text()));
+    let (mut cursor, mut exited, mut found) = (ip.cursor, Vec::new(), None);
+    for frame in ip.frames.iter() {
         let at = cursor.index_in(frame.linked()).saturating_sub(1) as u32;
-        let is_named = |labels: &[alloc::string::String]| {
-            label.as_ref().is_none_or(|label| labels.iter().any(|own| *own == label.to_text()))
-        };
-        let mut loops = frame.linked().chunk.loops.iter();
-        if let Some(index) = loops.position(|candidate| {
+        found = frame.linked().chunk.loops.iter().position(|candidate| {
             (candidate.start..candidate.end).contains(&at)
                 && candidate.is_for_goto == is_goto
                 && is_named(&candidate.labels)
-        }) {
-            return Ok(ip.unwind_for(Pending::Loop { frames: depth, index, jump }));
-        }
-        cursor = frame.caller_cursor;
-        let place = match frame.request.kind {
+        });
+        exited.push(match frame.request.kind {
+            _ if found.is_some() => break,
             // Rust called this sub, as `sort`, a tie or a hook does, and no jump may pass that.
-            FrameKind::Sub if frame.request.delivery.contains(crate::frame::Delivery::TO_RUST) => break,
+            FrameKind::Sub if frame.request.delivery.contains(Delivery::TO_RUST) => break,
             FrameKind::Sub | FrameKind::SubSharingArgs => "subroutine",
             FrameKind::Eval => "eval",
             FrameKind::File | FrameKind::Program => break,
-        };
-        if !is_goto {
-            ip.warn(Warning::Exiting, format_args!("Exiting {place} via {word}"))?;
-        }
+        });
+        cursor = frame.caller_cursor;
     }
-    match label {
-        Some(label) if is_goto => die!(ip, "Can't find label {label}"),
-        Some(label) => die!(ip, "Label not found for \"{word} {label}\""),
-        None => die!(ip, "Can't \"{word}\" outside a loop block"),
+    for place in exited.iter().filter(|_| !is_goto) {
+        ip.warn(Warning::Exiting, format_args!("Exiting {place} via {word}"))?;
+    }
+    match (found, label) {
+        (Some(index), _) => Ok(ip.unwind_for(Pending::Loop { frames: ip.frames.len() - exited.len(), index, jump })),
+        (_, Some(label)) if is_goto => die!(ip, "Can't find label {label}"),
+        (_, Some(label)) => die!(ip, "Label not found for \"{word} {label}\""),
+        _ => die!(ip, "Can't \"{word}\" outside a loop block"),
     }
 }
 
@@ -142,8 +140,8 @@ pub(super) fn recover(ip: &mut Interp, floor: Heights, block: Option<Cursor>) ->
 
 /// Whether the loop lies within the block that this dispatch loop is running.
 fn is_inside(ip: &Interp, frames: usize, index: usize, block: Option<Cursor>) -> bool {
-    let linked = ip.frames[frames - 1].linked();
-    block.is_some_and(|block| linked.chunk.loops[index].start as usize >= block.index_in(linked))
+    let linked = ip.frames.at_depth(frames).map(|frame| frame.linked());
+    block.zip(linked).is_some_and(|(block, linked)| linked.chunk.loops[index].start as usize >= block.index_in(linked))
 }
 
 fn resume_after_try(ip: &mut Interp) -> Res<()> {
@@ -168,18 +166,17 @@ fn resume_after_try(ip: &mut Interp) -> Res<()> {
 }
 
 fn resume_loop(ip: &mut Interp, frames: usize, index: usize, jump: LoopJump) -> Res<()> {
-    let target = &ip.frames[frames - 1].running().chunk.loops[index];
-    match error::unwind_to(ip, error::heights_of_loop(ip, frames, target)) {
+    let Some(frame) = ip.frames.at_depth(frames) else { die!(ip, "Can't find the loop to resume") };
+    let target = &frame.linked().chunk.loops[index];
+    match error::unwind_to(ip, error::heights_of_loop(ip, frame, frames, target)) {
         Pending::Loop { .. } => {}
         other => return Err(ip.unwind_for(other)),
     }
-    let (operands, frame) = (ip.operands, ip.frame());
+    let frame = ip.frame();
     for register in (target.variables.0..target.variables.1.min(Operand::LIMIT)).rev() {
-        frame
-            .checked_slot(operands, Operand::new(Class::Variable, register).0)
-            .inspect(|slot| *slot.edit() = Value::UNDEF);
+        frame.checked_slot(Operand::new(Class::Variable, register).0).inspect(|slot| *slot.edit() = Value::UNDEF);
     }
-    let Some(cursor) = Cursor::at(frame.linked(), target.targets[jump as usize] as usize) else {
+    let Some(cursor) = Cursor::at(&frame.linked().chunk, target.targets[jump as usize] as usize) else {
         die!(ip, "The compiled code is damaged: a loop lies outside it")
     };
     ip.poll_if_needed()?;

@@ -1,6 +1,5 @@
 //! Instructions that find, make, alias or refer to whole variables.
 
-use super::Cursor;
 use super::access::{is_constant, is_temporary};
 use crate::{Flags, Glob, Interp, Res, Scalar, Sigil, Value, arrays, deref, die, hashes, scope, value::Slots};
 use prt_bytecode::{Insn, MARKED, Vivify, flag};
@@ -66,19 +65,23 @@ pub(super) fn glob_in<'a>(ip: &mut Interp, operand: u32) -> Res<&'a Glob> {
     fn missing(ip: &mut Interp) -> crate::Unwind {
         ip.die(format_args!("Not a GLOB reference"))
     }
-    ip.slot(operand).value().as_thing().ok_or_else(|| missing(ip))
+    match ip.slot(operand).value().as_thing() {
+        Some(glob) => Ok(glob),
+        None => Err(missing(ip)),
+    }
 }
 
+/// The defined value that `Global` reads, if that runs nothing.
 #[inline(always)]
-pub(super) fn global(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
-    let cell = glob_in(ip, insn.b)?.slots().scalar.view();
-    if !cell.stored().is_defined_and_plain() {
-        return vivified(ip, &cell.clone(), vivify_of(insn))
-            .and_then(|value| ip.assign(insn.a, value))
-            .map(|()| Cursor::after(insn));
-    }
-    let (value, last) = super::elements::follow(ip, insn, cell.stored());
-    ip.write(last.a, value.clone()).map(|()| Cursor::after(last))
+pub(super) fn seen_global<'a>(ip: &Interp, insn: &Insn) -> Option<&'a Value> {
+    Glob::slots(ip.slot(insn.b).value().as_thing()?).scalar.view().stored().as_defined()
+}
+
+#[inline(never)]
+pub(super) fn global_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    let cell = glob_in(ip, insn.b)?.scalar();
+    let value = vivified(ip, &cell, vivify_of(insn))?;
+    ip.assign(insn.a, value)
 }
 
 #[inline(never)]
@@ -137,8 +140,7 @@ pub(super) fn new_variable(ip: &mut Interp, insn: &Insn) {
 
 #[inline(never)]
 pub(super) fn adopt(ip: &mut Interp, insn: &Insn) {
-    let waiting =
-        ip.frame().parts().and_then(|(_, unit, _)| Some(unit.statics.edit().get_mut(insn.b as usize)?.take()));
+    let waiting = ip.frame().parts().and_then(|(_, unit)| Some(unit.statics.edit().get_mut(insn.b as usize)?.take()));
     if let Some(variable) = waiting.filter(|variable| !variable.is_undef()) {
         *ip.slot(insn.a).edit() = variable;
     }
@@ -198,7 +200,7 @@ pub(super) fn undefine(ip: &mut Interp, insn: &Insn) -> Res<()> {
     } else if let Some(glob) = thing.as_glob() {
         glob.replace_slots(Slots::empty());
     } else if let Some(code) = thing.as_code() {
-        if ip.frames.iter().any(|frame| frame.code.is(code)) {
+        if ip.frames.iter().any(|frame| frame.code().is(code)) {
             die!(ip, "Can't undef active subroutine");
         }
         code.undefine();

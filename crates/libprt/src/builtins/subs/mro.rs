@@ -4,7 +4,7 @@ use super::{
     arguments::{argument, check_usage, split_package, text},
     universal,
 };
-use crate::{Args, Class, Code, Interp, NativeSub, Res, Value, class, die, symbols};
+use crate::{Args, Class, Code, Interp, NativeSub, Res, Str, Value, class, die, symbols};
 use alloc::vec::Vec;
 use core::ptr;
 
@@ -88,8 +88,8 @@ fn descendants(ip: &mut Interp, args: Args) -> Res<Value> {
 
 /// The method that follows the running one in the invocant's C3 order.
 fn find_next(ip: &mut Interp, args: Args, must_exist: bool) -> Res<Option<Code>> {
-    let mut names = ip.frames.iter().rev().map(|frame| frame.code.name());
-    let running = names.find(|name| !name.is_empty() && !name.bytes().ends_with(b"__ANON__")).unwrap_or_default();
+    let is_named = |name: &Str| !name.is_empty() && !name.bytes().ends_with(b"__ANON__");
+    let running = ip.frames.iter().map(|frame| frame.code().name()).find(is_named).unwrap_or_default();
     let Some((package, method)) = split_package(&running) else {
         die!(ip, "next::method/next::can/maybe::next::method must be used in method context")
     };
