@@ -16,6 +16,7 @@ pub struct Class {
     mailbox: &'static Mailbox,
     cached_at: Cell<u64>,
     stash: Mutable<Option<Hash>>,
+    stash_cached_at: Cell<u64>,
     ancestry: Mutable<Option<Rc<[&'static Class]>>>,
     /// Maps a name to its sub, or to undef.
     methods: Hash,
@@ -44,6 +45,7 @@ impl Class {
             mailbox,
             cached_at,
             stash,
+            stash_cached_at: Cell::new(0),
             ancestry,
             methods,
             hints,
@@ -103,7 +105,9 @@ impl Class {
     #[cold]
     fn forget(&self) {
         self.cached_at.set(self.mailbox.generation());
-        self.stash.set(None);
+        if self.stash_cached_at.replace(self.mailbox.stash_generation()) != self.mailbox.stash_generation() {
+            self.stash.set(None);
+        }
         self.ancestry.set(None);
         self.fallback.set(None);
         self.operators.set(Vec::new());

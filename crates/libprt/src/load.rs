@@ -53,7 +53,8 @@ fn note_loading(ip: &mut Interp, name: &Str, path: &Str) -> Res<()> {
 }
 
 pub(crate) fn require(ip: &mut Interp, name: &Str) -> Res<Value> {
-    let (loaded, key) = (ip.glob("INC").hash(), name.as_value());
+    let glob = crate::symbols::member(ip, ip.main, "INC".into(), true);
+    let (loaded, key) = (glob.map(|glob| glob.hash()).unwrap_or_default(), name.as_value());
     if crate::Key::view(key).and_then(|key| loaded.table().get(key)).is_some_and(|path| path.is_defined_and_plain()) {
         return Ok(Value::TRUE);
     }

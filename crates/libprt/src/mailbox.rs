@@ -17,6 +17,8 @@ pub struct Mailbox {
     dying: Mutable<Vec<Value>>,
     /// Counts the changes that could alter what a method call resolves to.
     generation: Cell<u64>,
+    /// Counts those among them that could also alter which stash a package has.
+    stash_generation: Cell<u64>,
     /// How many calls of `DESTROY` are under way, one inside the other.
     depth: Cell<u32>,
 }
@@ -50,8 +52,18 @@ impl Mailbox {
         self.generation.get()
     }
 
+    pub(crate) fn stash_generation(&self) -> u64 {
+        self.stash_generation.get()
+    }
+
     pub fn invalidate_methods(&self) {
-        self.generation.set(self.generation.get() + 1);
+        self.stash_generation.update(|generation| generation + 1);
+        self.invalidate_subs();
+    }
+
+    /// [`Self::invalidate_methods`], for a change that leaves every stash where it is.
+    pub(crate) fn invalidate_subs(&self) {
+        self.generation.update(|generation| generation + 1);
     }
 }
 

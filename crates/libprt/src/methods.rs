@@ -84,7 +84,7 @@ pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache:
     let invocant = ip.load(place.place())?;
     let own_class = class_of(ip, &invocant, base, &name)?;
     let text = name.to_text();
-    let (class, method, is_super) = match text.rsplit_once("::") {
+    let (class, method, is_super) = match prt_bytecode::name::split(&text) {
         None => (own_class, name.clone(), false),
         Some(("SUPER", method)) => (ip.context().package, method.into(), true),
         Some((package, method)) => {
@@ -112,8 +112,8 @@ pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache:
     }
     if let Some(stub) = found {
         let stub_name = stub.name();
-        let owner =
-            stub_name.to_text().rsplit_once("::").map_or(class, |(package, _)| class::named(ip, &package.into()));
+        let owner = prt_bytecode::name::split(&stub_name.to_text())
+            .map_or(class, |(package, _)| class::named(ip, &package.into()));
         return Ok(autoloader(ip, owner, &method)?.unwrap_or(stub));
     }
 

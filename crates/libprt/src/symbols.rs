@@ -25,9 +25,8 @@ pub(crate) fn find_glob(ip: &mut Interp, name: &str) -> Option<Glob> {
 /// The glob of a full name. In `Foo::Bar::`, the glob `Bar::` of `Foo` is meant.
 pub(crate) fn lookup(ip: &mut Interp, name: &str, create: bool) -> Option<Glob> {
     let name = if name == "main:::" { ":" } else { name };
-    let stem = name.strip_suffix("::").unwrap_or(name).as_bytes();
-    let (package, leaf) = match stem.windows(2).rposition(|pair| pair == b"::") {
-        Some(at) => (class::named(ip, &name[..at].into()), &name[at + 2..]),
+    let (package, leaf) = match prt_bytecode::name::split(name.strip_suffix("::").unwrap_or(name)) {
+        Some((package, _)) => (class::named(ip, &package.into()), &name[package.len() + 2..]),
         None => (ip.main, if name == "::" { "main::" } else { name }),
     };
     if ip.is_stack_exhausted() {
@@ -44,7 +43,7 @@ pub(crate) fn lookup_here(ip: &mut Interp, name: &str, create: bool) -> Option<G
     if name.len() > 2 && name.contains('\'') {
         return lookup(ip, &name.replace('\'', "::"), create);
     }
-    if is_global || name.contains("::") {
+    if is_global || prt_bytecode::name::split(name).is_some() {
         return lookup(ip, name, create);
     }
     let package = ip.context().package;
@@ -54,10 +53,11 @@ pub(crate) fn lookup_here(ip: &mut Interp, name: &str, create: bool) -> Option<G
 /// The glob called `name` in `package`. A plain reference that a module stored there becomes a glob now.
 pub(crate) fn member(ip: &mut Interp, package: &'static Class, name: Str, create: bool) -> Option<Glob> {
     let (stash, key) = (class::stash(ip, package, create)?, name.clone().into());
-    let stored = stash.stored(&key).map(|stored| stored.peek().clone());
-    if let Some(glob) = stored.as_ref().and_then(Value::as_thing) {
+    let stored = stash.table().get(&key).map(|stored| stored.peek());
+    if let Some(glob) = stored.and_then(Value::as_thing) {
         return Some(Glob::clone(glob));
     }
+    let stored = stored.cloned();
     let is_core = package.name().bytes() == b"CORE";
     if stored.is_none() && !create && !is_core {
         return None;

@@ -11,7 +11,8 @@ macro_rules! categories {
 
         /// One string, since a table of names would need a relocation for each.
         const NAMES: &str = concat!($($name, " "),*);
-        const PARENTS: &[Warning] = &[$(Warning::$parent),*];
+        const NAME_LENGTHS: &[u8] = &[$($name.len() as u8),*];
+const PARENTS: &[Warning] = &[$(Warning::$parent),*];
         const ON_BY_DEFAULT: u128 = 0 $($(| categories!(@bit $category $on_by_default))?)*;
     };
     (@bit $category:ident default) => { 1 << Warning::$category as u32 };
@@ -60,7 +61,10 @@ const RETIRED: &str = "alpha_assertions bitwise signatures postderef goto_constr
 /// The bits of the category called `name` and of those within it. Packages registered as categories follow ours.
 pub(crate) fn category_mask(ip: &mut Interp, name: &Str) -> Option<u128> {
     let text = name.to_text();
-    match NAMES.split_ascii_whitespace().position(|known| known == text) {
+    let mut rest = NAMES.as_bytes();
+    let is_next =
+        |&len: &u8| rest.split_off(..=usize::from(len)).is_some_and(|known| known[..len.into()] == *name.bytes());
+    match NAME_LENGTHS.iter().position(is_next) {
         Some(0) => Some(u128::MAX),
         Some(id) => {
             let members = PARENTS.iter().enumerate().filter(|&(_, &parent)| parent as usize == id);

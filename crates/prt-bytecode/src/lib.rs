@@ -13,6 +13,7 @@ mod group;
 mod hints;
 pub mod image;
 mod insn;
+pub mod name;
 mod op;
 pub mod pmc;
 mod unit;

@@ -44,12 +44,17 @@ pub fn only_copies(drafts: &[Draft]) -> bool {
             opcode => matches!(opcode, ArgArray | TailCall | EvalString),
         };
         let loops_back = || {
-            insn.args
-                .iter()
-                .any(|arg| matches!(arg, Arg::Label(label) if labels[..labels_before_reads].contains(label)))
+            labels_before_reads > 0
+                && insn
+                    .args
+                    .iter()
+                    .any(|arg| matches!(arg, Arg::Label(label) if labels[..labels_before_reads].contains(label)))
         };
         if escapes || (has_changed && (reads || loops_back())) {
             return false;
+        }
+        if has_changed {
+            continue;
         }
         if reads {
             labels_before_reads = labels.len();
@@ -89,7 +94,7 @@ impl Function<'_> {
         let (invocant, mut numbers) = (self.declare(&head.invocant), Vec::new());
         emit!(self, ArgShift, invocant);
         head.fields.iter().for_each(|&(_, number)| prt_bytecode::utf8::encode(number.into(), &mut numbers));
-        let (class, name) = (self.text(&head.class), self.text(name.rsplit("::").next().unwrap_or(name)));
+        let (class, name) = (self.text(&head.class), self.text(prt_bytecode::name::leaf(name)));
         let numbers = self.constant(&Constant::Str(Text { bytes: numbers, utf8: true }));
         let mark = self.next_temp;
         if !head.fields.is_empty() {

@@ -199,7 +199,7 @@ impl Function<'_> {
 fn handle_name(sink: &dyn crate::Sink, variable: &Expr) -> String {
     match bare(variable) {
         Expr::Lexical(variable) | Expr::Declare(variable) => format!("${}", variable.name),
-        Expr::Global(_, glob) => format!("${}", sink.glob_name(*glob).rsplit("::").next().unwrap_or_default()),
+        Expr::Global(_, glob) => format!("${}", prt_bytecode::name::leaf(sink.glob_name(*glob))),
         Expr::Local(inner) => handle_name(sink, inner),
         Expr::Element { container, .. } => {
             let brackets = if sigil_of(container) == Some(Sigil::Hash) { "{...}" } else { "[...]" };

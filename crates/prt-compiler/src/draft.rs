@@ -75,16 +75,16 @@ pub struct DraftInsn {
 }
 
 impl DraftInsn {
+    #[inline(always)]
     pub fn new(opcode: Opcode, flags: u8, x: u16, given: &[Arg]) -> Self {
-        let mut args = [Arg::Number(0); 3];
-        args[..given.len()].copy_from_slice(given);
+        let first = given.first().copied().unwrap_or(Arg::Number(0));
         // An operand that goes unused must still be valid, so it repeats the first.
-        for (at, field) in opcode.fields().into_iter().enumerate().skip(given.len()) {
-            if matches!(field, Field::In | Field::Out) {
-                args[at] = args[0];
-            }
-        }
-        Self { opcode, flags, x, args }
+        let arg = |at: usize| match given.get(at) {
+            Some(&arg) => arg,
+            None if matches!(opcode.fields()[at], Field::In | Field::Out) => first,
+            None => Arg::Number(0),
+        };
+        Self { opcode, flags, x, args: [first, arg(1), arg(2)] }
     }
 }
 
@@ -179,15 +179,16 @@ pub fn resolve(
             }
         }
     }
-    let encode = |(at, insn): (usize, DraftInsn)| {
-        let [a, b, c] = insn.args.map(|arg| match arg {
+    let encode = |(at, insn): (usize, &DraftInsn)| {
+        let field = |arg| match arg {
             Arg::Loc(loc) => loc.encode(layout.variables),
             Arg::Label(label) => positions[label.0 as usize].wrapping_sub(at as u32 + 1),
             Arg::Number(number) => number,
-        });
+        };
+        let [a, b, c] = [field(insn.args[0]), field(insn.args[1]), field(insn.args[2])];
         Insn { opcode: insn.opcode, flags: insn.flags, x: insn.x, a, b, c }
     };
-    chunk.insns = insns.into_iter().enumerate().map(encode).collect();
+    chunk.insns = insns.iter().enumerate().map(encode).collect();
     positions
 }
 

@@ -23,8 +23,9 @@ pub fn flatten<'e>(items: impl IntoIterator<Item = &'e Expr>) -> Vec<&'e Expr> {
             _ => all.push(item),
         }
     }
-    let mut all = Vec::new();
-    items.into_iter().for_each(|item| gather(item, &mut all));
+    let items = items.into_iter();
+    let mut all = Vec::with_capacity(items.size_hint().0);
+    items.for_each(|item| gather(item, &mut all));
     all
 }
 

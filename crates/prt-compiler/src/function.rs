@@ -10,10 +10,11 @@ use crate::{
     statements::ReturnTarget,
 };
 use alloc::{boxed::Box, string::String, vec::Vec};
+use core::hash::BuildHasher;
 use hashbrown::HashMap;
 use prt_bytecode::{
     Body, Capture, CaptureSource, Chunk, Constant, Group, HintBits, Loop, Opcode, PoolEntry, Sigil, SubDef, SubFlags,
-    Text, flag,
+    flag,
 };
 use prt_syntax::tree::{Expr, GlobId, Site, Statement, StatementKind, Sub, Var};
 
@@ -28,12 +29,9 @@ macro_rules! emit {
 }
 pub(crate) use emit;
 
+/// The kind of a constant, and its bits or the hash of its text.
 #[derive(PartialEq, Eq, Hash)]
-enum PoolKey {
-    Text(Text),
-    /// A discriminant and the bits of anything small.
-    Word(u8, u64),
-}
+struct PoolKey(u8, u64);
 
 /// A variable that lives in the closure, not in a frame.
 pub struct Captured {
@@ -79,6 +77,8 @@ pub struct Function<'a> {
     pub nesting: Nesting,
     /// The statement so far may have left temporary objects behind.
     pub needs_sweep: bool,
+    /// Some instruction may choose between numbers and strings by its operands.
+    has_bitwise: bool,
     pub error: Option<Error>,
 }
 
@@ -108,9 +108,9 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
         depth: sub.depth,
         is_lvalue,
         site: sub.site,
-        drafts: Vec::new(),
+        drafts: Vec::with_capacity(16 + 16 * sub.body.statements.len()),
         chunk: Chunk::default(),
-        pool: HashMap::new(),
+        pool: HashMap::with_capacity(14),
         labels: 0,
         next_temp: 0,
         layout: Layout { variables: 0, temps: 0 },
@@ -131,6 +131,7 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
         is_in_sort: false,
         nesting: Nesting::default(),
         needs_sweep: false,
+        has_bitwise: false,
         error: None,
     };
     function.set_site(sub.site);
@@ -193,7 +194,9 @@ fn stored_site(site: Site) -> prt_bytecode::Site {
 
 impl Function<'_> {
     fn finish(mut self) -> Chunk {
-        crate::numify::mark(&mut self.drafts, &self.chunk.constants);
+        if self.has_bitwise {
+            crate::numify::mark(&mut self.drafts, &self.chunk.constants);
+        }
         let layout = self.layout;
         let positions = draft::resolve(self.drafts, &self.scopes, layout, self.labels, &mut self.chunk);
         let position = |label: Label| positions[label.0 as usize];
@@ -241,9 +244,11 @@ impl Function<'_> {
         emit!(self, Closure, out, index);
     }
 
+    #[inline(always)]
     pub fn emit(&mut self, opcode: Opcode, flags: u8, x: u16, args: &[Arg]) {
         use Opcode::*;
         self.needs_sweep |= matches!(opcode, Call | CallMethod | EvalString | Shift | Pop | Delete);
+        self.has_bitwise |= matches!(opcode, BitAnd | BitOr | BitXor | Unary);
         self.drafts.push(Draft::Insn(DraftInsn::new(opcode, flags, x, args)));
     }
 
@@ -290,24 +295,34 @@ impl Function<'_> {
 
     pub fn constant(&mut self, constant: &Constant) -> Loc {
         let key = match *constant {
-            Constant::Undef => PoolKey::Word(0, 0),
-            Constant::Bool(truth) => PoolKey::Word(1, truth.into()),
-            Constant::Int(number) => PoolKey::Word(2, number as u64),
-            Constant::Uint(number) => PoolKey::Word(3, number),
-            Constant::Float(number) => PoolKey::Word(4, number.to_bits()),
-            Constant::VString { .. } => PoolKey::Word(5, self.chunk.constants.len() as u64),
-            Constant::Str(ref text) => PoolKey::Text(text.clone()),
+            Constant::Undef => PoolKey(0, 0),
+            Constant::Bool(truth) => PoolKey(1, truth.into()),
+            Constant::Int(number) => PoolKey(2, number as u64),
+            Constant::Uint(number) => PoolKey(3, number),
+            Constant::Float(number) => PoolKey(4, number.to_bits()),
+            Constant::VString { .. } => PoolKey(5, self.chunk.constants.len() as u64),
+            Constant::Str(ref text) => {
+                let key = PoolKey(8 + u8::from(text.utf8), self.pool.hasher().hash_one(&text.bytes));
+                let loc = self.pooled(key, || PoolEntry::Literal(constant.clone()));
+                if let Loc::Constant(index) = loc
+                    && matches!(&self.chunk.constants[index as usize], PoolEntry::Literal(known) if known == constant)
+                {
+                    return loc;
+                }
+                // Another text has the same hash.
+                PoolKey(5, self.chunk.constants.len() as u64)
+            }
         };
         self.pooled(key, || PoolEntry::Literal(constant.clone()))
     }
 
     pub fn glob(&mut self, glob: GlobId) -> Loc {
-        self.pooled(PoolKey::Word(6, glob.0.into()), || PoolEntry::Glob(glob.0))
+        self.pooled(PoolKey(6, glob.0.into()), || PoolEntry::Glob(glob.0))
     }
 
     pub fn constant_sub(&mut self, glob: GlobId) -> Loc {
         let (next, pooled) = (self.constant_subs.len() as u32, self.chunk.constants.len());
-        let loc = self.pooled(PoolKey::Word(7, glob.0.into()), || PoolEntry::ConstantSub(next));
+        let loc = self.pooled(PoolKey(7, glob.0.into()), || PoolEntry::ConstantSub(next));
         self.constant_subs.extend((self.chunk.constants.len() > pooled).then_some(glob.0));
         loc
     }

@@ -30,18 +30,22 @@ struct Destination {
 
 /// Adds the labels inside the statement's blocks. That of a loop is there for `next` and `last`.
 fn inner_names(statement: &StatementKind, names: &mut Vec<String>) {
-    let blocks: Vec<&Block> = match statement {
-        StatementKind::If { branches, otherwise } => {
-            branches.iter().map(|branch| &branch.body).chain(otherwise).collect()
+    let mut search = |block: &Block| {
+        for statement in &block.statements {
+            if !statement.labels.is_empty()
+                && !matches!(statement.kind, StatementKind::While { .. } | StatementKind::Foreach { .. })
+            {
+                names.extend(statement.labels.iter().cloned());
+            }
+            inner_names(&statement.kind, names);
         }
-        StatementKind::Block { body, .. } => alloc::vec![body],
-        _ => return,
     };
-    for statement in blocks.into_iter().flat_map(|block| &block.statements) {
-        if !matches!(statement.kind, StatementKind::While { .. } | StatementKind::Foreach { .. }) {
-            names.extend(statement.labels.iter().cloned());
+    match statement {
+        StatementKind::If { branches, otherwise } => {
+            branches.iter().map(|branch| &branch.body).chain(otherwise).for_each(search)
         }
-        inner_names(&statement.kind, names);
+        StatementKind::Block { body, .. } => search(body),
+        _ => {}
     }
 }
 
@@ -100,6 +104,9 @@ impl Function<'_> {
     pub fn open_inner_labels(&mut self, block: &Block) {
         let mut names = Vec::new();
         block.statements.iter().for_each(|statement| inner_names(&statement.kind, &mut names));
+        if names.is_empty() {
+            return;
+        }
         let labels: Vec<_> = names.into_iter().map(|name| (name, self.label())).collect();
         if let Some(scope) = self.open_scopes.last_mut() {
             scope.labels.extend(labels.iter().cloned());
@@ -127,7 +134,11 @@ impl Function<'_> {
         let statements = block.statements.iter();
         let named =
             statements.filter(|it| !matches!(it.kind, StatementKind::While { .. } | StatementKind::Foreach { .. }));
-        self.open_scopes.last_mut()?.far_labels = named.flat_map(|statement| statement.labels.clone()).collect();
+        let scope = self.open_scopes.last_mut()?;
+        scope.far_labels.clear();
+        if !scope.labels.is_empty() {
+            scope.far_labels.extend(named.flat_map(|statement| statement.labels.clone()));
+        }
         if self.nesting.lists > 0 || self.open_scopes.iter().all(|scope| scope.far_labels.is_empty()) {
             return None;
         }

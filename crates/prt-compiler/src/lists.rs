@@ -7,7 +7,6 @@ use crate::{
     expr::Cx,
     function::{Function, emit},
 };
-use alloc::vec::Vec;
 use prt_bytecode::{BinaryOp, HashPart, MARKED, Missing, Op, Opcode, Sigil, SliceAction, flag};
 use prt_syntax::tree::Expr;
 
@@ -132,19 +131,16 @@ impl Function<'_> {
 
     /// Pushes up to three scalars with each instruction.
     pub fn push_items(&mut self, items: &[&Expr], mode: Mode) {
-        let (mark, mut batch) = (self.next_temp, Vec::<Arg>::new());
+        let (mark, mut batch, mut len) = (self.next_temp, [Arg::Number(0); 3], 0);
         let opcode = if mode == Mode::Values { Opcode::Push } else { Opcode::PushPlace };
         for (at, item) in items.iter().enumerate() {
-            let operand = self.operand_for(item, mode);
-            batch.extend(operand.map(Arg::from));
-            if operand.is_none() {
-                self.push(item, mode);
+            match self.operand_for(item, mode) {
+                Some(operand) => (batch[len], len) = (operand.into(), len + 1),
+                None => self.push(item, mode),
             }
-            if !batch.is_empty()
-                && (batch.len() == 3 || items.get(at + 1).is_none_or(|next| !self.is_operand(next, mode)))
-            {
-                self.emit(opcode, 0, batch.len() as u16, &batch);
-                batch.clear();
+            if len > 0 && (len == 3 || items.get(at + 1).is_none_or(|next| !self.is_operand(next, mode))) {
+                self.emit(opcode, 0, len as u16, &batch[..len]);
+                len = 0;
                 self.next_temp = mark;
             }
         }

@@ -7,7 +7,7 @@ use crate::{
     effects,
     function::{Captured, Function, Nesting, emit},
 };
-use alloc::{format, string::String, vec::Vec};
+use alloc::{string::String, vec::Vec};
 use prt_bytecode::{Sigil, flag};
 use prt_syntax::tree::{Expr, Var};
 
@@ -123,7 +123,10 @@ impl Function<'_> {
     }
 
     pub fn bind(&mut self, variable: &Var, loc: Loc) -> Option<Loc> {
-        self.drafts.push(Draft::Name(loc, format!("{}{}", variable.sigil.symbol(), variable.name)));
+        let mut name = String::with_capacity(1 + variable.name.len());
+        name.push(variable.sigil.symbol());
+        name.push_str(&variable.name);
+        self.drafts.push(Draft::Name(loc, name));
         self.locations.insert(variable.id, loc)
     }
 

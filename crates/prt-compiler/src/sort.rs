@@ -95,7 +95,9 @@ impl Function<'_> {
         use Expr::*;
         match (bare(left), bare(right)) {
             (Global(sigil, one), Global(other_sigil, other)) if sigil == other_sigil => {
-                let name = |glob| self.sink.glob_name(glob).rsplit("::").next().filter(|_| *sigil == Sigil::Scalar);
+                let name = |glob| {
+                    Some(prt_bytecode::name::leaf(self.sink.glob_name(glob))).filter(|_| *sigil == Sigil::Scalar)
+                };
                 match (name(*one), name(*other)) {
                     (Some("a"), Some("b")) => !*is_b_left.get_or_insert(false),
                     (Some("b"), Some("a")) => *is_b_left.get_or_insert(true),

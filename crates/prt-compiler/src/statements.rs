@@ -52,8 +52,10 @@ impl Function<'_> {
 
     /// The last statement gives the block's value.
     pub fn statements(&mut self, block: &Block, cx: Cx) {
-        let names = block.statements.iter().flat_map(|statement| &statement.labels);
-        let labels: Vec<_> = names.map(|name| (name.clone(), self.label())).collect();
+        let mut labels = Vec::new();
+        for statement in block.statements.iter().filter(|statement| !statement.labels.is_empty()) {
+            labels.extend(statement.labels.iter().map(|name| (name.clone(), self.label())));
+        }
         self.open_scopes.last_mut().into_iter().for_each(|scope| scope.labels.clone_from(&labels));
         self.open_inner_labels(block);
         self.make_lexical_subs(block);

@@ -8,6 +8,8 @@ use memchr::{memchr, memchr_iter};
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     pub text: &'a [u8],
+    /// As much of the start of `text` as is valid UTF-8, so that a word in it needs no check of its own.
+    checked: &'a str,
     pub pos: usize,
     pub file: &'a [u8],
     /// Bytes above 127 are characters in UTF-8.
@@ -34,14 +36,32 @@ pub const fn is_word_start(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_'
 }
 
+#[inline(always)]
 pub const fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 0x80 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[byte as usize]
+}
+
+fn valid_start(text: &[u8]) -> &str {
+    str::from_utf8(text).or_else(|error| str::from_utf8(&text[..error.valid_up_to()])).unwrap_or_default()
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a [u8], file: &'a [u8], line: u32) -> Self {
         let gap = Gap { newline: usize::MAX, resume: 0 };
-        Self { text, pos: 0, file, utf8: false, apostrophes: true, gap, anchor: (0, line) }
+        Self { text, checked: valid_start(text), pos: 0, file, utf8: false, apostrophes: true, gap, anchor: (0, line) }
+    }
+
+    /// Goes on in another version of the text.
+    pub fn replace_text(&mut self, text: &'a [u8]) {
+        (self.text, self.checked) = (text, valid_start(text));
     }
 
     /// The byte `offset` ahead, or 0 past the end.
@@ -64,13 +84,13 @@ impl<'a> Cursor<'a> {
         self.pos >= self.text.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn looking_at(&self, text: &str) -> bool {
         self.rest().starts_with(text.as_bytes())
     }
 
     /// Steps over `text` if it stands right here.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, text: &str) -> bool {
         let found = self.looking_at(text);
         if found {
@@ -94,20 +114,29 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over `text` if it comes next.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, text: &str) -> bool {
         self.next();
         self.take(text)
     }
 
     /// Whether `text` comes next, without moving.
+    #[inline(always)]
     pub fn followed_by(mut self, text: &str) -> bool {
         self.eat(text)
     }
 
     /// Like [`Self::next`], where a term or a statement may start, so that POD may too.
-    #[inline]
+    #[inline(always)]
     pub fn next_term(&mut self) -> u8 {
+        match self.next() {
+            b'=' => self.skip_all_pod(),
+            byte => byte,
+        }
+    }
+
+    #[cold]
+    fn skip_all_pod(&mut self) -> u8 {
         while self.next() == b'=' && self.at(1).is_ascii_alphabetic() && self.at_line_start() {
             self.skip_pod();
         }
@@ -115,7 +144,18 @@ impl<'a> Cursor<'a> {
     }
 
     fn skip_space(&mut self) -> u8 {
+        const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
         loop {
+            // Indentation goes eight bytes at a time, and most gaps take no more than this.
+            if let Some(&word) = self.rest().first_chunk() {
+                let count = (u64::from_le_bytes(word) ^ SPACES).trailing_zeros() as usize / 8;
+                self.pos += count;
+                match word.get(count) {
+                    Some(&byte) if byte > b'#' => return byte,
+                    Some(_) => {}
+                    None => continue,
+                }
+            }
             match self.peek() {
                 b'\n' if self.pos == self.gap.newline => self.pos = self.gap.resume,
                 b'#' => self.skip_comment(),
@@ -145,10 +185,12 @@ impl<'a> Cursor<'a> {
         self.pos = end;
     }
 
+    #[cold]
     fn skip_pod(&mut self) {
         loop {
-            self.pos = (self.line_end() + 1).min(self.text.len());
-            if self.at_end() || (self.looking_at("=cut") && !self.at(4).is_ascii_alphabetic()) {
+            self.pos += 1;
+            self.pos = memchr(b'=', self.rest()).map_or(self.text.len(), |offset| self.pos + offset);
+            if self.at_end() || (self.at_line_start() && self.looking_at("=cut") && !self.at(4).is_ascii_alphabetic()) {
                 self.pos = self.line_end();
                 return;
             }
@@ -200,8 +242,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// What was read since `start`, which the caller knows to be whole characters.
+    #[inline]
     pub fn since(&self, start: usize) -> &'a str {
-        self.text.get(start..self.pos).and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default()
+        self.checked
+            .get(start..self.pos)
+            .or_else(|| str::from_utf8(self.text.get(start..self.pos)?).ok())
+            .unwrap_or_default()
     }
 
     /// Reads an identifier without a package. It is empty if none starts here.

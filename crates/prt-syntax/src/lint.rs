@@ -134,7 +134,7 @@ impl Parser<'_> {
         let global = self.global(sigil, name);
         if let Expr::Global(Sigil::Scalar | Sigil::Array | Sigil::Hash, glob) = global
             && self.state.mentions.suspects.len() > known
-            && !self.state.scratch.rsplit("::").next().is_some_and(is_read_by_perl)
+            && !is_read_by_perl(prt_bytecode::name::leaf(&self.state.scratch))
             && !is_always_global(self.state.scratch.strip_prefix("main::").unwrap_or(name))
             && self.world.warns("once")
         {

@@ -34,10 +34,10 @@ fn qualify(package: &str, name: &str, out: &mut String) {
         return;
     }
     let name = modernized(name);
-    match name.split_once("::") {
-        Some(("", "")) => out.push_str("main::main::"),
-        Some(("", _)) => out.push_str("main"),
-        Some((_, "")) => out.push_str("main::"),
+    match name.as_bytes().windows(2).position(|pair| pair == b"::") {
+        Some(0) if name.len() == 2 => out.push_str("main::main::"),
+        Some(0) => out.push_str("main"),
+        Some(at) if at + 2 == name.len() => out.push_str("main::"),
         _ => {}
     }
     if name != "::" {

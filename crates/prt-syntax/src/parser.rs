@@ -2,7 +2,7 @@
 
 use crate::cursor::Cursor;
 use crate::scope::Scopes;
-use crate::tree::{Block, Site, Sub};
+use crate::tree::{Block, Site, Statement, Sub};
 use crate::{Error, Source, SourceKind, World};
 use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
 use hashbrown::HashSet;
@@ -47,6 +47,8 @@ pub struct State {
     /// The invocant of the method being read.
     pub invocant: Option<crate::tree::Var>,
     pub mentions: crate::lint::Mentions,
+    /// Empty lists to gather statements in. A block gets a copy with no room to spare.
+    pub spare_lists: Vec<Vec<Statement>>,
     /// Reused for qualified names.
     pub scratch: String,
     hints: Hints,
@@ -71,6 +73,7 @@ pub fn parse(source: &Source, world: &mut dyn World) -> Result<Sub, Error> {
         classes: Vec::new(),
         invocant: None,
         mentions: Default::default(),
+        spare_lists: Vec::new(),
         scratch: String::new(),
         hints: Hints::default(),
         is_utf8: source.is_utf8,

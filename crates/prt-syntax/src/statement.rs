@@ -77,7 +77,8 @@ impl Parser<'_> {
     }
 
     pub fn statements(&mut self, mut term_first: bool) -> Parsed<Block> {
-        let (mut statements, mut declarations, outer_classes) = (Vec::new(), Vec::new(), self.state.classes.len());
+        let mut statements = self.state.spare_lists.pop().unwrap_or_default();
+        let (mut declarations, outer_classes) = (Vec::new(), self.state.classes.len());
         let outer_declarations = self.world.unplaced_declarations().map(|unplaced| unplaced.len());
         let mut void_warning: Option<Vec<u8>> = None;
 
@@ -112,7 +113,9 @@ impl Parser<'_> {
             self.world.warn("void", &message)?;
         }
         self.seal_classes(outer_classes)?;
-        Ok(Block { statements, declarations: declarations.into() })
+        let block = Block { statements: statements.split_off(0), declarations: declarations.into() };
+        self.state.spare_lists.push(statements);
+        Ok(block)
     }
 
     fn labels(&mut self) -> Vec<String> {

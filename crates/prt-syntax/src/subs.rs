@@ -38,8 +38,9 @@ impl Parser<'_> {
     ) -> Parsed<Box<Sub>> {
         let in_sub = core::mem::replace(&mut self.state.in_sub, has_args);
         self.state.depth += 1;
-        let is_closure = !name.contains("::") || name.ends_with("::__ANON__");
-        let is_special = Phase::ALL.iter().any(|phase| name.rsplit("::").next() == Some(phase.name()));
+        let leaf = prt_bytecode::name::split(&name).map(|(_, leaf)| leaf);
+        let is_closure = matches!(leaf, None | Some("__ANON__"));
+        let is_special = Phase::ALL.iter().any(|phase| leaf == Some(phase.name()));
         self.state.enclosing.push(if is_closure {
             Enclosing::Closure
         } else if is_special {
@@ -175,7 +176,8 @@ impl Parser<'_> {
     }
 
     pub fn package_sub(&mut self, name: &str) -> Parsed<()> {
-        let phase = Phase::ALL.into_iter().find(|phase| name.rsplit("::").next() == Some(phase.name()));
+        let leaf = prt_bytecode::name::leaf(&name);
+        let phase = Phase::ALL.into_iter().find(|phase| leaf == phase.name());
         let definition = self.sub_definition(self.qualified(name), phase.is_none())?;
         let Some(phase) = phase.filter(|_| definition.has_body) else { return self.submit_sub(definition) };
         if phase == Phase::Begin && definition.sub.prototype.is_some() {
@@ -204,7 +206,11 @@ impl Parser<'_> {
             return Ok(());
         }
         let defined = self.global(Sigil::Code, &name);
-        self.apply_attributes(name.rsplit_once("::").map_or("main", |(package, _)| package), defined, &attributes)
+        self.apply_attributes(
+            prt_bytecode::name::split(&name).map_or("main", |(package, _)| package),
+            defined,
+            &attributes,
+        )
     }
 
     pub fn end_forward_declaration(&mut self, sub: &Sub) -> Parsed<()> {
@@ -237,7 +243,9 @@ impl Parser<'_> {
         if self.host.is_none() {
             let line_end = self.src.line_end();
             let next_line = if line_end == self.src.gap.newline { self.src.gap.resume } else { line_end + 1 };
-            self.src.text = self.world.refiltered(self.src.text, next_line)?.unwrap_or(self.src.text);
+            if let Some(text) = self.world.refiltered(self.src.text, next_line)? {
+                self.src.replace_text(text);
+            }
         }
         self.refresh_hints();
         Ok(())

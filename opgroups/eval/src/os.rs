@@ -23,9 +23,17 @@ pub fn read_file(path: &[u8]) -> Result<Vec<u8>, i32> {
 }
 
 fn read_to_end(file: i32) -> Result<Vec<u8>, i32> {
+    // SAFETY: all zeros is a valid `stat`, which `fstat` only writes to.
+    let size = unsafe {
+        let mut status: libc::stat = core::mem::zeroed();
+        libc::fstat(file, &mut status);
+        status.st_size as usize
+    };
     let mut content = Vec::new();
     loop {
-        content.try_reserve(1 << 15).map_err(|_| libc::ENOMEM)?;
+        if content.len() == content.capacity() {
+            content.try_reserve(size.clamp(1 << 12, 1 << 30) + 1).map_err(|_| libc::ENOMEM)?;
+        }
         let spare = content.spare_capacity_mut();
         // SAFETY: `spare` is writable for its length.
         match usize::try_from(unsafe { libc::read(file, spare.as_mut_ptr().cast(), spare.len()) }) {

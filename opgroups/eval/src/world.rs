@@ -24,7 +24,7 @@ impl Compilation<'_> {
     /// Notes that the parse depends on how `name` is declared, if an image is being made.
     fn assume_sub(&mut self, name: &str, has_parentheses: bool) {
         let Some(transcript) = &self.transcript else { return };
-        let owner = name.rsplit_once("::").map_or("", |(package, _)| package);
+        let owner = libprt::bytecode::name::split(name).map_or("", |(package, _)| package);
         if !transcript.can_assume(owner, self.package.as_deref().unwrap_or_default()) {
             return;
         }
@@ -149,9 +149,9 @@ impl World for Compilation<'_> {
         }
         let is_imported = self.ip.find_glob(name).is_some_and(|glob| glob.is_imported(sigil));
         self.names.entry_ref(name).or_default().imported[sigil as usize] = Some(is_imported);
-        let (owner, current) =
-            (name.rsplit_once("::").unwrap_or_default().0, self.package.as_deref().unwrap_or_default());
-        if self.transcript.as_ref().is_some_and(|transcript| transcript.can_assume(owner, current)) {
+        let owner = || libprt::bytecode::name::split(name).unwrap_or_default().0;
+        let current = self.package.as_deref().unwrap_or_default();
+        if self.transcript.as_ref().is_some_and(|transcript| transcript.can_assume(owner(), current)) {
             self.assume(name, Fact::Imported(sigil, is_imported));
         }
         is_imported

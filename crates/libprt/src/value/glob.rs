@@ -172,7 +172,7 @@ impl Glob {
     }
 
     pub fn set_code(&self, code: Option<Code>) {
-        self.package().mailbox().invalidate_methods();
+        self.package().mailbox().invalidate_subs();
         self.slots().code.set(code);
     }
 
