@@ -18,7 +18,9 @@ use core::{
 const GRAIN: usize = 8;
 const LARGEST_SMALL: usize = 512;
 /// How much is taken from the C library at a time. Pages that are not yet handed out stay untouched.
-const CHUNK: usize = 1 << 20;
+const CHUNK: usize = 2 << 20;
+/// After this many chunks each is one huge page, which costs a fraction of the faults for its small ones.
+const PLAIN_CHUNKS: u32 = 2;
 /// The alignment that `malloc` gives to any block at least this large.
 const MALLOC_ALIGN: usize = 2 * size_of::<usize>();
 
@@ -28,6 +30,7 @@ pub struct Heap {
     free: [Cell<*mut u8>; LARGEST_SMALL / GRAIN],
     /// The start and length of what is left of the newest chunk.
     fresh: Cell<(*mut u8, usize)>,
+    chunks: Cell<u32>,
 }
 
 // SAFETY: whoever calls `Heap::new` promises that only one thread uses it.
@@ -37,7 +40,11 @@ impl Heap {
     /// # Safety
     /// Only one thread may ever use the heap, and no signal handler.
     pub const unsafe fn new() -> Self {
-        Self { free: [const { Cell::new(ptr::null_mut()) }; _], fresh: Cell::new((ptr::null_mut(), 0)) }
+        Self {
+            free: [const { Cell::new(ptr::null_mut()) }; _],
+            fresh: Cell::new((ptr::null_mut(), 0)),
+            chunks: Cell::new(0),
+        }
     }
 
     /// The free list for `layout`, if it is small.
@@ -50,7 +57,9 @@ impl Heap {
     #[inline(never)]
     fn carve(&self, size: usize) -> *mut u8 {
         let size = size.next_multiple_of(GRAIN);
-        let (start, left) = Some(self.fresh.get()).filter(|fresh| fresh.1 >= size).unwrap_or_else(new_chunk);
+        let (start, left) = Some(self.fresh.get())
+            .filter(|fresh| fresh.1 >= size)
+            .unwrap_or_else(|| new_chunk(self.chunks.replace(self.chunks.get().saturating_add(1)) >= PLAIN_CHUNKS));
         self.fresh.set((start.wrapping_add(size), left - size));
         start
     }
@@ -182,9 +191,15 @@ fn allocate_large(layout: Layout) -> *mut u8 {
 }
 
 #[cold]
-fn new_chunk() -> (*mut u8, usize) {
-    // SAFETY: `malloc` takes any size.
-    (or_exit(unsafe { libc::malloc(CHUNK) }), CHUNK)
+fn new_chunk(is_huge: bool) -> (*mut u8, usize) {
+    // SAFETY: the alignment is a power of two, and the advice changes no content.
+    unsafe {
+        let chunk = or_exit(libc::memalign(if is_huge { CHUNK } else { MALLOC_ALIGN }, CHUNK));
+        if is_huge {
+            libc::madvise(chunk.cast(), CHUNK, libc::MADV_HUGEPAGE);
+        }
+        (chunk, CHUNK)
+    }
 }
 
 fn or_exit(block: *mut libc::c_void) -> *mut u8 {
