@@ -64,8 +64,16 @@ pub fn chars(mut bytes: &[u8], utf8: bool) -> impl Iterator<Item = u64> + Clone 
 
 /// Appends Latin-1 characters as UTF-8.
 pub fn upgrade(latin1: &[u8], out: &mut Vec<u8>) {
-    out.reserve(latin1.len());
-    latin1.iter().for_each(|&byte| encode(byte.into(), out));
+    let mut len = out.len();
+    out.resize(len + 2 * latin1.len(), 0);
+    // No branch depends on the text, in which accents come at random.
+    for &byte in latin1 {
+        if let Some(pair) = out[len..].first_chunk_mut() {
+            *pair = [if byte < 0x80 { byte } else { 0xC0 | byte >> 6 }, byte & 0xBF];
+        }
+        len += 1 + usize::from(byte >> 7);
+    }
+    out.truncate(len);
 }
 
 /// The same characters as Latin-1, unless one is above 255 or malformed.

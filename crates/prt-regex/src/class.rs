@@ -58,10 +58,24 @@ pub struct Named {
 }
 
 impl Named {
+    fn applies(&self, code: u32, unicode: bool) -> bool {
+        code < 0x80 || (self.charset.has_wide_classes(unicode) && (code > 0xFF || self.charset != Charset::Locale))
+    }
+
     fn contains(&self, code: u32, unicode: bool) -> bool {
-        let applies =
-            code < 0x80 || (self.charset.has_wide_classes(unicode) && (code > 0xFF || self.charset != Charset::Locale));
-        (applies && self.property.contains(code)) != self.negated
+        (self.applies(code, unicode) && self.property.contains(code)) != self.negated
+    }
+
+    /// `contains` for each of the first `count` code points.
+    fn tabulate(&self, count: usize, unicode: bool) -> [bool; 256] {
+        let Some(ranges) = self.property.latin1_ranges() else {
+            return core::array::from_fn(|code| code < count && self.contains(code as u32, unicode));
+        };
+        let mut members = [self.negated; 256];
+        for &(low, high) in ranges.iter().filter(|range| self.applies(range.0.into(), unicode)) {
+            members[low.into()..=high.into()].fill(!self.negated);
+        }
+        members
     }
 }
 
@@ -123,7 +137,8 @@ impl Class {
             verdicts.iter_mut().take((high as usize).saturating_add(1)).skip(low as usize).for_each(|v| *v = found);
         }
         for named in &self.named {
-            (0..).zip(&mut *verdicts).filter(|(code, _)| named.contains(*code, unicode)).for_each(|(_, v)| *v = found);
+            let members = named.tabulate(verdicts.len(), unicode);
+            verdicts.iter_mut().zip(&members).for_each(|(v, &is_member)| *v = if is_member { found } else { *v });
         }
         if let Some(folding) = self.fold.map(|charset| charset.folding(unicode)) {
             let folds_in = |code| folding.any_other_case(code, &|code| self.lists(code));

@@ -73,8 +73,17 @@ fn encode_quoted(ip: &mut Interp, args: Args) -> Res<Value> {
     let (text, line_end) = (arguments::bytes(ip, args, 0)?, line_end(ip, args)?);
     let (text, line_end) = (text.bytes(), line_end.bytes());
     let is_binary = line_end.is_empty() || ip.is_true(&ip.arg(args, 2))?;
-    let (mut out, mut column, mut blanks_end) = (Vec::new(), 0, 0);
-    for (at, &byte) in text.iter().enumerate() {
+    let is_printable = |byte: u8| matches!(byte, b'\t' | b' '..=b'~') && byte != b'=';
+    let (mut out, mut column, mut blanks_end, mut next) =
+        (Vec::with_capacity(text.len() + text.len() / 8 + 8), 0, 0, 0);
+    loop {
+        // What is printable, fits on the line and ends in no blank is copied in one piece.
+        let fitting = &text[next..text.len().min(next + (LINE_LEN - 1).saturating_sub(column))];
+        let run = fitting[..fitting.iter().take_while(|&&byte| is_printable(byte)).count()].trim_ascii_end();
+        out.extend_from_slice(run);
+        let at = next + run.len();
+        (column, next) = (column + run.len(), at + 1);
+        let Some(&byte) = text.get(at) else { break };
         if byte == b'\n' && !is_binary {
             out.extend(line_end);
             column = 0;
@@ -84,7 +93,7 @@ fn encode_quoted(ip: &mut Interp, args: Args) -> Res<Value> {
             blanks_end = at + text[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         }
         let is_trailing_blank = at < blanks_end && matches!(text.get(blanks_end), None | Some(b'\n'));
-        let is_plain = matches!(byte, b'\t' | b' '..=b'~') && byte != b'=' && !is_trailing_blank;
+        let is_plain = is_printable(byte) && !is_trailing_blank;
         let width = if is_plain { 1 } else { 3 };
         // The last column is for the `=` of a soft break, unless the line ends there anyway.
         let room = LINE_LEN - usize::from(is_binary || text.get(at + 1) != Some(&b'\n'));
@@ -106,8 +115,10 @@ fn encode_quoted(ip: &mut Interp, args: Args) -> Res<Value> {
 }
 
 fn decode_quoted(ip: &mut Interp, args: Args) -> Res<Value> {
-    let (text, mut out) = (ip.arg_str(args, 0)?, Vec::new());
-    for line in text.bytes().split_inclusive(|&byte| byte == b'\n') {
+    let text = ip.arg_str(args, 0)?;
+    let (mut out, mut start) = (Vec::with_capacity(text.len()), 0);
+    for end in memchr::memchr_iter(b'\n', text.bytes()).map(|at| at + 1).chain([text.len()]) {
+        let line = &text.bytes()[core::mem::replace(&mut start, end)..end];
         let ended = line.strip_suffix(b"\r\n").or_else(|| line.strip_suffix(b"\n"));
         let mut rest = ended.unwrap_or(line);
         while let ([shorter @ .., b' ' | b'\t'], Some(_)) = (rest, ended) {
@@ -115,12 +126,14 @@ fn decode_quoted(ip: &mut Interp, args: Args) -> Res<Value> {
         }
         let continued = ended.and(rest.strip_suffix(b"="));
         rest = continued.unwrap_or(rest);
-        while let [byte, after @ ..] = rest {
-            let digit = |at: usize| char::from(*after.get(at)?).to_digit(16);
-            let escaped = if *byte == b'=' { digit(0).zip(digit(1)) } else { None };
-            out.push(escaped.map_or(*byte, |(high, low)| (high << 4 | low) as u8));
-            rest = &after[escaped.map_or(0, |_| 2)..];
+        while let Some(at) = memchr::memchr(b'=', rest) {
+            let digit = |offset: usize| char::from(*rest.get(at + offset)?).to_digit(16);
+            let escaped = digit(1).zip(digit(2));
+            out.extend_from_slice(&rest[..at]);
+            out.push(escaped.map_or(b'=', |(high, low)| (high << 4 | low) as u8));
+            rest = &rest[at + escaped.map_or(1, |_| 3)..];
         }
+        out.extend_from_slice(rest);
         out.extend((ended.is_some() && continued.is_none()).then_some(b'\n'));
     }
     Ok(out.as_slice().into())

@@ -143,7 +143,11 @@ pub fn encode_each(
 }
 
 /// Copies the ASCII that `bytes` start with, and gives its length.
+#[inline]
 pub fn copy_ascii(bytes: &[u8], out: &mut Str) -> usize {
+    if !bytes.first().is_some_and(u8::is_ascii) {
+        return 0;
+    }
     let len = encoding_rs::Encoding::ascii_valid_up_to(bytes);
     out.push_bytes(&bytes[..len]);
     len

@@ -1,6 +1,8 @@
 //! The Chinese, Japanese and Korean character sets, as parts of the wider ones that the web uses.
 
 use crate::faults::{self, Fault};
+use alloc::{boxed::Box, vec};
+use core::cell::Cell;
 use encoding_rs::{DecoderResult, EUC_JP, EncoderResult, Encoding, GBK, SHIFT_JIS};
 use libprt::Str;
 
@@ -25,6 +27,21 @@ const GB_VARIANTS: [(char, char); 2] = [('\u{B7}', '\u{30FB}'), ('\u{2014}', '\u
 pub struct MultiByte {
     pub encoding: &'static Encoding,
     pub subset: Subset,
+}
+
+/// The characters of two bytes that one set has converted so far, since the web's encoders search their tables linearly.
+/// Zero stands for one that has not been met.
+pub struct Pairs {
+    /// By the two bytes, of which the first is above ASCII.
+    characters: Box<[Cell<u16>]>,
+    /// By character.
+    bytes: Box<[Cell<u16>]>,
+}
+
+impl Default for Pairs {
+    fn default() -> Self {
+        Self { characters: vec![Cell::new(0); 1 << 15].into(), bytes: vec![Cell::new(0); 1 << 16].into() }
+    }
 }
 
 impl MultiByte {
@@ -69,12 +86,21 @@ impl MultiByte {
             .then_some(variant.map_or(character, |pair| pair.1))
     }
 
-    pub fn decode(self, bytes: &[u8], out: &mut Str) -> (usize, Option<Fault>) {
+    fn remembered_character(self, pairs: &Pairs, bytes: &[u8]) -> Option<u32> {
+        let &[lead, trail] = bytes else { return self.character(bytes).map(u32::from) };
+        let slot = &pairs.characters[usize::from(u16::from_be_bytes([lead & 0x7F, trail]))];
+        if slot.get() != 0 {
+            return Some(slot.get().into());
+        }
+        self.character(bytes).map(u32::from).inspect(|&code| slot.set(code.try_into().unwrap_or(0)))
+    }
+
+    pub fn decode(self, pairs: &Pairs, bytes: &[u8], out: &mut Str) -> (usize, Option<Fault>) {
         let mut at = 0;
         loop {
             at += faults::copy_ascii(&bytes[at..], out);
             let Some(len) = bytes.get(at).map(|&lead| self.len(lead)) else { return (at, None) };
-            match bytes.get(at..at + len).map(|sequence| self.character(sequence)) {
+            match bytes.get(at..at + len).map(|sequence| self.remembered_character(pairs, sequence)) {
                 None => return (at, Some(Fault::Partial)),
                 Some(None) => return (at, Some(Fault::Malformed(1))),
                 Some(Some(character)) => out.push_char(character.into()),
@@ -83,8 +109,13 @@ impl MultiByte {
         }
     }
 
-    pub fn encode(self, text: &[u8], out: &mut Str) -> (usize, Option<Fault>) {
+    pub fn encode(self, pairs: &Pairs, text: &[u8], out: &mut Str) -> (usize, Option<Fault>) {
         faults::encode_each(text, out, |code, out| {
+            let slot = pairs.bytes.get(code as usize);
+            if let Some(pair @ 1..) = slot.map(Cell::get) {
+                out.push_word(pair.into(), 2);
+                return true;
+            }
             let Some(character) = u32::try_from(code).ok().and_then(char::from_u32) else { return false };
             let variant = self.variants().iter().find(|pair| pair.1 == character);
             let (mut utf8, mut bytes) = ([0; 4], [0; 8]);
@@ -94,6 +125,7 @@ impl MultiByte {
             // The web's encoders settle for some characters that only look alike.
             let is_exact = outcome == EncoderResult::InputEmpty && self.character(&bytes[..len]) == Some(character);
             out.push_bytes(if is_exact { &bytes[..len] } else { &[] });
+            slot.filter(|_| is_exact && len == 2).inspect(|slot| slot.set(u16::from_le_bytes([bytes[0], bytes[1]])));
             is_exact
         })
     }

@@ -3,6 +3,7 @@
 use crate::{
     catalog::{Codec, ENCODINGS},
     faults::{Check, Policy},
+    multi_byte::Pairs,
     single_byte::Table,
     unicode::{self, Order, Units},
 };
@@ -37,6 +38,7 @@ enum Direction {
 struct State {
     /// By position in the catalog.
     tables: Vec<OnceCell<Table>>,
+    pairs: Vec<OnceCell<Pairs>>,
     /// `%Encode::_found`, which has the object for each name that has been looked up.
     found: Hash,
 }
@@ -44,7 +46,8 @@ struct State {
 fn state(ip: &mut Interp) -> Value {
     if ip.group_state(Group::Encode).is_undef() {
         let (tables, found) = (ENCODINGS.iter().map(|_| OnceCell::new()).collect(), ip.glob("Encode::_found").hash());
-        *ip.group_state(Group::Encode) = Native::wrap(State { tables, found });
+        *ip.group_state(Group::Encode) =
+            Native::wrap(State { tables, pairs: ENCODINGS.iter().map(|_| OnceCell::new()).collect(), found });
     }
     ip.group_state(Group::Encode).clone()
 }
@@ -139,6 +142,7 @@ fn run(ip: &mut Interp, index: usize, object: Option<&Hash>, args: Args, directi
         Codec::Units(units) => convert_units(ip, units, object, &policy, input.bytes(), is_decoding)?,
         _ => {
             let state = state(ip);
+            let pairs = || Some(state.as_native::<State>()?.pairs[index].get_or_init(Pairs::default));
             let table = |source| Some(state.as_native::<State>()?.tables[index].get_or_init(|| Table::new(source)));
             policy.convert(ip, input.bytes(), Str::with_capacity(input.len(), is_decoding), &mut |bytes, out| {
                 match codec {
@@ -147,8 +151,10 @@ fn run(ip: &mut Interp, index: usize, object: Option<&Hash>, args: Args, directi
                         table(source).map_or((0, None), |table| table.decode(bytes, out))
                     }
                     Codec::SingleByte(source) => table(source).map_or((0, None), |table| table.encode(bytes, out)),
-                    Codec::MultiByte(set) if is_decoding => set.decode(bytes, out),
-                    Codec::MultiByte(set) => set.encode(bytes, out),
+                    Codec::MultiByte(set) if is_decoding => {
+                        pairs().map_or((0, None), |pairs| set.decode(pairs, bytes, out))
+                    }
+                    Codec::MultiByte(set) => pairs().map_or((0, None), |pairs| set.encode(pairs, bytes, out)),
                     Codec::Utf8 { .. } | Codec::Units(_) => unicode::encode_strict_utf8(bytes, out),
                 }
             })?

@@ -84,11 +84,10 @@ impl Units {
         Some(if self.order == Order::Little { unit.rev().fold(0, add) } else { unit.fold(0, add) })
     }
 
+    #[inline(always)]
     fn write(self, unit: u32, out: &mut Str) {
-        match self.order {
-            Order::Little => out.push_bytes(&unit.to_le_bytes()[..self.width]),
-            _ => out.push_bytes(&unit.to_be_bytes()[4 - self.width..]),
-        }
+        let ordered = if self.order == Order::Little { unit } else { unit.swap_bytes() >> (32 - 8 * self.width) };
+        out.push_word(ordered.into(), self.width);
     }
 
     pub fn write_mark(self, out: &mut Str) {

@@ -112,9 +112,9 @@ impl Line {
     }
 
     fn pad(&mut self, filler: u8, count: usize) {
-        (0..count)
-            .step_by(8)
-            .for_each(|done| self.text.push_word(u64::from_ne_bytes([filler; 8]), (count - done).min(8)));
+        if count > 0 {
+            self.text.push_repeated(filler, count);
+        }
     }
 
     fn push_field(&mut self, ip: &mut Interp, field: Field, variable: &Value) -> Res<()> {
@@ -155,7 +155,16 @@ impl Line {
             }
         };
         match variable.as_cell().filter(|_| field.consumes) {
-            Some(cell) => ip.store(cell, text.slice(rest..text.len()).into()),
+            Some(cell) => {
+                // Once the variable holds the only copy, a long text is cut without moving.
+                let is_plain_text = value.as_str().is_some() && cell.edit_text(|_| ()).is_some();
+                if !is_plain_text {
+                    return ip.store(cell, text.slice(rest..text.len()).into());
+                }
+                drop((text, value));
+                cell.edit_text(|text| text.cut_front(rest));
+                Ok(())
+            }
             None => Ok(()),
         }
     }
@@ -227,6 +236,9 @@ fn clip(text: &Str, width: usize) -> Cut {
 /// As many words as fit, where a line may break at each of the characters in `breaks`.
 fn wrap(text: &Str, width: usize, breaks: &Str) -> Cut {
     let (breaks_at_spaces, mut best) = (breaks.bytes().contains(&b' '), None);
+    let ascii = breaks.chars().filter(|&code| code < 0x80).fold(0_u128, |set, code| set | 1 << code);
+    let is_break =
+        |code: u64| if code < 0x80 { ascii >> code & 1 != 0 } else { breaks.chars().any(|allowed| allowed == code) };
     let mut codes = text.chars().enumerate();
     let shown = loop {
         match codes.next() {
@@ -235,7 +247,7 @@ fn wrap(text: &Str, width: usize, breaks: &Str) -> Cut {
             Some((at, code)) => {
                 if is_space(code) && breaks_at_spaces {
                     best = Some(at);
-                } else if at < width && breaks.chars().any(|allowed| allowed == code) {
+                } else if at < width && is_break(code) {
                     best = Some(at + 1);
                 }
                 if at == width {

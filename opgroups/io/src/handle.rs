@@ -135,11 +135,7 @@ impl Handle {
     /// Buffers `text` for the op `user`. Call [`Self::end_output`] after the last.
     #[inline]
     pub fn write(&self, ip: &mut Interp, text: &Str, user: &str) -> Res<bool> {
-        if self.stream().try_write(text.bytes(), text.is_utf8()) {
-            Ok(true)
-        } else {
-            self.encode_and_write(ip, text, user)
-        }
+        if self.stream().try_write(text) { Ok(true) } else { self.encode_and_write(ip, text, user) }
     }
 
     #[inline(never)]
@@ -272,9 +268,7 @@ fn overwrite(content: &mut Str, start: usize, bytes: &[u8]) {
 /// Appends NULs until `text` has `len` bytes.
 #[inline(never)]
 pub fn pad(text: &mut Str, len: usize) {
-    if text.len() < len {
-        text.push_bytes(&alloc::vec![0; len - text.len()]);
-    }
+    text.push_repeated(0, len.saturating_sub(text.len()));
 }
 
 /// The bytes of an in-memory file.

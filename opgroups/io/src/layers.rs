@@ -77,6 +77,12 @@ impl Layers {
         !self.crlf && (!self.utf8 && self.encoding.is_none() || bytes.is_ascii())
     }
 
+    /// Whether all that these bytes of input need is to be marked as UTF-8.
+    #[inline(never)]
+    pub fn only_marks(self, bytes: &[u8]) -> bool {
+        !self.crlf && self.is_multibyte() && str::from_utf8(bytes).is_ok()
+    }
+
     /// Whether even ASCII or UTF-8 may have to change on its way out.
     pub fn translates_output(self) -> bool {
         self.crlf || self.encoding.and_then(Encoding::limit).is_some()

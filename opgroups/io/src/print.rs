@@ -3,13 +3,11 @@
 use crate::{
     handle::Handle,
     state::State,
+    stream::Stream,
     target::{Target, delegate_if_tied, ordinary_io},
 };
 use alloc::rc::Rc;
-use libprt::{
-    Args, Glob, Interp, Op, Res, Scalar, Str, Value, Want,
-    value::{Scratch, Space},
-};
+use libprt::{Args, Glob, Interp, Op, Res, Scalar, Str, Value, Want};
 
 #[inline]
 fn destination(ip: &mut Interp, state: &State, args: Args) -> Res<Target> {
@@ -42,41 +40,61 @@ fn simple_destination(ip: &mut Interp, args: Args) -> Option<Value> {
     Some(io?.state().get())
 }
 
-/// `$,` or `$\`, unless reading it could run Perl.
-#[inline(always)]
-fn punctuation(glob: &Glob) -> Option<Str> {
-    if glob.holds(&Value::UNDEF) { Some(Str::EMPTY) } else { glob.scalar().edit_text(|text| text.clone()) }
-}
-
-/// Buffers a short list of strings and numbers in one piece, and leaves any other to [`print_list`].
+/// Buffers a list of strings and numbers if that is all there is to do, and leaves any other to [`print_list`].
 #[inline(never)]
 fn print_quickly(ip: &mut Interp, args: Args, is_say: bool) -> Res<Value> {
     let content = simple_destination(ip, args).unwrap_or_default();
-    let (Some(handle), Some(state)) = (content.as_native::<Rc<Handle>>(), State::peek(ip)) else {
-        return print_list(ip, args, is_say);
-    };
-    let terminator = if is_say { Some(Str::new(b"\n", false)) } else { punctuation(&state.record_terminator) };
-    let (Some(separator), Some(terminator)) = (punctuation(&state.field_separator), terminator) else {
-        return print_list(ip, args, is_say);
-    };
-    let (items, mut space) = (ip.args(args.skip(1)), Space::default());
-    let mut scratch = Scratch::new(&mut space);
-    let text = match items {
-        [only] if let Some(text) = only.as_str().filter(|_| terminator.is_empty()) => {
-            Some((text.bytes(), text.is_utf8()))
-        }
-        _ => (scratch.join(&separator, items) && scratch.push_str(&terminator)).then(|| scratch.text()).flatten(),
-    };
+    let Some(handle) = content.as_native::<Rc<Handle>>() else { return print_list(ip, args, is_say) };
     let mut stream = handle.stream();
-    let is_buffered = text.is_some_and(|(bytes, is_utf8)| stream.try_write(bytes, is_utf8));
-    if is_buffered && stream.try_end_output(handle.autoflush.get()) {
-        return Ok(1.into());
-    }
-    drop(stream);
-    if !is_buffered {
+    let mark = stream.unwritten().len();
+    if try_buffer(ip, &mut stream, args.skip(1), is_say).is_none() {
+        stream.take_back_output(mark);
+        drop(stream);
         return print_list(ip, args, is_say);
     }
-    Ok(if handle.end_output(ip)? { 1.into() } else { Value::UNDEF })
+    let is_ended = stream.try_end_output(handle.autoflush.get());
+    drop(stream);
+    Ok(if is_ended || handle.end_output(ip)? { 1.into() } else { Value::UNDEF })
+}
+
+#[inline(always)]
+fn try_buffer(ip: &mut Interp, stream: &mut Stream, items: Args, is_say: bool) -> Option<()> {
+    let state = State::peek(ip)?;
+    let separator = if items.len() > 1 { punctuation(&state.field_separator)? } else { None };
+    let terminator = if is_say { Some(Str::new(b"\n", false)) } else { punctuation(&state.record_terminator)? };
+    let mut rest = ip.args(items);
+    // Only a write finds out whether the handle is open.
+    stream.takes_output_as_it_is().then_some(())?;
+    while let [item, others @ ..] = rest {
+        match item.as_str() {
+            Some(text) => try_write(stream, text)?,
+            None => try_write_number(stream, item)?,
+        }
+        rest = others;
+        if let (Some(separator), false) = (&separator, rest.is_empty()) {
+            try_write(stream, separator)?;
+        }
+    }
+    match &terminator {
+        Some(terminator) => try_write(stream, terminator),
+        None => Some(()),
+    }
+}
+
+/// `$,` or `$\` if it is set. Gives `None` if reading it could run Perl.
+#[inline(always)]
+fn punctuation(glob: &Glob) -> Option<Option<Str>> {
+    if glob.holds(&Value::UNDEF) { Some(None) } else { glob.scalar().edit_text(|text| Some(text.clone())) }
+}
+
+#[inline(always)]
+fn try_write(stream: &mut Stream, text: &Str) -> Option<()> {
+    if stream.try_write(text) { Some(()) } else { None }
+}
+
+#[inline(never)]
+fn try_write_number(stream: &mut Stream, item: &Value) -> Option<()> {
+    try_write(stream, &item.as_number()?.into())
 }
 
 #[inline(never)]

@@ -67,7 +67,9 @@ pub fn buffered_line(operands: &[&Value]) -> Option<Value> {
     let mut stream = handle.stream();
     let layers = stream.layers();
     let mut line = stream.try_take(|bytes| {
-        memchr::memchr(b'\n', bytes).map(|end| end + 1).filter(|&len| layers.leaves_alone(&bytes[..len]))
+        memchr::memchr(b'\n', bytes)
+            .map(|end| end + 1)
+            .filter(|&len| layers.leaves_alone(&bytes[..len]) || layers.only_marks(&bytes[..len]))
     })?;
     line.set_utf8(layers.utf8);
     stream.has_given_record = true;
@@ -144,7 +146,7 @@ fn read_records(ip: &mut Interp, mut target: Target, want: Want, names: Names) -
         let is_slurp = matches!(separator, Separator::EndOfFile) && want != Want::List;
         if !record.is_empty() || (is_slurp && is_first && handle.stream().error.is_none()) {
             handle.records.set(handle.records.get().wrapping_add(1));
-            if record.is_utf8() {
+            if record.is_utf8() && handle.stream().layers().encoding.is_none() {
                 check_utf8(ip, &record)?;
             }
             if want != Want::List {
@@ -177,12 +179,12 @@ fn read_record(ip: &mut Interp, handle: &Handle, separator: &Separator) -> Res<S
     let mut stream = handle.stream();
     let layers = stream.layers();
     if let Separator::Text(text) = separator
-        && let [last @ ..0x80] = *text.bytes()
         && !layers.crlf
-        && let Some(at) = memchr::memchr(last, stream.unread())
+        && text.bytes().is_ascii()
+        && let Some(len) = record_len(stream.unread(), text.bytes(), 0)
     {
-        let line = Str::new(&stream.unread()[..=at], false);
-        stream.consume(at + 1);
+        let line = Str::new(&stream.unread()[..len], false);
+        stream.consume(len);
         drop(stream);
         return layers.decode(ip, line);
     }
@@ -234,12 +236,25 @@ pub fn take_lines(ip: &mut Interp, handle: &Handle, layers: Layers, text: &mut S
     Ok(succeeded)
 }
 
+/// How many of `bytes` reach through the first `ending`. Within `unsure` bytes of the start, its last byte is enough.
+#[inline(never)]
+fn record_len(bytes: &[u8], ending: &[u8], unsure: usize) -> Option<usize> {
+    let mut len = 0;
+    loop {
+        len += memchr::memchr(*ending.last()?, &bytes[len..])? + 1;
+        if ending.len() == 1 || len < unsure || bytes[..len].ends_with(ending) {
+            return Some(len);
+        }
+    }
+}
+
 fn take_through(ip: &mut Interp, handle: &Handle, layers: Layers, record: &mut Str, ending: &[u8]) -> Res<()> {
-    let Some(&last) = ending.last() else { return Ok(()) };
+    // An ending may have begun in the bytes before, and translation changes what it looks like.
+    let unsure = if layers.crlf { usize::MAX } else { ending.len() };
     loop {
         let mut found = false;
         take_lines(ip, handle, layers, record, &mut |bytes| {
-            memchr::memchr(last, bytes).map(|at| at + 1).inspect(|_| found = true)
+            record_len(bytes, ending, unsure).inspect(|_| found = true)
         })?;
         if !found || ending.len() == 1 || record.bytes().ends_with(ending) {
             return Ok(());

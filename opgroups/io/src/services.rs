@@ -68,7 +68,7 @@ fn write_error(ip: &mut Interp, message: &Str) -> Res<()> {
 
 fn input_position(ip: &mut Interp) -> Option<Str> {
     let state = State::of(ip);
-    let count = Some(state.last_read.target(ip)?.handle.records.get()).filter(|&count| count != 0)?;
+    let count = state.last_read.records(ip).filter(|&count| count != 0)?;
     let name = Some(state.last_read.name()).filter(|name| name.bytes() != b"ARGV").unwrap_or_default();
     let separator = ip.fetch(&state.record_separator.scalar()).ok()?;
     let unit = if separator.describe().bytes() == b"\n" { "line" } else { "chunk" };

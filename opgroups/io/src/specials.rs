@@ -38,8 +38,8 @@ struct RecordNumber(Mutable<Value>);
 
 impl ScalarMagic for RecordNumber {
     fn get(&self, ip: &mut Interp) -> Res<Value> {
-        if let Some(target) = State::of(ip).last_read.target(ip) {
-            self.0.set(target.handle.records.get().into());
+        if let Some(records) = State::of(ip).last_read.records(ip) {
+            self.0.set(records.into());
         }
         Ok(self.0.get())
     }

@@ -135,6 +135,12 @@ impl LastRead {
         self.name.get()
     }
 
+    /// `$.`
+    pub fn records(&self, ip: &mut Interp) -> Option<i64> {
+        let content = ip.fetch(&self.io).ok()?.as_io()?.state().get();
+        Some(content.as_native::<Rc<Handle>>().map_or(0, |handle| handle.records.get()))
+    }
+
     pub fn target(&self, ip: &mut Interp) -> Option<Target> {
         let io = ip.fetch(&self.io).ok()?.as_io().cloned()?;
         Some(Target::new(ip.fetch(&self.glob).ok()?.as_glob().cloned(), Some(io)))

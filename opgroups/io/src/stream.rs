@@ -189,15 +189,30 @@ impl Stream {
         }
     }
 
-    /// Buffers `bytes` if that is all there is to do.
     #[inline(always)]
-    pub fn try_write(&mut self, bytes: &[u8], utf8: bool) -> bool {
-        let fits =
-            self.output.len() + bytes.len() < self.output_limit && (utf8 == self.layers.utf8 || bytes.is_ascii());
+    pub fn takes_output_as_it_is(&self) -> bool {
+        self.output_limit > 0
+    }
+
+    /// Buffers `text` if that is all there is to do.
+    #[inline(never)]
+    pub fn try_write(&mut self, text: &Str) -> bool {
+        let (bytes, start) = (text.bytes(), self.output.len());
+        let fits = start + bytes.len() < self.output_limit.min(self.output.capacity())
+            && (text.is_utf8() == self.layers.utf8 || bytes.is_ascii());
         if fits {
-            self.output.extend_from_slice(bytes);
+            // SAFETY: the vector has room for the bytes, which lie outside it.
+            unsafe {
+                self.output.as_mut_ptr().add(start).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+                self.output.set_len(start + bytes.len());
+            }
         }
         fits
+    }
+
+    /// Forgets all but the first `len` bytes of the output.
+    pub fn take_back_output(&mut self, len: usize) {
+        self.output.truncate(len);
     }
 
     /// Ends one `print`, if that takes neither a system call nor Perl code.
@@ -257,6 +272,8 @@ impl Stream {
             return self.noting(count);
         }
         let count = if is_memory { bytes.len() } else { bytes.len().min(size - self.output.len()) };
+        // `try_write` uses only the room that is there.
+        self.output.reserve(count + self.output.len().min(size).max(256));
         self.output.extend_from_slice(&bytes[..count]);
         Ok(count)
     }

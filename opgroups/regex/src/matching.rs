@@ -12,6 +12,16 @@ use libprt::{
 };
 
 pub fn match_op(ip: &mut Interp, args: Args) -> Res<Value> {
+    if let Some(subject) = ip.args(args).first().and_then(Value::as_str)
+        && args.cache().get().as_native::<Site>().is_some_and(|site| site.rules_out(subject))
+    {
+        return Ok(if args.want == Want::List { Value::PUSHED } else { Value::FALSE });
+    }
+    match_any(ip, args)
+}
+
+#[inline(never)]
+fn match_any(ip: &mut Interp, args: Args) -> Res<Value> {
     Site::run(ip, args.skip(1), |ip, site, program| {
         let target = Site::target(ip, args)?;
         let (subject, variable) = (site.subject(ip, &target)?, target.as_cell());
@@ -27,6 +37,7 @@ pub fn match_op(ip: &mut Interp, args: Args) -> Res<Value> {
 
 #[inline(always)]
 fn failure(site: &Site, variable: Option<&Scalar>, want: Want) -> Value {
+    site.has_missed.set(true);
     if site.has(PatternFlags::GLOBAL) && !site.has(PatternFlags::KEEP_POS) {
         variable.inspect(|cell| cell.set_position(None));
     }
@@ -63,6 +74,7 @@ fn run_match(
             let position = Position { offset: end.offset, after_empty_match: end.must_advance };
             cell.set_position((!is_list || site.has(PatternFlags::KEEP_POS)).then_some(position));
         }
+        site.has_missed.set(false);
         let has_pushed = is_list && (is_global || search.push_groups(ip) > 0);
         search.record(ip);
         if let Some(is_spent) = &site.is_spent {

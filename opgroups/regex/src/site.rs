@@ -14,6 +14,8 @@ use libprt::{
     value::Mutable,
 };
 
+use prt_regex::Regex;
+
 /// Whether an `m??` has matched since the last `reset`.
 type SpentFlag = Rc<Cell<bool>>;
 
@@ -51,6 +53,10 @@ pub struct Site {
     fixed: OnceCell<Program>,
     /// Otherwise, the last one that was built from text.
     recent: Mutable<Option<Program>>,
+    /// The fixed pattern, if matching it asks nothing of the interpreter or of the site.
+    simple: OnceCell<Rc<Regex>>,
+    /// Its last match failed, so the next probably will.
+    pub has_missed: Cell<bool>,
 }
 
 impl Site {
@@ -89,6 +95,8 @@ impl Site {
             uses_bytes: ip.context().pragmas.hints.bits.contains(HintBits::BYTES),
             fixed: OnceCell::new(),
             recent: Mutable::default(),
+            simple: OnceCell::new(),
+            has_missed: Cell::new(false),
         });
         args.cache().set(site.clone());
         site
@@ -97,6 +105,13 @@ impl Site {
     #[inline(always)]
     pub fn has(&self, flag: PatternFlags) -> bool {
         self.flags.intersects(flag)
+    }
+
+    /// Whether a glance shows that the pattern is nowhere in `subject`. It is wasted work where matches succeed.
+    #[inline(always)]
+    pub fn rules_out(&self, subject: &Str) -> bool {
+        self.has_missed.get()
+            && self.simple.get().is_some_and(|regex| regex.rules_out_all(subject.bytes(), subject.is_utf8()))
     }
 
     /// The op's first argument.
@@ -127,6 +142,9 @@ impl Site {
         }
         if self.has(PatternFlags::CONSTANT | PatternFlags::COMPILE_ONCE) {
             self.fixed.get_or_init(|| program.clone());
+            if program.compiled.is_self_contained && !self.uses_bytes && !program.compiled.regex.uses_gpos() {
+                self.simple.get_or_init(|| program.compiled.regex.clone());
+            }
         }
         Ok(program)
     }

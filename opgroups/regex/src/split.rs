@@ -17,7 +17,7 @@ pub fn split(ip: &mut Interp, args: Args) -> Res<Value> {
             && ip.args(parts).iter().all(|part| part.as_pattern().is_none());
         let base = ip.height();
         let cuts_left = if limit > 0 { limit as usize - 1 } else { usize::MAX };
-        let mut fields = Fields { subject: &subject, at: 0, cuts_left };
+        let mut fields = Fields { subject: &subject, bytes: subject.bytes(), at: 0, cuts_left };
         fields.cut_by_pattern(ip, site, program, is_awk)?;
         if fields.at < subject.len() || (limit != 0 && ip.height() > base) {
             ip.push(subject.slice(fields.at..subject.len()).into());
@@ -30,8 +30,10 @@ pub fn split(ip: &mut Interp, args: Args) -> Res<Value> {
     })
 }
 
+#[derive(Clone, Copy)]
 struct Fields<'a> {
     subject: &'a Str,
+    bytes: &'a [u8],
     /// Where the next one starts.
     at: usize,
     cuts_left: usize,
@@ -39,13 +41,13 @@ struct Fields<'a> {
 
 impl Fields<'_> {
     fn may_cut(&self) -> bool {
-        self.cuts_left > 0 && self.at < self.subject.len()
+        self.cuts_left > 0 && self.at < self.bytes.len()
     }
 
     /// Pushes the field that `separator` ends.
     #[inline(always)]
     fn cut(&mut self, ip: &mut Interp, separator: Range<usize>) {
-        ip.push(self.subject.slice(self.at..separator.start).into());
+        ip.push(Str::new(self.bytes.get(self.at..separator.start).unwrap_or_default(), self.subject.is_utf8()).into());
         self.at = separator.end;
         self.cuts_left -= 1;
     }
@@ -53,12 +55,14 @@ impl Fields<'_> {
     /// Cuts at each separator that `find` locates in the rest of the subject.
     #[inline(always)]
     fn cut_all(&mut self, ip: &mut Interp, find: impl Fn(&[u8]) -> Option<Range<usize>>) {
-        let bytes = self.subject.bytes();
-        while self.may_cut()
-            && let Some(found) = find(&bytes[self.at..])
+        // A copy can stay in registers.
+        let mut fields = *self;
+        while fields.may_cut()
+            && let Some(found) = find(&fields.bytes[fields.at..])
         {
-            self.cut(ip, self.at + found.start..self.at + found.end);
+            fields.cut(ip, fields.at + found.start..fields.at + found.end);
         }
+        *self = fields;
     }
 
     #[inline(never)]

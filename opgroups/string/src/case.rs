@@ -2,8 +2,12 @@
 //!
 //! Title case and folding are derived from the two mappings that `core::char` has.
 
-use crate::operand::{Rules, rules_for, take_str};
-use alloc::{format, string::String};
+use crate::{
+    operand::{Rules, rules_for, take_str},
+    state::State,
+};
+use alloc::{boxed::Box, format, string::String};
+use core::cell::{Cell, OnceCell};
 use libprt::{Args, Interp, Res, Str, Value, Warning, bytecode::utf8};
 
 const IOTA_SUBSCRIPT: u64 = 0x345;
@@ -15,6 +19,15 @@ enum Case {
     Title,
     Fold,
 }
+
+/// For each [`Case`], what the characters of one or two bytes of UTF-8 have been found to turn into.
+/// Text keeps to a few letters, and a look in Unicode's tables is slow.
+#[derive(Default)]
+pub struct Mappings([OnceCell<Box<[Cell<u16>]>>; 4]);
+
+/// In [`Mappings`]: the character has not been met, or it turns into something other than one beyond ASCII.
+const UNKNOWN: u16 = 0;
+const IRREGULAR: u16 = u16::MAX;
 
 pub fn lc(ip: &mut Interp, args: Args) -> Res<Value> {
     map_all(ip, args, Case::Lower, "lc")
@@ -43,8 +56,13 @@ fn map_all(ip: &mut Interp, args: Args, case: Case, op: &str) -> Res<Value> {
     if rules == Rules::Ascii {
         return Ok(text.into());
     }
+    let done = if rules == Rules::Unicode { case.map_in_place(&State::of(ip).cases, &mut text) } else { 0 };
+    if done == text.len() {
+        return Ok(text.into());
+    }
     let mut mapped = Str::with_capacity(text.len(), text.is_utf8());
-    let mut rest = text.bytes();
+    let (front, mut rest) = text.bytes().split_at(done);
+    mapped.push_bytes(front);
     loop {
         let (ascii, others) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii()).count());
         mapped.push_bytes(ascii);
@@ -70,6 +88,13 @@ fn map_first(ip: &mut Interp, args: Args, case: Case, op: &str) -> Res<Value> {
     } else if let Some((code, len)) = first_char(text.bytes(), text.is_utf8())
         && let rules @ (Rules::Locale | Rules::Unicode) = rules_for(ip, &mut text)
     {
+        if rules == Rules::Unicode {
+            let mut first = text.slice(0..len);
+            if case.map_in_place(&State::of(ip).cases, &mut first) == len {
+                text.bytes_mut()[..len].copy_from_slice(first.bytes());
+                return Ok(text.into());
+            }
+        }
         let mut mapped = Str::with_capacity(text.len(), text.is_utf8());
         case.push_under(rules, ip, code, &mut mapped, op)?;
         mapped.push_chars(&text.bytes()[len..], text.is_utf8());
@@ -88,6 +113,59 @@ impl Case {
         match self {
             Self::Upper | Self::Title => bytes.make_ascii_uppercase(),
             Self::Lower | Self::Fold => bytes.make_ascii_lowercase(),
+        }
+    }
+
+    /// Maps the characters beyond ASCII up to the first whose length would change, and gives how many bytes are done.
+    fn map_in_place(self, mappings: &Mappings, text: &mut Str) -> usize {
+        let known = mappings.0[self as usize].get_or_init(|| (0..0x800).map(|_| Cell::new(UNKNOWN)).collect());
+        let mapping = |code: u16| {
+            let slot = &known[usize::from(code)];
+            if slot.get() == UNKNOWN {
+                slot.set(self.regular_mapping(code));
+            }
+            slot.get()
+        };
+        let (is_utf8, bytes, mut at) = (text.is_utf8(), text.bytes_mut(), 0);
+        loop {
+            at += match &mut bytes[at..] {
+                [..0x80, ..] => 1,
+                [byte, ..] if !is_utf8 => {
+                    let Ok(new) = u8::try_from(mapping((*byte).into())) else { return at };
+                    *byte = new;
+                    1
+                }
+                [lead @ 0xC2..0xE0, last @ 0x80..0xC0, ..] => {
+                    let new @ ..0x800 = mapping(u16::from(*lead & 0x1F) << 6 | u16::from(*last & 0x3F)) else {
+                        return at;
+                    };
+                    (*lead, *last) = (0xC0 | (new >> 6) as u8, 0x80 | new as u8 & 0x3F);
+                    2
+                }
+                // Dashes, quotation marks, kana and ideographs.
+                [0xE2, 0x80, 0x80..0xC0, ..] | [0xE3..=0xE9, 0x80..0xC0, 0x80..0xC0, ..] => 3,
+                _ => return at,
+            };
+        }
+    }
+
+    #[cold]
+    fn regular_mapping(self, code: u16) -> u16 {
+        let (mut count, mut last) = (0, 0);
+        if let Some(letter) = char::from_u32(code.into()).filter(|_| u64::from(code) != IOTA_SUBSCRIPT) {
+            self.map(letter, &mut |new| (count, last) = (count + 1, u32::from(new)));
+        }
+        if count == 1 && (0x80..0x800).contains(&last) { last as u16 } else { IRREGULAR }
+    }
+
+    fn map(self, letter: char, push: &mut dyn FnMut(char)) {
+        match self {
+            // The CJK blocks are common, large and without case.
+            _ if ('\u{2E00}'..'\u{A640}').contains(&letter) => push(letter),
+            Self::Lower => letter.to_lowercase().for_each(push),
+            Self::Upper => letter.to_uppercase().for_each(push),
+            Self::Title => title(letter, push),
+            Self::Fold => fold(letter, push),
         }
     }
 
@@ -127,15 +205,7 @@ impl Case {
             out.push_char(code);
             return warn_caseless(ip, code, op);
         };
-        let mut push = |letter: char| out.push_char(letter.into());
-        match self {
-            // The CJK blocks are common, large and without case.
-            _ if (0x2E00..0xA640).contains(&code) => push(letter),
-            Self::Lower => letter.to_lowercase().for_each(push),
-            Self::Upper => letter.to_uppercase().for_each(push),
-            Self::Title => title(letter, &mut push),
-            Self::Fold => fold(letter, &mut push),
-        }
+        self.map(letter, &mut |letter| out.push_char(letter.into()));
         Ok(())
     }
 }

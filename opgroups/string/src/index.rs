@@ -73,12 +73,14 @@ pub fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
 
 pub fn find_last(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(&first) = needle.first() else { return Some(haystack.len()) };
-    let mut at = (haystack.len() + 1).checked_sub(needle.len())?;
-    for _ in 0..CHEAP_TRIES {
+    let (mut at, mut tries) = ((haystack.len() + 1).checked_sub(needle.len())?, 0);
+    // The real searcher is slow backwards, so tries go on for as long as each skips more than it costs.
+    while tries < CHEAP_TRIES + (haystack.len() - at) / needle.len().max(16) {
         at = memrchr(first, &haystack[..at])?;
         if is_prefix(&haystack[at..], needle) {
             return Some(at);
         }
+        tries += 1;
     }
     memmem::rfind(&haystack[..at + needle.len() - 1], needle)
 }

@@ -100,22 +100,10 @@ pub fn check_len(ip: &mut Interp, len: usize, op: &str) -> Res<()> {
 /// Appends `count` copies of `byte`.
 #[inline]
 pub fn pad(text: &mut Str, byte: u8, count: usize) {
-    #[inline(never)]
-    fn append(text: &mut Str, byte: u8, mut count: usize) {
-        let block = [byte; 64];
-        if count > block.len() {
-            text.reserve(count);
-        }
-        while count > 0 {
-            let len = count.min(block.len());
-            text.push_bytes(&block[..len]);
-            count -= len;
-        }
-    }
     match count {
         0 => {}
         1..=8 => text.push_word(u64::from_ne_bytes([byte; 8]), count),
-        _ => append(text, byte, count),
+        _ => text.push_repeated(byte, count),
     }
 }
 

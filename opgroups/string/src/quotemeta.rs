@@ -2,7 +2,7 @@
 
 use crate::operand::{Rules, build, rules_for, take_str};
 use libprt::{
-    Args, Interp, Res, Value,
+    Args, Interp, Res, Str, Value,
     bytecode::{HintBits, utf8},
 };
 
@@ -24,21 +24,38 @@ pub fn quotemeta(ip: &mut Interp, args: Args) -> Res<Value> {
     let in_locale = rules != Rules::Ascii && ip.context().pragmas.hints.bits.contains(HintBits::LOCALE);
     let (bytes, is_utf8) = (text.bytes(), text.is_utf8());
     let is_listed = |code: u64| {
-        (in_locale && code <= 0xFF) || QUOTED.iter().any(|&(low, high)| (low.into()..=high.into()).contains(&code))
+        let range = QUOTED.get(QUOTED.partition_point(|&(_, high)| u64::from(high) < code));
+        (in_locale && code <= 0xFF) || range.is_some_and(|&(low, _)| u64::from(low) <= code)
     };
-    let needs_quoting = |at: usize| match bytes[at] {
-        byte @ ..0x80 => !(byte.is_ascii_alphanumeric() | (byte == b'_')),
-        _ if rules == Rules::Ascii => true,
-        byte if is_utf8 && utf8::is_continuation(byte) => false,
-        _ => utf8::chars(&bytes[at..], is_utf8).next().is_some_and(is_listed),
-    };
-    let quoted = build(2 * bytes.len(), is_utf8, |out| {
-        (0..bytes.len()).fold(0, |len, at| {
-            let place = len + usize::from(needs_quoting(at));
-            out[len] = b'\\';
-            out[place] = bytes[at];
-            place + 1
+    let quoted = if rules == Rules::Ascii {
+        quote(&text, |_, byte| IS_NOT_WORD[usize::from(byte)])
+    } else {
+        quote(&text, |at, byte| match byte {
+            ..0x80 => IS_NOT_WORD[usize::from(byte)],
+            _ if is_utf8 && utf8::is_continuation(byte) => false,
+            _ => utf8::chars(&bytes[at..], is_utf8).next().is_some_and(is_listed),
         })
-    });
+    };
     Ok(quoted.into())
 }
+
+/// `needs_quoting` is given each byte and its offset.
+#[inline(always)]
+fn quote(text: &Str, needs_quoting: impl Fn(usize, u8) -> bool) -> Str {
+    build(2 * text.len(), text.is_utf8(), |out| {
+        text.bytes().iter().enumerate().fold(0, |len, (at, &byte)| {
+            let is_quoted = needs_quoting(at, byte);
+            out[len..len + 2].copy_from_slice(&[if is_quoted { b'\\' } else { byte }, byte]);
+            len + 1 + usize::from(is_quoted)
+        })
+    })
+}
+
+static IS_NOT_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([true; 256], 0_u8);
+    while byte < 0x80 {
+        table[byte as usize] = !byte.is_ascii_alphanumeric() && byte != b'_';
+        byte += 1;
+    }
+    table
+};

@@ -26,8 +26,8 @@ pub fn install(ip: &mut Interp) {
         let digits = bytes(operands.first()?).filter(|digits| digits.len() <= 8)?;
         digits.iter().try_fold(0, |sum, &digit| Some(sum << 4 | char::from(digit).to_digit(16)?)).map(Value::from)
     });
-    ip.add_shortcut(Op::Lc, |operands| map_ascii(operands, false, 15));
-    ip.add_shortcut(Op::Uc, |operands| map_ascii(operands, true, 15));
+    ip.add_shortcut(Op::Lc, |operands| map_all_ascii(operands, false));
+    ip.add_shortcut(Op::Uc, |operands| map_all_ascii(operands, true));
     ip.add_shortcut(Op::Ucfirst, |operands| map_ascii(operands, true, 1));
 }
 
@@ -40,4 +40,19 @@ pub fn bytes(operand: &Value) -> Option<&[u8]> {
 #[inline(always)]
 fn map_ascii(operands: &[&Value], to_upper: bool, count: usize) -> Option<Value> {
     operands.first()?.as_str()?.map_short_ascii(to_upper, count).map(Value::from)
+}
+
+#[inline(always)]
+fn map_all_ascii(operands: &[&Value], to_upper: bool) -> Option<Value> {
+    #[inline(never)]
+    fn of_any_length(text: &Str, to_upper: bool) -> Option<Value> {
+        let mut text = text.bytes().is_ascii().then(|| text.clone())?;
+        if to_upper {
+            text.bytes_mut().make_ascii_uppercase()
+        } else {
+            text.bytes_mut().make_ascii_lowercase()
+        }
+        Some(text.into())
+    }
+    map_ascii(operands, to_upper, 15).or_else(|| of_any_length(operands.first()?.as_str()?, to_upper))
 }

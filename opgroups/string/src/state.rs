@@ -10,6 +10,7 @@ pub struct State {
     pub formats: RefCell<VecDeque<Value>>,
     /// The strings that `pack` has made pointers to, newest first.
     pub pinned: RefCell<VecDeque<Str>>,
+    pub cases: crate::case::Mappings,
 }
 
 impl State {

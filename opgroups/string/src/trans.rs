@@ -107,6 +107,16 @@ fn pair_up(search: Ranges, mut replace: Ranges, flags: TransFlags) -> Vec<Rule> 
     rules
 }
 
+fn may_start_hit(rules: &[Rule], byte: u64) -> bool {
+    let (low, high) = match byte {
+        ..0x80 => (byte, byte),
+        0x80..0xC0 => return false,
+        0xC0..0xE0 => ((byte & 0x1F) << 6, (byte & 0x1F) << 6 | 0x3F),
+        _ => (0x800, MAX_CODE),
+    };
+    rules.get(rules.partition_point(|rule| rule.high < low)).is_some_and(|rule| rule.low <= high)
+}
+
 struct Table {
     rules: Vec<Rule>,
     flags: TransFlags,
@@ -118,6 +128,8 @@ struct Table {
     becomes: [u8; 256],
     /// Whether these three tables say all that is needed: for a byte string, and for a UTF-8 one.
     works_on_bytes: [bool; 2],
+    /// For each byte of UTF-8, whether a character that starts with it may be covered.
+    may_start_hit: [bool; 256],
     only_counts: bool,
     keeps_length: bool,
 }
@@ -133,6 +145,7 @@ impl Table {
             survives: [1; 256],
             becomes: core::array::from_fn(|byte| byte as u8),
             works_on_bytes: [true, rules.last().is_none_or(|rule| rule.high < 0x80)],
+            may_start_hit: core::array::from_fn(|byte| may_start_hit(&rules, byte as u64)),
             only_counts: !squeezes && rules.iter().all(|rule| rule.action == Action::Shift(0)),
             keeps_length: !squeezes && rules.iter().all(|rule| rule.action != Action::Delete),
             rules,
@@ -194,6 +207,15 @@ impl Table {
         if !self.works_on_bytes[usize::from(text.is_utf8())] {
             return self.translate_chars(text);
         }
+        if let [Rule { low, high: high @ ..0x100, action: Action::Shift(distance) }] = self.rules[..]
+            && self.keeps_length
+        {
+            // Without a table, both passes are vectorised.
+            let (count, low, span) = (self.count(text), low as u8, (high - low) as u8);
+            let shift = |byte: u8| byte.wrapping_add(if byte.wrapping_sub(low) <= span { distance as u8 } else { 0 });
+            text.bytes_mut().iter_mut().for_each(|byte| *byte = shift(*byte));
+            return count;
+        }
         let (bytes, mut count) = (text.bytes_mut(), 0);
         if self.keeps_length {
             for byte in bytes {
@@ -203,14 +225,16 @@ impl Table {
             return count;
         }
         let squeezes = self.flags.contains(TransFlags::SQUEEZE);
-        let (mut len, mut previous) = (0, None);
+        // `previous` is the last byte that was kept, or more than any byte if no rule covered it.
+        let (mut len, mut previous) = (0, u16::MAX);
         for at in 0..bytes.len() {
             let old = usize::from(bytes[at]);
             let (hit, new, mut step) = (self.hits[old], self.becomes[old], self.survives[old]);
-            if squeezes && step != 0 {
-                let translated = (hit != 0).then_some(new);
-                step = u8::from(translated.is_none() || translated != previous);
-                previous = translated;
+            if squeezes {
+                let kept =
+                    core::hint::select_unpredictable(step != 0, u16::from(new) | u16::from(hit ^ 1) << 8, previous);
+                step &= u8::from(kept != previous) | (hit ^ 1);
+                previous = kept;
             }
             bytes[len] = new;
             len += usize::from(step);
@@ -227,7 +251,10 @@ impl Table {
         // The characters from `copied` to `at` are untouched, and yet to be copied.
         let (mut copied, mut at) = (0, 0);
         let highest = self.rules.last().map_or(0, |rule| rule.high);
-        while let Some(&byte) = bytes.get(at) {
+        let may_hit = |&byte: &u8| !old.is_utf8() || self.may_start_hit[usize::from(byte)];
+        while let Some(skipped) = bytes[at..].iter().position(may_hit) {
+            at += skipped;
+            let byte = bytes[at];
             let wide = if old.is_utf8() && byte >= 0x80 { utf8::decode(&bytes[at..]) } else { None };
             let (code, len) = wide.unwrap_or((byte.into(), 1));
             if self.hits.get(code as usize).map_or(code <= highest, |&hit| hit != 0)

@@ -26,7 +26,15 @@ pub(super) fn reverse(ip: &mut Interp, args: Args) -> Res<Value> {
         // Reversing each character's bytes first leaves them in order after the whole is reversed.
         text.bytes_mut().chunk_by_mut(|_, &next| utf8::is_continuation(next)).for_each(<[u8]>::reverse);
     }
-    text.bytes_mut().reverse();
+    let mut middle = text.bytes_mut();
+    while let Some((front, rest)) =
+        middle.len().checked_sub(16).and_then(|_| core::mem::take(&mut middle).split_first_chunk_mut())
+        && let Some((rest, back)) = rest.split_last_chunk_mut()
+    {
+        (*front, *back, middle) =
+            (u64::from_le_bytes(*back).to_be_bytes(), u64::from_le_bytes(*front).to_be_bytes(), rest);
+    }
+    middle.reverse();
     Ok(Str::into(text))
 }
 

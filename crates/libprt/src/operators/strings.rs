@@ -24,12 +24,14 @@ pub(super) fn apply(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value) 
             let (left, right) = (as_bytes(ip, left, op.description())?, as_bytes(ip, right, op.description())?);
             let (short, long) = if left.len() < right.len() { (left, right) } else { (right, left) };
             let (mut result, other) = if matches!(op, BitAnd | StringAnd) { (short, long) } else { (long, short) };
+            // As masks, the choice of operator leaves one loop that can be vectorised.
+            let (if_both, if_one) = match op {
+                BitAnd | StringAnd => (0xFF, 0),
+                BitOr | StringOr => (0xFF, 0xFF),
+                _ => (0, 0xFF),
+            };
             for (byte, other) in result.bytes_mut().iter_mut().zip(other.bytes()) {
-                *byte = match op {
-                    BitAnd | StringAnd => *byte & other,
-                    BitOr | StringOr => *byte | other,
-                    _ => *byte ^ other,
-                };
+                *byte = (*byte & other & if_both) | ((*byte ^ other) & if_one);
             }
             result.into()
         }
@@ -68,21 +70,15 @@ pub(super) fn repeat(ip: &mut Interp, text: &Str, count: Number) -> Res<Value> {
     let Some(len) = text.len().checked_mul(count).filter(|&len| len <= Str::MAX_LEN) else {
         die!(ip, "Out of memory in perl:repeat:string")
     };
-    // A block of whole copies makes few appends.
-    let mut block = [0; 128];
-    let copies = count.min(block.len() / text.len().max(1));
-    match *text.bytes() {
-        [byte] => block.fill(byte),
-        _ => block
-            .chunks_exact_mut(text.len().max(1))
-            .take(copies)
-            .filter(|_| len > 0)
-            .for_each(|copy| copy.copy_from_slice(text.bytes())),
-    }
-    let block = if copies == 0 { text.bytes() } else { &block[..copies * text.len()] };
     let mut result = Str::with_capacity(len, text.is_utf8());
-    while result.len() < len {
-        result.push_bytes(&block[..block.len().min(len - result.len())]);
+    result.push_repeated(text.bytes().first().copied().unwrap_or(0), len);
+    if (2..=len).contains(&text.len()) {
+        let (bytes, mut done) = (result.bytes_mut(), text.len());
+        bytes[..done].copy_from_slice(text.bytes());
+        while done < len {
+            bytes.copy_within(..done.min(len - done), done);
+            done *= 2;
+        }
     }
     Ok(result.into())
 }

@@ -75,6 +75,17 @@ impl Number {
         number.try_into().map(Self::Int).or_else(|_| number.try_into().map(Self::Uint)).ok()
     }
 
+    /// The digits of `%.Nf` for `size`, which is not negative, if they fit in 64 bits. The arithmetic is exact.
+    #[inline]
+    pub fn rounded_digits(size: f64, places: u32) -> Option<u64> {
+        // The number is `mantissa / 2**shift`. The smallest ones, for which that is wrong, round to zero either way.
+        let (mantissa, exponent) = (size.to_bits() & ((1 << 52) - 1) | 1 << 52, size.to_bits() >> 52);
+        let shift = 1075_u64.checked_sub(exponent).filter(|&shift| shift > 0)?.min(127);
+        let scaled = u128::from(mantissa) * u128::from(10_u64.checked_pow(places)?);
+        let to_even = scaled >> shift & 1;
+        u64::try_from((scaled + (1 << (shift - 1)) - 1 + to_even) >> shift).ok()
+    }
+
     /// Reads the number at the start of `text`; without one, it is 0.
     #[inline]
     pub fn parse(text: &[u8]) -> Numeral {
@@ -202,19 +213,34 @@ fn trim_space(text: &[u8]) -> &[u8] {
     &text[text.iter().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count()..]
 }
 
-/// Writes what `%.15g` does. Whole numbers and short decimals, which are most, do not need the C library.
+/// Writes what `%.15g` does. Only numbers with an exponent need the C library.
 fn write_float(number: f64, out: &mut Str) {
     let size = number.abs();
-    let millionths = (size * 1e6 + 0.5) as u64;
+    let places = match size {
+        1.0.. => 14_u32.saturating_sub((size as u64).ilog10()),
+        0.1.. => 15,
+        0.01.. => 16,
+        0.001.. => 17,
+        _ => 18,
+    };
     if size < 1e15 && number as i64 as f64 == number {
         Number::Int(number as i64).write_to(out);
-    } else if (1e-4..1e9).contains(&size) && millionths as f64 / 1e6 == size {
+    } else if (1e-4..1e14).contains(&size)
+        && let Some(digits) = Number::rounded_digits(size, places)
+    {
+        let (unit, mut buffer) = (10_u64.pow(places), itoa::Buffer::new());
         out.push_bytes(if number < 0.0 { b"-" } else { b"" });
-        Number::Uint(millionths / 1_000_000).write_to(out);
-        out.push_bytes(b".");
-        let mut digits = itoa::Buffer::new();
-        let padded = digits.format(millionths % 1_000_000 + 1_000_000).trim_end_matches('0');
-        out.push_bytes(&padded.as_bytes()[1..]);
+        Number::Int((digits / unit) as i64).write_to(out);
+        let mut padded = buffer.format(digits % unit + unit).as_bytes();
+        while let [shorter @ .., b'0'] = padded {
+            padded = shorter;
+        }
+        if let [_, fraction @ ..] = padded
+            && !fraction.is_empty()
+        {
+            out.push_bytes(b".");
+            out.push_bytes(fraction);
+        }
     } else if number.is_finite() {
         out.push_bytes(clib::format_float(number, &mut [0; 32]));
     } else {

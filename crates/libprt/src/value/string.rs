@@ -266,6 +266,19 @@ impl Str {
         }
     }
 
+    /// Appends `count` copies of `byte`.
+    #[inline(never)]
+    pub fn push_repeated(&mut self, byte: u8, count: usize) {
+        if count <= INLINE_CAPACITY {
+            return self.push_bytes(&[byte; INLINE_CAPACITY][..count]);
+        }
+        self.reserve(count);
+        if let Some(end) = self.extend_by(count, count) {
+            // SAFETY: those are the bytes that were just added.
+            unsafe { end.write_bytes(byte, count) }
+        }
+    }
+
     /// Appends the `len` low bytes of `word`, lowest first. `len` is from 1 to 8.
     #[inline]
     pub fn push_word(&mut self, word: u64, len: usize) {
@@ -512,9 +525,14 @@ impl Str {
         Some(buffer.hash.get())
     }
 
-    #[cold]
+    #[inline(never)]
     fn compare_mixed(&self, other: &Self) -> Ordering {
-        self.chars().cmp(other.chars())
+        let (narrow, wide) = if self.is_utf8() { (other, self) } else { (self, other) };
+        // UTF-8 sorts as its characters do, and no more than this much can matter.
+        let mut upgraded = if narrow.len() > wide.len() { narrow.slice(0..wide.len() + 1) } else { narrow.clone() };
+        upgraded.upgrade();
+        let order = upgraded.bytes().cmp(wide.bytes());
+        if self.is_utf8() { order.reverse() } else { order }
     }
 }
 

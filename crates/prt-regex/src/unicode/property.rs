@@ -138,6 +138,20 @@ impl Property {
         }
     }
 
+    /// The members up to 255 of the three properties that nearly every pattern uses.
+    pub fn latin1_ranges(&self) -> Option<&'static [(u8, u8)]> {
+        match self {
+            Self::Digit => Some(&[(b'0', b'9')]),
+            Self::Space => Some(&[(b'\t', b'\r'), (b' ', b' '), (0x85, 0x85), (0xA0, 0xA0)]),
+            #[rustfmt::skip]
+Self::Word => Some(&[
+                (b'0', b'9'), (b'A', b'Z'), (b'_', b'_'), (b'a', b'z'),
+                (0xAA, 0xAA), (0xB5, 0xB5), (0xBA, 0xBA), (0xC0, 0xD6), (0xD8, 0xF6), (0xF8, 0xFF),
+            ]),
+            _ => None,
+        }
+    }
+
     pub fn contains(&self, code: u32) -> bool {
         let c = match (self, char::from_u32(code)) {
             (_, Some(c)) => c,

@@ -51,10 +51,11 @@ fn count_arg(ip: &mut Interp, args: Args, function: &str) -> Res<i64> {
 }
 
 pub fn head(ip: &mut Interp, args: Args) -> Res<Value> {
-    let count = end_len(ip, args, "head")?;
-    let mut items = ip.take_args(args.skip(1));
-    items.truncate(count);
-    Ok(ip.push_all(items))
+    for index in 1..=end_len(ip, args, "head")? {
+        let item = ip.take_arg(args, index);
+        ip.push(item);
+    }
+    Ok(Value::PUSHED)
 }
 
 pub fn tail(ip: &mut Interp, args: Args) -> Res<Value> {

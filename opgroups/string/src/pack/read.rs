@@ -358,7 +358,20 @@ impl<'a> Reader<'a> {
                     let show = |byte: u8| [DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]];
                     out.as_chunks_mut().0.iter_mut().zip(&*bytes).for_each(|(pair, &byte)| *pair = show(byte));
                 }
-                let done = if code == b'H' { len & !1 } else { 0 };
+                if bits == 1 {
+                    // Each byte of the word keeps one bit of the byte, and the sum carries that bit to its top.
+                    let masks: u64 = if is_low_first { 0x8040_2010_0804_0201 } else { 0x0102_0408_1020_4080 };
+                    const ONES: u64 = u64::MAX / 0xFF;
+                    let show = |byte: u8| {
+                        ((((u64::from(byte) * ONES) & masks) + ONES * 0x7F) >> 7) & ONES | (ONES * u64::from(b'0'))
+                    };
+                    out.as_chunks_mut()
+                        .0
+                        .iter_mut()
+                        .zip(&*bytes)
+                        .for_each(|(eight, &byte)| *eight = show(byte).to_le_bytes());
+                }
+                let done = if code == b'h' { 0 } else { len - len % per_byte };
                 (done..len).for_each(|at| out[at] = DIGITS[usize::from(digit(at) & 15)]);
                 len
             });

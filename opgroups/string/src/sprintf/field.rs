@@ -19,7 +19,8 @@ impl Field {
     #[inline(never)]
     pub fn string(&self, text: &Str, out: &mut Str) {
         let end = self.precision.map_or(text.len(), |chars| text.byte_offset(chars));
-        let gap = if self.width == 0 { 0 } else { self.width.saturating_sub(text.char_index(end)) };
+        // No character takes more than 13 bytes.
+        let gap = if self.width <= end / 13 { 0 } else { self.width.saturating_sub(text.char_index(end)) };
         if !self.style.left {
             pad(out, if self.style.zero { b'0' } else { b' ' }, gap);
         }
@@ -173,13 +174,7 @@ fn digits_in_base<'a>(mut number: u64, bits: u32, alphabet: &[u8], buffer: &'a m
 
 /// `%.Nf` in exact integer arithmetic, if the digits fit in 64 bits. `number` is not negative.
 fn fixed_point(number: f64, decimals: usize, buffer: &mut [u8; 48]) -> Option<&[u8]> {
-    let scale = 10_u64.checked_pow(decimals.try_into().ok()?)?;
-    // The number is `mantissa / 2**shift`. The smallest ones, for which that is wrong, round to zero either way.
-    let (mantissa, exponent) = (number.to_bits() & ((1 << 52) - 1) | 1 << 52, number.to_bits() >> 52);
-    let shift = 1075_u64.checked_sub(exponent).filter(|&shift| shift > 0)?.min(127);
-    let scaled = u128::from(mantissa) * u128::from(scale);
-    let to_even = scaled >> shift & 1;
-    let mut rounded = u64::try_from((scaled + (1 << (shift - 1)) - 1 + to_even) >> shift).ok()?;
+    let mut rounded = Number::rounded_digits(number, decimals.try_into().ok()?)?;
     let mut start = buffer.len();
     for written in 0.. {
         if written == decimals && decimals > 0 {

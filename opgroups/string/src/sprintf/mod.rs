@@ -245,7 +245,14 @@ impl Printer<'_> {
                 self.out.push_str(&joiner);
                 field.style.plus = None;
             }
-            field.integer(false, code, &mut self.out);
+            if field.is_bare()
+                && field.is_signed()
+                && let Ok(code) = code.try_into()
+            {
+                self.out.push_number(Number::Int(code));
+            } else {
+                field.integer(false, code, &mut self.out);
+            }
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod hires;
 mod posix;
+mod strptime;
 
 use libprt::NativeModule;
 
@@ -11,4 +12,5 @@ pub const MODULES: &[NativeModule] = &[
     NativeModule { name: "POSIX", subs: &[], boot: posix::boot },
     NativeModule { name: "Sys::Hostname", subs: posix::HOSTNAME, boot: |_| Ok(()) },
     NativeModule { name: "Time::HiRes", subs: hires::SUBS, boot: hires::boot },
+    NativeModule { name: "Time::Piece::Parser", subs: strptime::SUBS, boot: |_| Ok(()) },
 ];
