@@ -160,19 +160,39 @@ pub(crate) fn push_elements(ip: &mut Interp, array: &Array, as_aliases: bool) ->
         ip.temporaries.extend((as_aliases && ip.height() > base).then(|| array.clone().into_thing()));
         return Ok(());
     }
-    let mut all_plain = true;
-    ip.stack.extend(array.elements().as_slice().iter().map(|element| {
-        let seen = element.peek();
-        all_plain &= seen.is_plain();
-        if seen.is_plain() { seen } else { element }.clone()
-    }));
-    if all_plain { Ok(()) } else { ip.settle(base) }
+    if push_copies(ip, array) {
+        return Ok(());
+    }
+    ip.stack.extend_from_slice(array.elements().as_slice());
+    ip.settle(base)
+}
+
+/// Pushes the values of the elements, if copying is all that this takes. Otherwise it pushes nothing.
+#[inline(never)]
+pub(crate) fn push_copies(ip: &mut Interp, array: &Array) -> bool {
+    let (base, elements) = (ip.height(), array.elements().as_slice());
+    if ip.stack.capacity() - base < elements.len() {
+        ip.stack.reserve(elements.len());
+    }
+    let mut copied = 0;
+    for (room, element) in ip.stack.spare_capacity_mut().iter_mut().zip(elements) {
+        let Some(value) = element.plain() else { break };
+        room.write(value.clone());
+        copied += 1;
+    }
+    // SAFETY: that many have been written.
+    unsafe { ip.stack.set_len(base + copied) };
+    let is_whole = copied == elements.len() && !array.has(Flags::MAGIC);
+    if !is_whole {
+        ip.truncate(base);
+    }
+    is_whole
 }
 
 pub(crate) fn values(ip: &mut Interp, array: &Array) -> Res<Vec<Value>> {
     let base = ip.height();
     push_elements(ip, array, false)?;
-    Ok(ip.stack.split_off(base))
+    Ok(ip.take_pushed(base))
 }
 
 /// `@array = ` the plain values in `range` of the list stack, which are moved out.

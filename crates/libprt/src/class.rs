@@ -92,12 +92,18 @@ impl Class {
 
     #[inline(always)]
     pub(crate) fn takes_objects_simply(&self) -> bool {
-        !self.refuses_blessing.get() && self.stash.view().is_some() && self.cached_at.get() == self.mailbox.generation()
+        !self.refuses_blessing.get() && self.stash.view().is_some() && self.is_fresh()
+    }
+
+    /// Whether what it has cached still holds.
+    #[inline(always)]
+    pub(crate) fn is_fresh(&self) -> bool {
+        self.cached_at.get() == self.mailbox.generation()
     }
 
     #[inline]
     pub(crate) fn refresh(&self) {
-        if self.cached_at.get() != self.mailbox.generation() {
+        if !self.is_fresh() {
             self.forget();
         }
     }
@@ -261,7 +267,7 @@ fn shares_stash(ip: &mut Interp, classes: &[&'static Class], name: &Str) -> bool
 
 /// The sub to call when an object of `class` dies.
 pub(crate) fn destructor(ip: &mut Interp, class: &'static Class) -> Res<Option<Code>> {
-    if let Some(code) = find_method(ip, class, &"DESTROY".into())? {
+    if let Some(code) = find_method(ip, class, &const { Str::short(b"DESTROY") })? {
         return Ok(Some(code).filter(Code::is_defined));
     }
     // Were an `AUTOLOAD` asked to destroy patterns, one that makes a pattern would never end.

@@ -79,10 +79,15 @@ impl Interp {
 
     /// Sets `$@`.
     pub fn set_error(&mut self, error: Value) -> Res<()> {
-        if self.error.scalar().has(crate::Flags::READ_ONLY) {
+        let cell = self.error.slots().scalar.view();
+        if !cell.has(crate::Flags::GUARDED) {
+            cell.content().set(error);
+            return Ok(());
+        }
+        if cell.has(crate::Flags::READ_ONLY) {
             self.error.replace_scalar(crate::Scalar::new(Value::UNDEF));
         }
-        self.set(&self.error.scalar(), error)
+        self.set_slow(&self.error.scalar(), error)
     }
 }
 
@@ -140,6 +145,11 @@ pub(crate) fn write_error(ip: &mut Interp, message: &Str) {
 }
 
 pub(crate) fn catch(ip: &mut Interp, body: &mut dyn FnMut(&mut Interp) -> Res<()>) -> Res<Option<Value>> {
+    catching(ip, body)
+}
+
+#[inline(always)]
+pub(crate) fn catching(ip: &mut Interp, body: impl FnOnce(&mut Interp) -> Res<()>) -> Res<Option<Value>> {
     let heights = ip.heights();
     ip.enter_try(Cursor::NOWHERE);
     let outcome = body(ip);

@@ -283,13 +283,20 @@ impl Interp {
     /// Moves the values above `height` out, into a vector with no room to spare.
     #[inline(always)]
     pub(crate) fn take_pushed(&mut self, height: usize) -> Vec<Value> {
-        self.stack.split_off(height.min(self.stack.len()))
+        crate::value::exact::split_off(&mut self.stack, height)
     }
 
     /// Drops the values above `height`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn truncate(&mut self, height: usize) {
-        self.stack.truncate(height);
+        self.truncate_inline(height);
+    }
+
+    #[inline(always)]
+    fn truncate_inline(&mut self, height: usize) {
+        while self.stack.len() > height {
+            self.stack.pop();
+        }
     }
 
     /// Runs `handler` on the values above `base`. In list context its results replace them, and it gives `PUSHED`.
@@ -300,7 +307,7 @@ impl Interp {
         if result.is_absent() || want == Want::List {
             return Ok(self.gather_results(result, base..end, want));
         }
-        self.truncate(base);
+        self.truncate_inline(base);
         Ok(result)
     }
 
@@ -323,8 +330,15 @@ impl Interp {
     /// Drops the values from `start` to `end`, and moves those above them down.
     #[inline(never)]
     pub(crate) fn drop_range(&mut self, start: usize, end: usize) {
-        let end = end.min(self.stack.len());
-        self.stack.drain(start.min(end)..end);
+        let Some(values) = self.stack.get_mut(start..) else { return };
+        let (len, gap) = (values.len(), end.saturating_sub(start).min(values.len()));
+        values[..gap].iter_mut().for_each(Value::clear);
+        // SAFETY: what is overwritten owns nothing, and the length leaves out the places that were moved from.
+        unsafe {
+            let first = values.as_mut_ptr();
+            first.copy_from(first.add(gap), len - gap);
+            self.stack.set_len(start + len - gap);
+        }
     }
 }
 

@@ -21,9 +21,16 @@ pub(crate) struct Linked {
     /// The context of all its statements, if they share one.
     pub only_context: Option<Rc<Context>>,
     pub layout: Layout,
+    pub entrance: Entrance,
+    pub getter: Option<Getter>,
+}
+
+/// What a call needs to know of a sub.
+#[derive(Clone, Copy)]
+pub(crate) struct Entrance {
     pub prologue: Prologue,
     pub after_prologue: Cursor,
-    pub getter: Option<Getter>,
+    pub has_getter: bool,
 }
 
 /// Where in a frame each class of operand starts, and how many it has, by the class's number.
@@ -87,12 +94,12 @@ fn link<'a>(ip: &mut Interp, sub: &'a Sub, unit: &Unit) -> Res<&'a Linked> {
         fold_constant_subs(&mut chunk, &mut constants);
     }
     let Some(layout) = Layout::of(&chunk, sub.captures.len()) else { return damaged(ip, unit, "too many operands") };
-    let (prologue, getter) = (Prologue::of(&chunk.insns), Getter::of(&chunk.insns, &constants));
+    let ((prologue, skipped), getter) = (Prologue::of(&chunk.insns), Getter::of(&chunk.insns, &constants));
     layout.relocate_all(&mut chunk.insns);
+    let Some(after_prologue) = Cursor::at(&chunk, skipped) else { return damaged(ip, unit, "code runs off its end") };
     Ok(sub.linked.get_or_init(|| Linked {
-        after_prologue: Cursor::at(&chunk, prologue.len as usize).unwrap_or(Cursor::NOWHERE),
+        entrance: Entrance { prologue, after_prologue, has_getter: getter.is_some() },
         layout,
-        prologue,
         getter,
         constants,
         method_caches: (0..chunk.method_caches).map(|_| MethodCache::default()).collect(),

@@ -84,6 +84,15 @@ pub(crate) fn poll(ip: &mut Interp) -> Res<()> {
 
 fn destroy_all(ip: &mut Interp) -> Res<()> {
     let dying = &ip.mailbox.dying;
+    // One at a time is usual, and needs no queue.
+    while dying.view().len() == 1
+        && let Some(object) = dying.edit().pop()
+    {
+        destroy(ip, object)?;
+    }
+    if dying.view().is_empty() {
+        return Ok(());
+    }
     // A stack, so that what an object owns dies before the object's next sibling does.
     let mut doomed = dying.replace(Vec::new());
     doomed.reverse();
@@ -100,12 +109,15 @@ pub(crate) fn destroy(ip: &mut Interp, object: Value) -> Res<()> {
     let Some(header) = object.header() else { return Ok(()) };
     let (Some(class), owners) = (header.class(), header.count()) else { return Ok(()) };
     header.set_flag(Flags::DESTROYED, true);
-    let error = ip.catch(&mut |ip| {
+    let mut argument = object.clone().into_reference();
+    let error = crate::error::catching(ip, |ip| {
         let Some(destructor) = class::destructor(ip, class)? else { return Ok(()) };
-        let (base, argument) = (ip.height(), crate::Scalar::read_only(object.clone().into_reference()));
-        ip.push(argument.clone().into_thing());
+        let base = ip.height();
+        // SAFETY: the call drops its arguments, however it ends, before `argument` goes.
+        ip.push(unsafe { Value::pointing_at(&raw mut argument, true) });
         call::call_pushed(ip, &destructor, base, Want::Void).map(drop)
     })?;
+    drop(argument);
     if header.count() > owners {
         // `DESTROY` stored a reference, so the object lives on and will die again.
         header.set_flag(Flags::DESTROYED, false);

@@ -30,14 +30,22 @@ struct Overloaded {
     fallback: Fallback,
 }
 
-#[inline]
+#[inline(never)]
 fn overloading_of(ip: &mut Interp, value: &Value) -> Res<Option<Overloaded>> {
     match value.referent().and_then(|header| header.class()) {
+        Some(class)
+            if class.is_fresh()
+                && !ip.suspends_overloading
+                && let Some(fallback) = class.fallback.get() =>
+        {
+            Ok(Some(Overloaded { class, fallback }))
+        }
         Some(class) if class.may_overload() => inspect(ip, class),
         _ => Ok(None),
     }
 }
 
+#[inline(never)]
 fn inspect(ip: &mut Interp, class: &'static Class) -> Res<Option<Overloaded>> {
     if ip.suspends_overloading && ip.context().pragmas.hints.bits.contains(HintBits::NO_OVERLOADING) {
         return Ok(None);
@@ -77,17 +85,32 @@ fn handler(ip: &mut Interp, side: Option<Overloaded>, operator: &str, suffix: &s
 }
 
 /// The handler for `op` or `op=`, remembered by the class.
-#[inline]
+#[inline(never)]
 fn operator_handler(ip: &mut Interp, side: Option<Overloaded>, op: BinaryOp, is_assignment: bool) -> Res<Option<Code>> {
     let Some(Overloaded { class, .. }) = side else { return Ok(None) };
     let at = op as usize + if is_assignment { BinaryOp::ALL.len() } else { 0 };
     if let Some(known) = class.operators.view().get(at).filter(|known| !known.is_absent()) {
         return Ok(known.as_code().cloned());
     }
+    find_operator_handler(ip, side, op, at)
+}
+
+#[cold]
+fn find_operator_handler(ip: &mut Interp, side: Option<Overloaded>, op: BinaryOp, at: usize) -> Res<Option<Code>> {
+    let (Some(Overloaded { class, .. }), is_assignment) = (side, at >= BinaryOp::ALL.len()) else { return Ok(None) };
     let found = handler(ip, side, op.symbol(), if is_assignment { "=" } else { "" })?;
     class.operators.edit().resize(2 * BinaryOp::ALL.len(), Value::ABSENT);
     class.operators.edit()[at] = found.clone().map(Code::into_thing).into();
     Ok(found)
+}
+
+/// The object's own handler for `op`, if its class remembers it, and that this is what `op` or `op=` calls.
+#[inline(always)]
+pub(crate) fn known_handler<'a>(ip: &Interp, object: &'a Value, op: BinaryOp, is_assignment: bool) -> Option<&'a Code> {
+    let class = object.referent()?.class()?;
+    let known = class.operators.view();
+    let is_outranked = is_assignment && !known.get(op as usize + BinaryOp::ALL.len())?.is_identical(&Value::UNDEF);
+    if ip.suspends_overloading || !class.is_fresh() || is_outranked { None } else { known.get(op as usize)?.as_code() }
 }
 
 /// The side, if it allows autogeneration.
@@ -122,7 +145,12 @@ fn call_either(
         },
     };
     let base = ip.height();
-    args.into_iter().chain(&name).for_each(|arg| ip.push(arg.clone()));
+    for arg in args {
+        ip.push(arg.clone());
+    }
+    if let Some(name) = name {
+        ip.push(name);
+    }
     ip.call_pushed(&code, base, crate::Want::Scalar).map(Some)
 }
 

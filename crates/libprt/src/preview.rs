@@ -5,9 +5,8 @@ use core::cell::Cell;
 use prt_bytecode::{BinaryOp, Class, Insn, Opcode, Operand, flag};
 
 /// The instructions with which a sub checks and copies its arguments, which the call runs as one.
+#[derive(Clone, Copy)]
 pub(crate) struct Prologue {
-    /// How many instructions they are.
-    pub len: u32,
     /// How many arguments they need, which covers those that they copy, and how many more they accept.
     pub fewest: u32,
     pub optional: u32,
@@ -18,22 +17,23 @@ pub(crate) struct Prologue {
 }
 
 impl Prologue {
-    pub fn of(insns: &[Insn]) -> Self {
-        let mut found = Self { len: 0, fewest: 0, optional: u32::MAX, copied: 0, shifted: 0 };
+    /// With how many instructions they are.
+    pub fn of(insns: &[Insn]) -> (Self, usize) {
+        let (mut found, mut len) = (Self { fewest: 0, optional: u32::MAX, copied: 0, shifted: 0 }, 0);
         for insn in insns {
             let is_next = insn.a == Operand::new(Class::Variable, found.copied).0 && found.copied == found.shifted;
             match insn.opcode {
-                Opcode::CheckArity if found.len == 0 && insn.flags == 0 && insn.a <= insn.b => {
+                Opcode::CheckArity if len == 0 && insn.flags == 0 && insn.a <= insn.b => {
                     (found.fewest, found.optional) = (insn.a, insn.b - insn.a)
                 }
                 Opcode::ArgShift if is_next => (found.copied, found.shifted) = (found.copied + 1, found.shifted + 1),
                 Opcode::ArgUnpack if is_next => found.copied += insn.b,
                 _ => break,
             }
-            found.len += 1;
+            len += 1;
         }
         match found.optional.checked_sub(found.copied.saturating_sub(found.fewest)) {
-            Some(optional) => Self { fewest: found.fewest.max(found.copied), optional, ..found },
+            Some(optional) => (Self { fewest: found.fewest.max(found.copied), optional, ..found }, len),
             None => Self::of(&[]),
         }
     }

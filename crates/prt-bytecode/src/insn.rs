@@ -232,6 +232,10 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     Push(In, In, In);
     /// The same for the `CallOp` that follows, unless the op's shortcut can do the work of both.
     PushForOp(In, In, In);
+    /// The same before `BufferGet` in scalar context, which it does itself if the element is there.
+    PushForGet(In, In, In);
+    /// The same before `BufferSet` in void context.
+    PushForSet(In, In, In);
     /// Pushes the first `x` operands themselves, to be read or aliased later.
     PushPlace(In, In, In);
     /// The same, and then runs the `Call` or `CallMethod` that follows.

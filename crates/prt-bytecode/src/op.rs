@@ -136,17 +136,7 @@ impl Op {
 
     /// Whether its group may give it a shortcut for more than one operand. Any op of one operand may have one.
     pub const fn may_have_shortcut(self) -> bool {
-        matches!(
-            self,
-            Self::Bless
-                | Self::Readline
-                | Self::Substr
-                | Self::Index
-                | Self::Rindex
-                | Self::Vec
-                | Self::BufferGet
-                | Self::BufferSet
-        )
+        matches!(self, Self::Bless | Self::Readline | Self::Substr | Self::Index | Self::Rindex | Self::Vec)
     }
 
     /// What messages call this op.

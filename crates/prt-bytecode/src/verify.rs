@@ -44,7 +44,8 @@ impl Chunk {
             let is_call = |next: &crate::Insn| matches!(next.opcode, Opcode::Call | Opcode::CallMethod);
             require(insn.opcode != Opcode::PushForCall || self.insns.get(at + 1).is_some_and(is_call), "call missing")?;
             let is_op = |next: &crate::Insn| next.opcode == Opcode::CallOp;
-            require(insn.opcode != Opcode::PushForOp || self.insns.get(at + 1).is_some_and(is_op), "op missing")?;
+            let is_for_op = matches!(insn.opcode, Opcode::PushForOp | Opcode::PushForGet | Opcode::PushForSet);
+            require(!is_for_op || self.insns.get(at + 1).is_some_and(is_op), "op missing")?;
             if insn.opcode == Opcode::Concat {
                 let rest = self.insns.get(at + 1..at + 1 + insn.b.div_ceil(3) as usize);
                 require(

@@ -230,9 +230,12 @@ fn fuse(previous: &mut DraftInsn, next: &DraftInsn, op_sites: &[u32]) -> bool {
         (Push, CallOp) if let [_, Arg::Number(site), Arg::Number(count)] = next.args => {
             let is_plain_call =
                 count == previous.x.into() && op_sites[site as usize] == 0 && next.flags <= Want::Scalar as u8;
-            if is_plain_call && Op::from_id(next.x).is_some_and(Op::may_have_shortcut) {
-                previous.opcode = PushForOp;
-            }
+            previous.opcode = match (Op::from_id(next.x).filter(|_| is_plain_call), Want::from_id(next.flags)) {
+                (Some(Op::BufferGet), Want::Scalar) => PushForGet,
+                (Some(Op::BufferSet), Want::Void) => PushForSet,
+                (Some(op), _) if op.may_have_shortcut() => PushForOp,
+                _ => Push,
+            };
         }
         (PushPlace, Call | CallMethod) => previous.opcode = PushForCall,
         (Push, Push) | (PushPlace, PushPlace) if previous.x + next.x <= 3 => {

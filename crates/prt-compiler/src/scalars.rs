@@ -284,10 +284,10 @@ impl Function<'_> {
             Add => Opcode::Add,
             Subtract => Opcode::Subtract,
             Multiply => Opcode::Multiply,
-            // Only those three give the same on small integers with and without `use integer`.
+            Modulo => Opcode::Modulo,
+            // Only for those four is the dispatch loop's own case the same with and without `use integer`.
             _ if flags & flag::INTEGER != 0 => Opcode::Binary,
             Divide => Opcode::Divide,
-            Modulo => Opcode::Modulo,
             BitAnd | NumericAnd => Opcode::BitAnd,
             BitOr | NumericOr => Opcode::BitOr,
             BitXor | NumericXor => Opcode::BitXor,

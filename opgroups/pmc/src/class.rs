@@ -1,7 +1,6 @@
 //! Declares an NQP class to Perl: its `new`, its methods, its destructor, and how its instances convert.
 
 use crate::{
-    buffer::Buffer,
     container::Instance,
     vtable::{Member, Vtable},
 };
@@ -10,6 +9,7 @@ use libprt::{
     Args, Array, Class, Code, Hash, Interp, Native, NativeSub, Res, Scalar, Str, Value,
     bytecode::pmc::{Action, Entry, Key, Type},
     die,
+    value::{Buffer, Growth},
 };
 
 struct Definition {
@@ -90,7 +90,7 @@ static ADDRESS: NativeSub =
 
 fn initial_value(&[sigil, letter]: &[u8; 2]) -> Value {
     match (sigil, Type::from_letter(letter)) {
-        (b'@', element) => Buffer::empty(element, false),
+        (b'@', element) => Buffer::empty(element, Growth::OnStore).into_thing(),
         (b'%', _) => Hash::new().into_reference(),
         (_, Type::Int | Type::Num) => 0.into(),
         (_, Type::Str) => Str::EMPTY.into(),

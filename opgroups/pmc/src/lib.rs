@@ -24,10 +24,6 @@ pub static GROUP: OpGroup = OpGroup {
         (Op::BufferFree, buffer::free),
     ],
     modules: &[],
-    install: |ip| {
-        ip.add_shortcut(Op::BufferGet, buffer::get_within);
-        ip.add_shortcut(Op::BufferSet, buffer::set_within);
-        Ok(())
-    },
+    install: |_| Ok(()),
     special: |_, _, _| {},
 };

@@ -4,7 +4,6 @@ use alloc::{rc::Rc, vec::Vec};
 use libprt::{
     Code, Interp, Res, Str, Value, Want,
     bytecode::pmc::{Action, Entry, Key, Type},
-    die,
 };
 
 /// A vtable entry or a method.
@@ -17,29 +16,45 @@ pub struct Member {
 
 impl Member {
     /// Calls it with each argument converted to its parameter's type, which its code then relies on.
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, ip: &mut Interp, attributes: &Value, args: &[&Value]) -> Res<Value> {
         if args.len() != self.parameters.len() {
-            die!(ip, "{} takes {} argument(s), not {}", self.name, self.parameters.len(), args.len());
+            return Err(self.miscounted(ip, args.len()));
         }
         let base = ip.height();
         ip.push(attributes.clone());
-        for (&value, parameter) in args.iter().zip(&self.parameters) {
-            let converted = match parameter {
-                Type::Int => ip.number(value)?.to_int().into(),
-                Type::Num => ip.number(value)?.into(),
-                Type::Str => ip.string(value)?.into(),
-                Type::Bool => ip.is_true(value)?.into(),
-                Type::Pmc => value.clone(),
+        for (&value, &parameter) in args.iter().zip(&self.parameters) {
+            let is_as_wanted = match parameter {
+                Type::Pmc => true,
+                Type::Int => value.as_int().is_some(),
+                Type::Str => value.as_str().is_some(),
+                _ => false,
             };
-            ip.push(converted);
+            let argument = if is_as_wanted { value.clone() } else { converted(ip, value, parameter)? };
+            ip.push(argument);
         }
         ip.call_pushed(&self.code, base, Want::Scalar)
     }
+
+    #[cold]
+    fn miscounted(&self, ip: &mut Interp, given: usize) -> libprt::Unwind {
+        ip.die(format_args!("{} takes {} argument(s), not {given}", self.name, self.parameters.len()))
+    }
+}
+
+#[inline(never)]
+pub fn converted(ip: &mut Interp, value: &Value, wanted: Type) -> Res<Value> {
+    Ok(match wanted {
+        Type::Int => ip.number(value)?.to_int().into(),
+        Type::Num => ip.number(value)?.into(),
+        Type::Str => ip.string(value)?.into(),
+        Type::Bool => ip.is_true(value)?.into(),
+        Type::Pmc => value.clone(),
+    })
 }
 
 /// The type whose entry suits `value` best.
-#[inline]
+#[inline(always)]
 pub fn type_of(value: &Value) -> Type {
     if value.as_int().is_some() {
         Type::Int
@@ -86,20 +101,23 @@ impl Vtable {
         Self { class, slots: slots.flatten().collect() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, action: Action, key: Key, value: Type) -> Option<&Member> {
         self.slots[(action as usize * Key::ALL.len() + key as usize) * Type::ALL.len() + value as usize].as_deref()
     }
 
     /// The entry that takes no key and no value.
-    #[inline]
+    #[inline(always)]
     pub fn plain(&self, action: Action) -> Option<&Member> {
         self.find(action, Key::None, Type::Pmc)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn require(&self, ip: &mut Interp, action: Action, key: Key, value: Type) -> Res<&Member> {
-        self.find(action, key, value).ok_or_else(|| self.missing(ip, action, key, value))
+        match self.find(action, key, value) {
+            Some(member) => Ok(member),
+            None => Err(self.missing(ip, action, key, value)),
+        }
     }
 
     #[cold]

@@ -1,6 +1,10 @@
 //! The core's ops on strings and references.
 
-use crate::{Args, Interp, Res, Scalar, ScalarMagic, Str, Value, Warning, die, overload, symbols, value::Position};
+use crate::{
+    Args, Array, Hash, Interp, Res, Scalar, ScalarMagic, Str, Value, Warning, die, overload, symbols, value::Header,
+    value::Position,
+};
+use core::ops::Deref;
 use prt_bytecode::HintBits;
 
 pub(super) fn length(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -60,12 +64,19 @@ pub(crate) fn reference_type(value: &Value) -> Value {
     }
 }
 
-/// `bless` of a hash or an array into a class that is known and has a stash.
-#[inline]
+/// `bless` of an array or a hash into a class that is in use. Either operand may be a cell.
+#[inline(never)]
 pub(crate) fn bless_simply(ip: &Interp, reference: &Value, name: &Value) -> Option<Value> {
-    let class = crate::class::interned(ip, crate::Key::view(name)?).filter(|class| class.takes_objects_simply())?;
-    let is_container = reference.as_hash().is_some() || reference.as_array().is_some();
-    reference.referent().filter(|_| is_container && !name.is_identical(Str::EMPTY.as_value()))?.set_class(class);
+    let (reference, name) = (reference.peek(), name.peek());
+    let class = crate::class::interned(ip, crate::Key::view(name)?)?;
+    let header: &Header = match reference.as_ref() {
+        Some(hash) => Hash::deref(hash),
+        None => Array::deref(reference.as_ref()?),
+    };
+    if !class.takes_objects_simply() || name.is_identical(Str::EMPTY.as_value()) {
+        return None;
+    }
+    header.set_class(class);
     Some(reference.clone())
 }
 

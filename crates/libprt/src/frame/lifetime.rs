@@ -8,24 +8,24 @@ impl Interp {
     /// its prologue if nothing there is unusual, and gives where it goes on.
     #[inline(always)]
     pub(crate) fn enter(&mut self, code: Code, ready: Ready, base: usize, request: Request) -> Cursor {
-        let (linked, end) = (ready.linked(), self.stack.len());
+        let (entrance, end) = (ready.entrance(), self.stack.len());
         let call = self.frames.push(code, ready);
         (call.caller_cursor, call.request) = (self.cursor, request);
         (call.base, call.next_arg, call.end_arg) = (base as u32, base as u32, end as u32);
         (call.saves, call.marks) = (self.saves.len() as u32, self.marks.len() as u32);
         call.caller_floor = core::mem::replace(&mut self.temporaries_floor, self.temporaries.len()) as u32;
-        let prologue = &linked.prologue;
+        let prologue = &entrance.prologue;
         if ((end - base) as u32).wrapping_sub(prologue.fewest) > prologue.optional {
-            return Cursor::start_of(linked);
+            return Cursor::start_of(ready.linked());
         }
         let (arguments, registers) = (self.stack.as_ptr().wrapping_add(base), self.frames.operand_at(0));
         let mut offset = 0;
         let (copied, shifted, resume) =
-            (prologue.copied as usize * size_of::<Value>(), prologue.shifted, linked.after_prologue);
+            (prologue.copied as usize * size_of::<Value>(), prologue.shifted, entrance.after_prologue);
         while offset != copied {
             // SAFETY: there are at least `fewest` arguments.
             let argument = unsafe { &*arguments.byte_add(offset) };
-            let Some(seen) = argument.place().plain() else { return Cursor::start_of(linked) };
+            let Some(seen) = argument.place().plain() else { return Cursor::start_of(ready.linked()) };
             // SAFETY: the verifier has checked that the prologue's registers exist, and new registers own nothing.
             unsafe { registers.byte_add(offset).write(seen.clone()) };
             offset += size_of::<Value>();

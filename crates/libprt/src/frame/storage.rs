@@ -10,7 +10,11 @@
 //! - A frame owns its registers and captures. Its constants are borrowed from the linked code.
 
 use super::{Call, FrameKind};
-use crate::{Code, Value, link::Linked, vm::Cursor};
+use crate::{
+    Code, Value,
+    link::{Entrance, Linked},
+    vm::Cursor,
+};
 use alloc::alloc::{Layout, alloc, dealloc, handle_alloc_error};
 use core::{
     cell::Cell,
@@ -31,6 +35,8 @@ pub(crate) struct Frame {
     next: *mut Frame,
     /// Where its registers, its constants and its captures end, in bytes from the first register.
     ends: [u32; 3],
+    /// A copy, which spares each call a load that its first instruction would wait for.
+    entrance: Entrance,
 }
 
 impl Deref for Frame {
@@ -92,6 +98,12 @@ pub(crate) struct Ready(NonNull<Frame>);
 
 impl Ready {
     #[inline(always)]
+    pub fn entrance<'a>(self) -> &'a Entrance {
+        // SAFETY: see the type.
+        unsafe { &self.0.as_ref().entrance }
+    }
+
+    #[inline(always)]
     pub fn linked<'a>(self) -> &'a Linked {
         // SAFETY: see the type.
         unsafe { self.0.as_ref() }.linked()
@@ -122,6 +134,7 @@ impl IdleFrames {
                 linked: linked.into(),
                 next: self.0.get().map_or(ptr::null_mut(), NonNull::as_ptr),
                 ends,
+                entrance: linked.entrance,
             });
             let first = Frame::operand_at(frame.as_ptr(), 0);
             (0..registers).for_each(|at| first.add(at).write(Value::UNDEF));

@@ -58,7 +58,7 @@ pub(crate) fn on_small_integers(op: BinaryOp, a: i64, b: i64) -> Option<Value> {
             Some(if quotient as i64 as f64 == quotient { (quotient as i64).into() } else { quotient.into() })
         }
         Modulo if b > 0 && a >= 0 => Some(((a as u64 % b as u64) as i64).into()),
-        Modulo if b > 0 => Some(a.rem_euclid(b).into()),
+
         _ => on_bits(op, a as u64, b as u64),
     }
 }

@@ -1,6 +1,6 @@
 //! Arrays, as storage. Ties and other magic are honoured one level up, by the interpreter's array methods.
 
-use super::{Flags, Kind, Mutable, Shared, Value, shared::Reaper, tag};
+use super::{Flags, Kind, Mutable, Shared, Value, exact, shared::Reaper, tag};
 use crate::ContainerMagic;
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::{iter, mem};
@@ -15,8 +15,9 @@ pub struct Body {
 impl Kind for Body {
     const TAG: u8 = tag::ARRAY;
 
+    #[inline(always)]
     fn dispose(self, reaper: &mut Reaper) {
-        self.elements.into_inner().items.into_iter().rev().for_each(|value| reaper.take(value));
+        exact::consume::<true, _>(self.elements.into_inner().items, |value| reaper.take(value));
     }
 }
 
@@ -152,6 +153,12 @@ impl Elements {
         self.items.resize(self.start as usize + len, Value::ABSENT);
     }
 
+    /// Takes these as its elements. It must have no room for any.
+    #[inline(always)]
+    pub fn adopt(&mut self, items: Vec<Value>) {
+        mem::forget(mem::replace(&mut self.items, items));
+    }
+
     pub fn clear(&mut self) {
         while self.items.pop().is_some() {}
         (self.start, self.cursor) = (0, 0);
@@ -172,6 +179,12 @@ impl Array {
         self.body().elements.edit()
     }
 
+    /// Whether it is an ordinary array that has never had room for an element.
+    #[inline(always)]
+    pub(crate) fn is_untouched(&self) -> bool {
+        self.elements().items.capacity() == 0 && !self.has(Flags::GUARDED)
+    }
+
     /// What is stored at `index`, which may be a cell or absent. Magic is ignored, as by the next two.
     #[inline]
     pub fn stored(&self, index: usize) -> Option<Value> {
@@ -190,6 +203,7 @@ impl Array {
         }
     }
 
+    #[inline(always)]
     pub fn magic(&self) -> Option<Rc<dyn ContainerMagic>> {
         self.body().magic.view().as_deref().cloned()
     }

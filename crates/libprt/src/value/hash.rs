@@ -1,6 +1,6 @@
 //! Hashes, as storage: entries in insertion order, searched linearly while few and through a seeded index when many.
 
-use super::{Flags, Kind, Mutable, Shared, Str, Value, shared::Reaper, tag};
+use super::{Flags, Kind, Mutable, Shared, Str, Value, exact, shared::Reaper, tag};
 use crate::{ContainerMagic, clib};
 use alloc::{boxed::Box, rc::Rc, vec, vec::Vec};
 use core::{cell::Cell, mem, ptr};
@@ -40,6 +40,15 @@ impl Key {
     #[inline(always)]
     pub(crate) fn pick<'h, const N: usize>(&self, hints: &'h [Cell<u8>; N]) -> &'h Cell<u8> {
         &hints[(self.0.head.get().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as usize % N]
+    }
+
+    /// The key that `value` stands for, if it is a number.
+    #[inline(always)]
+    pub(crate) fn of_number(value: &Value) -> Option<Self> {
+        Some(match value.as_int() {
+            Some(small @ 0..super::number::SMALL_LIMIT) => Self(Str::of_small_number(small as u32).into()),
+            _ => Str::from(value.as_number()?).into(),
+        })
     }
 
     #[inline(always)]
@@ -89,6 +98,7 @@ fn hash_of(key: &Value) -> u32 {
 }
 
 /// A deleted entry has an absent key. A value is plain or a cell.
+#[repr(C)]
 pub(crate) struct Entry {
     pub key: Value,
     pub value: Value,
@@ -329,8 +339,9 @@ struct Extra {
 impl Kind for Body {
     const TAG: u8 = tag::HASH;
 
+    #[inline(always)]
     fn dispose(self, reaper: &mut Reaper) {
-        self.table.into_inner().entries.into_iter().for_each(|entry| reaper.take(entry.value));
+        exact::consume::<false, _>(self.table.into_inner().entries, |entry| reaper.take(entry.value));
     }
 }
 
@@ -345,24 +356,25 @@ impl Hash {
         self.body().table.edit()
     }
 
-    /// Moves `items` into a new hash, if they are a few pairs whose keys are short and all different.
+    /// Moves the items from `at` on into a new hash, if they are a few pairs whose keys are short and all different.
     #[inline(always)]
-    pub(crate) fn from_few_pairs(items: &mut [Value]) -> Option<Self> {
-        let (pairs, []) = items.as_chunks_mut::<2>() else { return None };
-        let is_fit = |(at, [key, _]): (usize, &[Value; 2])| {
-            key.is_short_bytes() && !pairs[..at].iter().any(|[earlier, _]| earlier.is_identical(key))
-        };
-        if pairs.len() > Table::MAX_UNINDEXED || !pairs.iter().enumerate().all(is_fit) {
+    pub(crate) fn from_few_pairs(items: &mut Vec<Value>, at: usize) -> Option<Self> {
+        let (mut pairs, []) = items.get(at..)?.as_chunks::<2>() else { return None };
+        let live = pairs.len();
+        if live > Table::MAX_UNINDEXED {
             return None;
         }
-        let (live, entries) = (
-            pairs.len() as u32,
-            pairs.iter_mut().map(|[key, value]| Entry { key: key.take(), value: value.take() }).collect(),
-        );
-        Some(Self::allocate(Body {
-            table: Mutable::new(Table { entries, live, ..Table::default() }),
-            extra: Mutable::default(),
-        }))
+        while let [[key, _], later @ ..] = pairs {
+            if !key.is_short_bytes() || later.iter().any(|[other, _]| other.is_identical(key)) {
+                return None;
+            }
+            pairs = later;
+        }
+        let mut moved = mem::ManuallyDrop::new(exact::split_off(items, at));
+        // SAFETY: an entry is laid out as two values, and the vector has no room to spare.
+        let entries = unsafe { Vec::from_raw_parts(moved.as_mut_ptr().cast(), live, live) };
+        let table = Table { entries, index: Box::new([]), live: live as u32, first: 0, cursor: 0, end: 0 };
+        Some(Self::allocate(Body { table: Mutable::new(table), extra: Mutable::default() }))
     }
 
     /// What is stored under `key`, which may be a cell. Magic is ignored, so this is for hashes of one's own.
@@ -399,6 +411,7 @@ impl Hash {
         copy
     }
 
+    #[inline]
     pub fn magic(&self) -> Option<Rc<dyn ContainerMagic>> {
         self.body().extra.view().as_ref()?.vtable.clone()
     }

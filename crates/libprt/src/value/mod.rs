@@ -5,7 +5,9 @@
 //! - Nothing in this module runs Perl code or touches the interpreter, `Drop` included.
 
 mod array;
+mod buffer;
 mod code;
+pub(crate) mod exact;
 mod glob;
 mod hash;
 mod instance;
@@ -18,6 +20,7 @@ mod shared;
 mod string;
 
 pub use array::Array;
+pub use buffer::{Buffer, Growth};
 pub use code::Code;
 pub(crate) use code::Implementation;
 pub use glob::Glob;
@@ -54,6 +57,7 @@ pub(crate) mod tag {
     pub const STRING: u8 = 0x80;
     pub const DUAL: u8 = 0x81;
     pub const NATIVE: u8 = 0x82;
+    pub const BUFFER: u8 = 0x83;
     /// From here to `CELL`, an odd tag is the object itself and the even one below is a reference to it.
     pub const FIRST_REFERENCE: u8 = 0xF0;
     pub const PATTERN: u8 = 0xF1;

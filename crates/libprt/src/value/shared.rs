@@ -3,7 +3,7 @@
 //! Invariant: freeing never recurses without bound and never runs Perl. An object whose class may have a `DESTROY` is
 //! handed to its interpreter's mailbox instead, alive.
 
-use super::{Value, array, code, glob, hash, opaque, scalar, string, tag};
+use super::{Value, array, buffer, code, glob, hash, opaque, scalar, string, tag};
 use crate::Class;
 use alloc::{boxed::Box, vec::Vec};
 use core::{cell::Cell, marker::PhantomData, mem::ManuallyDrop, num::NonZeroU64, ops::Deref, ptr};
@@ -237,11 +237,11 @@ pub(super) unsafe fn release(tag: u8, address: u64) {
     }
     // The count is the reaper's until it knows that no `DESTROY` is due.
     ManuallyDrop::new(Value::immediate(tag, address)).count().set(1);
-    let mut reaper = Reaper::default();
+    let mut reaper = ManuallyDrop::new(Reaper::default());
     // SAFETY: the caller's promise.
     unsafe { reaper.reap(tag, address, Remains::Everything) };
-    while let Some(value) = reaper.postponed.pop() {
-        reaper.take(value);
+    if reaper.postponed.capacity() != 0 {
+        reaper.finish();
     }
 }
 
@@ -260,6 +260,14 @@ pub struct Reaper {
 
 impl Reaper {
     const MAX_DEPTH: u32 = 64;
+
+    #[cold]
+    fn finish(&mut self) {
+        while let Some(value) = self.postponed.pop() {
+            self.take(value);
+        }
+        self.postponed = Vec::new();
+    }
 
     #[inline(always)]
     pub(super) fn take(&mut self, value: Value) {
@@ -293,6 +301,7 @@ impl Reaper {
                 tag::PATTERN => self.free::<opaque::PatternBody>(address, remains),
                 tag::DUAL => self.free::<opaque::DualBody>(address, remains),
                 tag::NATIVE => self.free::<opaque::NativeBody>(address, remains),
+                tag::BUFFER => self.free::<buffer::Body>(address, remains),
                 tag::WEAK => self.free::<WeakTarget>(address, remains),
                 tag::MAGIC => self.free::<scalar::MagicBody>(address, remains),
                 _ => string::release(address),
@@ -318,11 +327,14 @@ impl Reaper {
                     return class.mailbox().post_dying(Value::immediate(T::TAG, address));
                 }
                 header.count.set(0);
-                header.weak_count.set(header.weak_count.get().saturating_add(1));
+                let is_watched = header.weak_count.get() != 0;
+                if is_watched {
+                    header.weak_count.set(header.weak_count.get().saturating_add(1));
+                }
                 self.depth += 1;
                 ManuallyDrop::take(&mut (*object).body).dispose(self);
                 self.depth -= 1;
-                if !release_weak(header) {
+                if is_watched && !release_weak(header) {
                     return;
                 }
             }

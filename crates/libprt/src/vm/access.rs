@@ -59,6 +59,13 @@ impl Cursor {
         unsafe { &*self.0 }
     }
 
+    /// The opcode of that instruction.
+    #[inline(always)]
+    pub(super) fn opcode(self) -> Opcode {
+        // SAFETY: it is read through a reference. As a volatile read, it is not kept in a register for later tests.
+        unsafe { ptr::read_volatile(&self.previous().opcode) }
+    }
+
     /// Takes the `Operands` instructions that carry `count` operands.
     #[inline(always)]
     pub(super) fn fetch_carriers<'a>(&mut self, count: u32) -> &'a [Insn] {

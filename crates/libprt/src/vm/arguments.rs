@@ -60,6 +60,13 @@ pub(super) fn seen<'a>(ip: &mut Interp, insn: &Insn) -> Option<&'a Value> {
 
 #[inline(never)]
 pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    if let Some(index) = ip.slot(insn.b).value().as_int()
+        && vivify_of(insn) == Vivify::No
+        && let Some(argument) = stacked(ip, index as usize)
+    {
+        let value = ip.load(&argument.clone())?;
+        return ip.write(insn.a, value);
+    }
     let (index, vivify) = (ip.fetch(insn.b)?, vivify_of(insn));
     let mut value = ip.int(&index).and_then(|at| argument(ip, at))?;
     if vivify != Vivify::No && value.is_undef() {

@@ -2,9 +2,9 @@
 
 use super::access::{is_container, is_temporary};
 use crate::{
-    Array, Code, Interp, Op, Res, Value, Want, arrays, call, die,
+    Array, Code, Interp, Res, Value, Want, arrays, call, die,
     frame::{self, Delivery, FrameKind, Request},
-    group, load, methods, unit,
+    load, methods, unit,
 };
 use prt_bytecode::{Class, EvalBinding, Insn, MARKED, Opcode, Operand, flag};
 
@@ -28,7 +28,7 @@ static REQUESTS: [Request; 64] = {
 };
 
 #[inline(always)]
-fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
+pub(super) fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
     let inherits = insn.flags & flag::WANT == Want::Inherit as u8;
     let flags =
         if inherits { insn.flags & !flag::WANT | INHERITED | ip.frame().request.want as u8 } else { insn.flags };
@@ -59,7 +59,7 @@ fn deliver(ip: &mut Interp, request: Request, result: Value) -> Res<Flow> {
 }
 
 #[cold]
-fn poll_holding_result(ip: &mut Interp) -> Res<()> {
+pub(super) fn poll_holding_result(ip: &mut Interp) -> Res<()> {
     let result = ip.returned.take();
     ip.poll().map(|()| ip.returned = result)
 }
@@ -73,7 +73,8 @@ pub(super) fn deliver_now(ip: &mut Interp, request: Request, result: Value) -> R
 #[inline(always)]
 pub(super) fn start(ip: &mut Interp, insn: &Insn, callee: Callee, base: usize) -> Res<super::Cursor> {
     let Callee { code, ready } = callee;
-    if let Some(getter) = &ready.linked().getter
+    if ready.entrance().has_getter
+        && let Some(getter) = &ready.linked().getter
         && ip.height() == base + 1
         && let Some(argument) = ip.stacked(base)
         && let Some(result) = getter.get(argument.place(), ip.overloads_deref)
@@ -243,57 +244,6 @@ pub(super) fn peek(ip: &mut Interp, insn: &Insn) -> Res<()> {
 }
 
 #[inline(never)]
-pub(super) fn call_op(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (site, handler) = (ip.frame().linked().op_sites.get(insn.b as usize), ip.ops.get(usize::from(insn.x)));
-    let (Some(&Some(handler)), Some(site), ..=2) = (handler, site, insn.flags) else {
-        return call_op_in_general(ip, insn);
-    };
-    let (base, want) = (ip.list_start(insn.c), Want::from_id(insn.flags));
-    let result = ip.run_native(handler, site, base, want)?;
-    if want == Want::Scalar {
-        ip.write(insn.a, result)?;
-    }
-    ip.poll_if_needed()
-}
-
-#[inline(never)]
-pub(super) fn push_for_op(ip: &mut Interp, insn: &Insn) -> Res<super::Cursor> {
-    let call = super::Cursor::after(insn).fetch();
-    let Some(result) = by_shortcut(ip, insn, call) else {
-        super::lists::push_each(ip, insn)?;
-        return Ok(super::Cursor::after(insn));
-    };
-    ip.release_all(insn);
-    if call.flags != Want::Void as u8 {
-        ip.write(call.a, result)?;
-    }
-    Ok(super::Cursor::after(call))
-}
-
-/// The result of `call` on the operands of `push`, if the op has a shortcut that takes them.
-#[inline(always)]
-fn by_shortcut(ip: &Interp, push: &Insn, call: &Insn) -> Option<Value> {
-    let operands = [ip.peek(push.a), ip.peek(push.b), ip.peek(push.c)];
-    match ip.shortcuts.get(usize::from(call.x))? {
-        Some(shortcut) => shortcut(operands.get(..push.x.into())?),
-        None if call.x == Op::Bless as u16 && push.x == 2 => {
-            crate::builtins::scalars::bless_simply(ip, operands[0], operands[1])
-        }
-        None => None,
-    }
-}
-
-#[inline(never)]
-fn call_op_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (Some(op), Some(site)) = (Op::from_id(insn.x), ip.frame().linked().op_sites.get(insn.b as usize)) else {
-        die!(ip, "The compiled code is damaged: no such op")
-    };
-    let (base, request) = (ip.list_start(insn.c), request_of(ip, insn));
-    let result = group::call_op(ip, op, site, base, request.want)?;
-    deliver_now(ip, request, result).map(drop)
-}
-
-#[inline(never)]
 pub(super) fn eval_string(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let mut source = ip.fetch(insn.b).and_then(|source| ip.string(&source))?;
     if insn.flags & flag::BYTES != 0 && !source.downgrade() {
@@ -333,21 +283,34 @@ pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
     ip.write(insn.a, code.into_reference())
 }
 
-/// Ends a frame that has nothing to undo, if its result is plain and goes to a register that owns nothing.
+/// Where a result went.
+pub(super) enum Returned {
+    ToRegister,
+    ToRust,
+}
+
+/// Ends a frame that has nothing to undo, if its result is plain, and goes to Rust or to a register that owns nothing.
 #[inline(always)]
-pub(super) fn leave_to_register(ip: &mut Interp, insn: &Insn) -> Option<()> {
-    if !ip.frame().request.is_for_register() || !ip.is_frame_tidy() {
+pub(super) fn leave_quickly(ip: &mut Interp, insn: &Insn) -> Option<Returned> {
+    if !ip.is_frame_tidy() {
         return None;
     }
-    let call = ip.frame().caller_cursor.previous();
-    let (result, destination) = (ip.slot(insn.a).value().plain()?, ip.callers_slot(call.a).edit());
+    let (result, request) = (ip.slot(insn.a).value().plain()?, ip.frame().request);
+    let (destination, returned) = if request.is_for_register() {
+        let call = ip.frame().caller_cursor.previous();
+        (ip.callers_slot(call.a).edit(), Returned::ToRegister)
+    } else if request.delivery == Delivery::TO_RUST {
+        (&mut ip.returned, Returned::ToRust)
+    } else {
+        return None;
+    };
     if destination.is_counted() {
         return None;
     }
     destination.overwrite(result.clone());
     let base = ip.pop_tidy_frame();
     ip.retire_from(base);
-    Some(())
+    Some(returned)
 }
 
 #[inline(never)]

@@ -7,9 +7,10 @@ use super::{
     variables::{referent, vivified, vivify_of, vivify_place},
 };
 use crate::{
-    Array, Flags, Hash, Interp, Key, Op, Res, Scalar, ScalarMagic, Sigil, Str, Value, arrays, hashes, operators, scope,
-    tie::Element, value::Header,
+    Array, ContainerMagic, Flags, Hash, Interp, Key, Op, Res, Scalar, ScalarMagic, Sigil, Value, arrays, hashes,
+    operators, scope, tie::Element, value::Header,
 };
+use alloc::rc::Rc;
 use prt_bytecode::{BinaryOp, Insn, Missing, Opcode, Vivify, flag};
 
 #[inline(always)]
@@ -38,7 +39,7 @@ pub(super) fn locate(ip: &mut Interp, insn: &Insn, container: u32, key: u32) -> 
 
 /// The array that `value` is or refers to, if no class could have a say in reaching it.
 #[inline(always)]
-fn plain_array<'a>(ip: &Interp, value: &'a Value) -> Option<&'a Array> {
+pub(super) fn plain_array<'a>(ip: &Interp, value: &'a Value) -> Option<&'a Array> {
     let array = value.peek_as(Value::as_array)?;
     if ip.overloads_deref && may_overload(array) { None } else { Some(array) }
 }
@@ -75,7 +76,7 @@ fn entry_of<'a>(ip: &Interp, insn: &Insn, hash: &'a Hash, key: u32) -> Option<&'
 fn entry_by_value<'a>(hash: &'a Hash, key: &Value) -> Option<&'a mut Value> {
     match Key::view(key) {
         Some(key) => hash.table().get(key),
-        None => hash.table().get(&Str::from(key.as_number()?).into()),
+        None => hash.table().get(&Key::of_number(key)?),
     }
 }
 
@@ -93,6 +94,21 @@ pub(super) fn existing<'a>(
     } else {
         plain_array(ip, container)?.elements().at(index_in(ip, key)?)
     }
+}
+
+/// The element under a plain key or that there is none, if the container is an ordinary one and the key needs no work.
+#[inline(always)]
+pub(super) fn look_up<'a>(container: &'a Value, key: &Value) -> Option<Option<&'a Value>> {
+    if container.header()?.has(Flags::GUARDED) {
+        return None;
+    }
+    let element = match container.as_array() {
+        Some(array) => {
+            array.elements().at(key.as_int().filter(|&index| index >= 0)?).filter(|element| !element.is_absent())
+        }
+        None => Hash::table(container.as_hash()?).get(Key::view(key)?),
+    };
+    Some(element.map(|element| &*element))
 }
 
 /// The element of an ordinary container, ready to be changed: a hash's is added if need be.
@@ -119,7 +135,7 @@ fn changeable<'a>(ip: &Interp, insn: &Insn, is_hash: bool, container: u32, key: 
 fn added<'a>(hash: &'a Hash, key: &Value) -> Option<&'a mut Value> {
     Some(match Key::view(key) {
         Some(key) => hash.table().entry(key),
-        None => hash.table().entry(&Str::from(key.as_number()?).into()),
+        None => hash.table().entry(&Key::of_number(key)?),
     })
 }
 
@@ -164,21 +180,42 @@ pub(super) fn follow(ip: &mut Interp, first: &Insn, mut value: &Value) -> Res<Cu
     Ok(Cursor::after(last))
 }
 
-/// The element that `insn` reads, if the container has magic, or plainly has nothing defined there.
+/// Why a read did not find a defined value at once.
+enum Miss {
+    Undefined,
+    Magic(Rc<dyn ContainerMagic>),
+    Other,
+}
+
 #[inline(always)]
-fn quick_miss(ip: &mut Interp, insn: &Insn) -> Option<Res<Value>> {
-    let (container, key) = (ip.peek(insn.b), ip.peek(insn.c));
-    let (header, magic): (&Header, _) = match is_hash(insn) {
-        true => plain_hash(ip, container).filter(|_| Key::view(key).is_some()).map(|hash| (&**hash, hash.magic()))?,
-        false => plain_array(ip, container)
-            .filter(|_| key.as_int().is_some_and(|index| index >= 0))
-            .map(|array| (&**array, array.magic()))?,
+fn miss(ip: &Interp, insn: &Insn) -> Miss {
+    let (container, key) = (ip.slot(insn.b).value(), ip.peek(insn.c));
+    let (header, magic): (&Header, _) = if insn.flags & flag::VIVIFY != 0 {
+        return Miss::Other;
+    } else if is_hash(insn) {
+        let (Some(hash), true) = (plain_hash(ip, container), key.as_str().is_some() || key.as_int().is_some()) else {
+            return Miss::Other;
+        };
+        (hash, hash.magic())
+    } else {
+        let (Some(array), Some(0..)) = (plain_array(ip, container), key.as_int()) else { return Miss::Other };
+        (array, array.magic())
     };
-    if let Some(magic) = magic {
-        return Some(magic.fetch(ip, &key.clone()));
+    match magic {
+        Some(magic) => Miss::Magic(magic),
+        None if header.has(Flags::READ_ONLY) || !is_undefined(container.peek(), key) => Miss::Other,
+        None => Miss::Undefined,
     }
-    let is_undefined = existing(ip, insn, is_hash(insn), container, insn.c).is_none_or(|element| element.is_undef());
-    (is_undefined && !header.has(Flags::READ_ONLY)).then_some(Ok(Value::UNDEF))
+}
+
+#[inline(never)]
+fn is_undefined(container: &Value, key: &Value) -> bool {
+    let element = match (container.as_hash(), key.as_str()) {
+        (Some(hash), Some(text)) => hash.table().get(&text.clone().into()),
+        (Some(hash), None) => entry_by_value(hash, key),
+        (None, _) => container.as_array().zip(key.as_int()).and_then(|(array, index)| array.elements().at(index)),
+    };
+    element.is_none_or(|element| element.is_undef())
 }
 
 /// The value of an element of any container.
@@ -192,14 +229,18 @@ pub(super) fn fetch(ip: &mut Interp, container: &Value, key: &Value) -> Res<Valu
 
 #[inline(never)]
 pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    if vivify_of(insn) == Vivify::No
-        && let Some(value) = quick_miss(ip, insn)
-    {
-        let value = value?;
-        ip.release(insn.b);
-        ip.release(insn.c);
-        return ip.write(insn.a, value);
-    }
+    let value = match miss(ip, insn) {
+        Miss::Undefined => Value::UNDEF,
+        Miss::Magic(magic) => magic.fetch(ip, &ip.peek(insn.c).clone())?,
+        Miss::Other => return get_converted(ip, insn),
+    };
+    ip.release(insn.b);
+    ip.release(insn.c);
+    ip.write(insn.a, value)
+}
+
+#[inline(never)]
+fn get_converted(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let ((container, key), vivify) = (locate(ip, insn, insn.b, insn.c)?, vivify_of(insn));
     let mut value = fetch(ip, &container, &key)?;
     if value.is_undef() && vivify != Vivify::No {
@@ -228,7 +269,10 @@ pub(super) fn store<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 fn store_in_general(ip: &mut Interp, insn: &Insn, value: Value) -> Res<()> {
     let (container, key) = locate(ip, insn, insn.a, insn.b)?;
-    set(ip, &container, &key, value)
+    match container.as_hash() {
+        Some(hash) if hash.has(Flags::MAGIC) => hashes::set(ip, hash, &key, value),
+        _ => set(ip, &container, &key, value),
+    }
 }
 
 #[inline(never)]
@@ -366,8 +410,18 @@ pub(super) fn exists(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn delete(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (container, key) = locate(ip, insn, insn.b, insn.c)?;
-    let old = Element::new(&container, &key).delete(ip)?;
+    let old = match (plain_hash(ip, ip.slot(insn.b).value()), Key::view(ip.peek(insn.c))) {
+        (Some(hash), Some(key)) if is_hash(insn) && !hash.has(Flags::GUARDED) => {
+            let old = hash.table().remove(key).unwrap_or_default();
+            ip.release(insn.b);
+            ip.release(insn.c);
+            if old.is_plain() { old } else { ip.load_slow(&old)? }
+        }
+        _ => {
+            let (container, key) = locate(ip, insn, insn.b, insn.c)?;
+            Element::new(&container, &key).delete(ip)?
+        }
+    };
     ip.write(insn.a, old)
 }
 
@@ -435,19 +489,26 @@ pub(super) fn last_index(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn append(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    #[inline(never)]
+    fn in_general(ip: &mut Interp, insn: &Insn, value: Value) -> Res<()> {
+        let (array, base) = (array_in(ip, insn.a)?, ip.height());
+        ip.push(value);
+        arrays::edit(ip, &array, Op::Push, base..base + 1)?;
+        ip.truncate(base);
+        Ok(())
+    }
     let value = ip.read(insn.b)?;
-    if let Some(array) = plain_array(ip, ip.slot(insn.a).value()).filter(|array| !array.has(Flags::GUARDED)) {
-        array.elements().push(value);
-        ip.release(insn.a);
-        return Ok(());
+    match plain_array(ip, ip.slot(insn.a).value()) {
+        Some(array) if !array.has(Flags::GUARDED) => array.elements().push(value),
+        Some(array)
+            if !array.has(Flags::READ_ONLY | Flags::WATCHED)
+                && let Some(magic) = array.magic() =>
+        {
+            magic.append(ip, value)?
+        }
+        _ => return in_general(ip, insn, value),
     }
-    let (array, base) = (array_in(ip, insn.a)?, ip.height());
-    if let Some(magic) = arrays::for_change(ip, &array)? {
-        return magic.append(ip, value);
-    }
-    ip.push(value);
-    arrays::edit(ip, &array, Op::Push, base..base + 1)?;
-    ip.truncate(base);
+    ip.release(insn.a);
     Ok(())
 }
 

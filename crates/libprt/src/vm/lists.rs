@@ -1,11 +1,13 @@
 //! Instructions that build, reshape and take apart lists on the list stack.
 
 use super::{
-    access::is_container,
+    access::{is_container, is_temporary},
     elements::{self, container, locate},
     variables::glob_in,
 };
-use crate::{Array, Hash, Interp, Number, Res, Str, Value, arrays, die, hashes, operators, scope, tie::Element};
+use crate::{
+    Array, Hash, Interp, Number, Res, Scalar, Str, Value, arrays, die, hashes, operators, scope, tie::Element,
+};
 use alloc::vec::Vec;
 use core::mem;
 use prt_bytecode::{HashPart, Insn, MARKED, Missing, Opcode, SliceAction, flag};
@@ -43,22 +45,22 @@ pub(super) fn push_either(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn push_element(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let only_copies = ip.slot(insn.c).value().is_identical(&Value::FALSE);
-    let (as_alias, missing) =
-        (wants_aliases(ip, insn.c), if only_copies { Missing::Ignore } else { Missing::from_id(insn.x) });
-    let found = elements::existing(ip, insn, insn.flags & flag::HASH != 0, ip.slot(insn.a).value(), insn.b)
-        .filter(|element| !element.is_undef());
+    #[inline(never)]
+    fn in_general(ip: &mut Interp, insn: &Insn) -> Res<Value> {
+        let only_copies = ip.slot(insn.c).value().is_identical(&Value::FALSE);
+        let missing = if only_copies { Missing::Ignore } else { Missing::from_id(insn.x) };
+        let (container, key) = locate(ip, insn, insn.a, insn.b)?;
+        fetch_or_alias(ip, &container, &key, wants_aliases(ip, insn.c), missing)
+    }
+    let found = elements::existing(ip, insn, insn.flags & flag::HASH != 0, ip.slot(insn.a).value(), insn.b);
     let item = match found {
-        Some(element) => {
-            let item = if as_alias { element.make_cell().into_thing() } else { element.clone() };
+        Some(element) if !element.is_undef() => {
+            let item = if wants_aliases(ip, insn.c) { element.make_cell().into_thing() } else { element.clone() };
             ip.release(insn.a);
             ip.release(insn.b);
             item
         }
-        None => {
-            let (container, key) = locate(ip, insn, insn.a, insn.b)?;
-            fetch_or_alias(ip, &container, &key, as_alias, missing)?
-        }
+        _ => in_general(ip, insn)?,
     };
     ip.push(item);
     Ok(())
@@ -66,6 +68,16 @@ pub(super) fn push_element(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 /// A sub that only copies its arguments may still vivify one, and then an undefined element is passed as an alias.
 fn fetch_or_alias(ip: &mut Interp, container: &Value, key: &Value, as_alias: bool, missing: Missing) -> Res<Value> {
+    match elements::look_up(container, key) {
+        Some(Some(element)) if !as_alias && let Some(value) = element.peek_as(Value::as_defined) => {
+            return Ok(value.clone());
+        }
+        Some(None) if missing == Missing::Ignore => return Ok(Value::UNDEF),
+        Some(None) if missing == Missing::Defer => {
+            return Ok(Scalar::magical(Element::new(container, key)).into_thing());
+        }
+        _ => {}
+    }
     let is_magical = container.header().is_some_and(|header| header.has(crate::Flags::MAGIC));
     if !as_alias && (!is_magical || missing == Missing::Ignore) {
         let value = elements::fetch(ip, container, key)?;
@@ -78,6 +90,14 @@ fn fetch_or_alias(ip: &mut Interp, container: &Value, key: &Value, as_alias: boo
 
 #[inline(never)]
 pub(super) fn push_container(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    if insn.opcode == Opcode::PushArray
+        && !wants_aliases(ip, insn.b)
+        && let Some(array) = elements::plain_array(ip, ip.slot(insn.a).value())
+        && arrays::push_copies(ip, array)
+    {
+        ip.release(insn.a);
+        return Ok(());
+    }
     let (as_aliases, container) = (wants_aliases(ip, insn.b), container(ip, insn, insn.a)?);
     match (container.as_array(), container.as_hash()) {
         (Some(array), _) => arrays::push_elements(ip, array, as_aliases),
@@ -86,7 +106,16 @@ pub(super) fn push_container(ip: &mut Interp, insn: &Insn) -> Res<()> {
 }
 
 /// The bounds of `from .. to` as integers, unless it is a range of strings.
+#[inline(always)]
 pub(super) fn integer_range(ip: &mut Interp, from: &Value, to: &Value) -> Res<Option<(i64, i64)>> {
+    match (from.as_int(), to.as_int()) {
+        (Some(from), Some(to)) => Ok(Some((from, to))),
+        _ => converted_range(ip, from, to),
+    }
+}
+
+#[inline(never)]
+fn converted_range(ip: &mut Interp, from: &Value, to: &Value) -> Res<Option<(i64, i64)>> {
     let counts = |text: &Str| Number::parse(text.bytes()).is_clean;
     let is_textual = match (from.as_str(), to.as_str()) {
         _ if from.is_numeric() || to.is_numeric() => false,
@@ -213,9 +242,11 @@ fn finish(ip: &mut Interp, insn: &Insn) -> Res<()> {
 #[inline(never)]
 pub(super) fn unpack(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let first = ip.open_list_start(MARKED) + usize::from(insn.x);
-    for (at, target) in (first..).zip([insn.a, insn.b, insn.c]).take(usize::from(insn.flags & 3)) {
+    let (mut target, mut next) = (insn.a, insn.b);
+    for at in first..first + usize::from(insn.flags & 3) {
         let value = ip.stack.get_mut(at).map_or(Value::UNDEF, Value::take);
         ip.write(target, value)?;
+        (target, next) = (next, insn.c);
     }
     finish(ip, insn)
 }
@@ -230,6 +261,17 @@ pub(crate) fn fill_from(ip: &mut Interp, container: &Value, range: core::ops::Ra
 
 #[inline(never)]
 pub(super) fn fill(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    // A new array takes the list as it is.
+    if insn.flags & (flag::FINISH | flag::HASH) == flag::FINISH
+        && insn.b == 0
+        && !is_temporary(insn.a)
+        && let Some(array) = ip.slot(insn.a).value().as_thing()
+        && Array::is_untouched(array)
+    {
+        let start = ip.list_start(MARKED);
+        array.elements().adopt(ip.take_pushed(start));
+        return Ok(());
+    }
     let container = container(ip, insn, insn.a)?;
     fill_from(ip, &container, (ip.open_list_start(MARKED) + insn.b as usize).min(ip.height())..ip.height())?;
     finish(ip, insn)
@@ -292,15 +334,17 @@ pub(super) fn anonymous_array(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn anonymous_hash(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    #[inline(never)]
+    fn in_general(ip: &mut Interp, start: usize) -> Res<Hash> {
+        let hash = Hash::new();
+        hashes::assign(ip, &hash, start..ip.height(), "anonymous hash")?;
+        ip.truncate(start);
+        Ok(hash)
+    }
     let start = ip.list_start(insn.b);
-    let hash = match Hash::from_few_pairs(ip.pushed_since(start)) {
+    let hash = match Hash::from_few_pairs(&mut ip.stack, start) {
         Some(hash) => hash,
-        None => {
-            let hash = Hash::new();
-            hashes::assign(ip, &hash, start..ip.height(), "anonymous hash")?;
-            hash
-        }
+        None => in_general(ip, start)?,
     };
-    ip.truncate(start);
     ip.write(insn.a, hash.into_reference())
 }

@@ -35,11 +35,7 @@ pub(super) fn over_list(ip: &mut Interp, insn: &Insn) {
 #[inline(never)]
 pub(super) fn over_range(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (from, to) = (ip.read(insn.b)?, ip.read(insn.c)?);
-    match from
-        .as_int()
-        .zip(to.as_int())
-        .map_or_else(|| lists::integer_range(ip, &from, &to), |range| Ok(Some(range)))?
-    {
+    match lists::integer_range(ip, &from, &to)? {
         Some((from, to)) => start(ip.slot(insn.a), if from <= to { from.into() } else { Value::UNDEF }, to),
         None => {
             ip.marks.push(ip.height());

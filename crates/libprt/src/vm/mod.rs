@@ -11,6 +11,7 @@ mod diagnose;
 mod elements;
 mod lists;
 mod loops;
+mod ops;
 mod scalars;
 mod unwind;
 mod variables;
@@ -25,13 +26,20 @@ use crate::{Interp, Res, Value, Want, error::Heights, operators};
 use prt_bytecode::{BinaryOp, Opcode, flag};
 
 /// Runs from the interpreter's cursor until the frame above `floor` returns, or with `block`, until that block ends.
-#[inline]
+#[inline(always)]
 pub(crate) fn run(ip: &mut Interp, floor: &Heights, block: Option<Cursor>) -> Res<Value> {
-    loop {
-        match dispatch(ip) {
-            Ok(result) => return Ok(result),
-            Err(_) => unwind::recover(ip, *floor, block)?,
+    #[cold]
+    fn resume(ip: &mut Interp, floor: &Heights, block: Option<Cursor>) -> Res<Value> {
+        loop {
+            unwind::recover(ip, *floor, block)?;
+            if let Ok(result) = dispatch(ip) {
+                return Ok(result);
+            }
         }
+    }
+    match dispatch(ip) {
+        Ok(result) => Ok(result),
+        Err(_) => resume(ip, floor, block),
     }
 }
 
@@ -130,7 +138,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                     }
                 };
             }
-            match insn.opcode {
+            match cursor.opcode() {
                 Opcode::Move => {
                     let value = ip.read(insn.b)?;
                     ip.write(insn.a, value)?;
@@ -155,7 +163,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 Opcode::ShiftRight => arithmetic!(ShiftRight),
                 Opcode::Binary => scalars::binary(ip, insn)?,
                 Opcode::Unary => scalars::unary(ip, insn)?,
-                Opcode::Function => scalars::function(ip, insn)?,
+                Opcode::Function => ops::function(ip, insn)?,
                 Opcode::Increment => {
                     if scalars::step_integer(ip.slot(insn.a).edit(), insn.x).is_none() {
                         scalars::increment(ip, insn.a, insn.x)?;
@@ -191,7 +199,9 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
 
                 Opcode::Mark => ip.marks.push(ip.stack.len()),
                 Opcode::Push => lists::push_each(ip, insn)?,
-                Opcode::PushForOp => cursor = calls::push_for_op(ip, insn)?,
+                Opcode::PushForOp => cursor = ops::push_or_shorten(ip, insn)?,
+                Opcode::PushForGet => cursor = ops::buffer_get(ip, insn)?,
+                Opcode::PushForSet => cursor = ops::buffer_set(ip, insn)?,
                 Opcode::PushPlace => ip.push_places(insn),
 
                 Opcode::PushForCall | Opcode::Call | Opcode::CallMethod => {
@@ -207,11 +217,13 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                         None => transfer!(calls::call_in_general(ip, call, base)?),
                     }
                 }
-                Opcode::CallOp => calls::call_op(ip, insn)?,
-                Opcode::Return => match calls::leave_to_register(ip, insn) {
-                    Some(()) => {
-                        ip.poll_if_needed()?;
-                        cursor = ip.cursor;
+                Opcode::CallOp => ops::call(ip, insn)?,
+                Opcode::Return => match calls::leave_quickly(ip, insn) {
+                    Some(returned) => {
+                        if ip.mailbox.has_mail() {
+                            calls::poll_holding_result(ip)?;
+                        }
+                        transfer!(matches!(returned, calls::Returned::ToRegister).then_some(ip.cursor))
                     }
                     None => transfer!(calls::leave(ip, insn)?),
                 },

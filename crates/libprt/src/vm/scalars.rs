@@ -1,7 +1,7 @@
 //! Operators and tests on scalar operands.
 
 use super::access::{is_constant, is_temporary, writable};
-use crate::{Interp, Number, Op, OpSite, Res, Str, Value, Want, builtins, group, operators, value::Dual};
+use crate::{Interp, Number, Res, Value, Want, operators, overload, value::Dual};
 use core::cmp::Ordering;
 use prt_bytecode::{BinaryOp, Insn, Unary, flag};
 
@@ -40,6 +40,9 @@ fn numbers(ip: &Interp, insn: &Insn, left: u32, right: u32) -> Option<(Number, N
 
 #[inline(never)]
 fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
+    if ip.peek(left).is_reference() {
+        return apply_to_object(ip, insn, left, right);
+    }
     if let Some((a, b)) = numbers(ip, insn, left, right) {
         ip.release(left);
         ip.release(right);
@@ -52,6 +55,27 @@ fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
         };
         return quick.map_or_else(|| operators::on_numbers(ip, operator(insn), a, b, insn.flags), Ok);
     }
+    apply_in_general(ip, insn, left, right)
+}
+
+#[inline(never)]
+fn apply_to_object(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
+    let Some(handler) =
+        overload::known_handler(ip, ip.peek(left), operator(insn), insn.flags & flag::ASSIGN != 0).cloned()
+    else {
+        return apply_in_general(ip, insn, left, right);
+    };
+    let base = ip.height();
+    for operand in [left, right] {
+        let value = ip.read(operand)?;
+        ip.push(value);
+    }
+    ip.push(if insn.flags & flag::ASSIGN != 0 { Value::UNDEF } else { Value::FALSE });
+    ip.call_pushed(&handler, base, Want::Scalar)
+}
+
+#[inline(never)]
+fn apply_in_general(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
     let values = (ip.fetch(left)?, ip.fetch(right)?);
     ip.met_non_numeric = false;
     let result = operators::apply(ip, operator(insn), &values.0, &values.1, insn.flags)?;
@@ -81,7 +105,7 @@ pub(super) fn quick(insn: &Insn, left: &Value, right: &Value) -> Option<Value> {
     operators::quick(operator(insn), left, right)
 }
 
-/// The result of an operator that has no instruction of its own on two integers, if it is a comparison or is under `use integer`.
+/// The result on two integers, for the simple cases that the dispatch loop leaves.
 #[inline(always)]
 fn on_integers(insn: &Insn, a: i64, b: i64) -> Option<Value> {
     use BinaryOp::*;
@@ -89,6 +113,7 @@ fn on_integers(insn: &Insn, a: i64, b: i64) -> Option<Value> {
         Compare => Some((a.cmp(&b) as i64).into()),
         op @ (Lt | Gt | Le | Ge | Eq | Ne) => Some(operators::holds(op, Some(a.cmp(&b))).into()),
         op if insn.flags & flag::INTEGER != 0 => Some(operators::wrapping(op, a, b)?.into()),
+        Modulo if b > 0 => Some(a.rem_euclid(b).into()),
         _ => None,
     }
 }
@@ -169,37 +194,22 @@ pub(super) fn is_defined(ip: &mut Interp, operand: u32) -> Res<bool> {
 
 #[inline(never)]
 pub(super) fn unary(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (op, operand) = (Unary::from_id(insn.x), ip.read(insn.b)?);
-    let result = match op {
-        Unary::Not if let Some(truth) = operand.truth() => (!truth).into(),
-        Unary::Negate if let Some(negated) = operand.as_int().and_then(i64::checked_neg) => negated.into(),
-        _ => operators::unary(ip, op, &operand, insn.flags)?,
+    #[inline(never)]
+    fn in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
+        let operand = ip.fetch(insn.b)?;
+        let result = operators::unary(ip, Unary::from_id(insn.x), &operand, insn.flags)?;
+        ip.assign(insn.a, result)
+    }
+    let (operand, is_integer) = (ip.peek(insn.b), insn.flags & flag::INTEGER != 0);
+    let result = match (Unary::from_id(insn.x), operand.as_int()) {
+        (Unary::Not, _) if let Some(truth) = operand.truth() => (!truth).into(),
+        (Unary::Defined, _) if operand.is_plain() && operand.as_code().is_none() => (!operand.is_undef()).into(),
+        (Unary::Negate, Some(number)) if number != i64::MIN => (-number).into(),
+        (Unary::Negate, None) if !is_integer && let Some(number) = operand.as_float() => (-number).into(),
+        (Unary::Complement | Unary::NumericComplement, Some(number)) if !is_integer => (!number as u64).into(),
+        _ => return in_general(ip, insn),
     };
-    ip.write(insn.a, result)
-}
-
-#[inline(never)]
-pub(super) fn function(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (op, operand) = (Op::from_id(insn.x).unwrap_or(Op::Abs), ip.peek(insn.b));
-    let quick = match op {
-        Op::Length => {
-            operand.as_str().map(Str::char_len).or_else(|| Some(Str::from(operand.as_number()?).len())).map(Value::from)
-        }
-        Op::Ref if operand.is_plain() => Some(builtins::scalars::reference_type(operand)),
-        _ if let Some(shortcut) = ip.shortcuts[op as usize] => shortcut(&[operand]),
-        _ => operand.as_number().and_then(|number| builtins::quick_maths(op, number)),
-    };
-    let result = match quick {
-        Some(result) => {
-            ip.release(insn.b);
-            result
-        }
-        None => {
-            let (operand, base) = (ip.read(insn.b)?, ip.height());
-            ip.push(operand);
-            group::call_op(ip, op, &OpSite::default(), base, Want::Scalar)?
-        }
-    };
+    ip.release(insn.b);
     ip.write(insn.a, result)
 }
 

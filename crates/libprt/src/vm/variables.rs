@@ -86,8 +86,12 @@ pub(super) fn global_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn global_store(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (value, cell) = (ip.read(insn.b)?, glob_in(ip, insn.a)?.scalar());
-    ip.set(&cell, value)?;
+    let (value, cell) = (ip.read(insn.b)?, glob_in(ip, insn.a)?.slots().scalar.view());
+    if cell.has(Flags::GUARDED) {
+        ip.set_slow(&cell.clone(), value)?
+    } else {
+        cell.content().set(value)
+    }
     ip.poll_if_needed()
 }
 
@@ -97,13 +101,15 @@ fn as_requested(thing: Value, insn: &Insn) -> Value {
     copy.map_or(thing, Glob::into_thing)
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn global_slot(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    #[inline(never)]
+    fn other_than_scalar(ip: &mut Interp, insn: &Insn, glob: &Glob) -> Value {
+        as_requested(deref::slot(ip, glob, Sigil::from_id(insn.x), insn.flags & flag::PROBE == 0), insn)
+    }
     let glob = glob_in(ip, insn.b)?;
-    let thing = match Sigil::from_id(insn.x) {
-        Sigil::Scalar => glob.scalar().into_thing(),
-        sigil => as_requested(deref::slot(ip, glob, sigil, insn.flags & flag::PROBE == 0), insn),
-    };
+    let thing =
+        if insn.x == Sigil::Scalar as u16 { glob.scalar().into_thing() } else { other_than_scalar(ip, insn, glob) };
     ip.write(insn.a, thing)
 }
 
