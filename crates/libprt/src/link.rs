@@ -96,6 +96,7 @@ fn link<'a>(ip: &mut Interp, sub: &'a Sub, unit: &Unit) -> Res<&'a Linked> {
     let Some(layout) = Layout::of(&chunk, sub.captures.len()) else { return damaged(ip, unit, "too many operands") };
     let ((prologue, skipped), getter) = (Prologue::of(&chunk.insns), Getter::of(&chunk.insns, &constants));
     layout.relocate_all(&mut chunk.insns);
+    chunk.insns.iter_mut().for_each(|insn| specialize_read(insn, &constants, chunk.registers));
     let Some(after_prologue) = Cursor::at(&chunk, skipped) else { return damaged(ip, unit, "code runs off its end") };
     Ok(sub.linked.get_or_init(|| Linked {
         entrance: Entrance { prologue, after_prologue, has_getter: getter.is_some() },
@@ -111,6 +112,24 @@ fn link<'a>(ip: &mut Interp, sub: &'a Sub, unit: &Unit) -> Res<&'a Linked> {
             .and_then(|first| unit.context(first.1.context)),
         chunk: *chunk,
     }))
+}
+
+/// Notes what a relocated instruction that reads a value can skip. `constants` start after that many `registers`.
+fn specialize_read(insn: &mut Insn, constants: &[Value], registers: u32) {
+    if !matches!(insn.opcode, Opcode::ArrayGet | Opcode::HashGet | Opcode::Global | Opcode::ArgGet) {
+        return;
+    }
+    let (container, key) = (Operand(insn.b), Operand(insn.c));
+    let is_direct =
+        insn.flags & flag::CHAINED == 0 && container.class() != Class::Temporary && key.class() != Class::Temporary;
+    insn.flags = insn.flags & !flag::DIRECT | if is_direct { flag::DIRECT } else { 0 };
+    let literal = constants.get(key.index().wrapping_sub(registers) as usize).and_then(Value::as_int);
+    if is_direct
+        && insn.opcode == Opcode::ArrayGet
+        && let Some(Ok(index)) = literal.map(u16::try_from)
+    {
+        (insn.opcode, insn.x) = (Opcode::ArrayGetAt, index);
+    }
 }
 
 /// Turns each call of a sub that gives one fixed value into a copy of that value. Its operands stay valid.

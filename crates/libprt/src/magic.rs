@@ -1,6 +1,6 @@
 //! The vtables behind tied, special and native variables.
 
-use crate::{Interp, Op, Res, Scalar, Value, Want, die};
+use crate::{Code, Interp, Op, Res, Scalar, Value, Want, die};
 use alloc::vec::Vec;
 
 /// A scalar whose reads and writes run code. Values that pass through here are plain.
@@ -44,11 +44,28 @@ pub trait ScalarMagic {
     }
 }
 
+/// What an instruction does to one element. The key comes first among its arguments, and then any value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Fetch,
+    Store,
+    Append,
+    Shift,
+    Pop,
+}
+
 /// An array or a hash whose elements are kept by code. An array's keys are integers from 0.
 pub trait ContainerMagic {
     fn fetch(&self, ip: &mut Interp, key: &Value) -> Res<Value>;
 
     fn exists(&self, ip: &mut Interp, key: &Value) -> Res<bool>;
+
+    /// A sub that does all of `access`, if it is called with the value beside it and then with `arguments` as they are.
+    /// The interpreter may then run it in line, which is far quicker. The sub must start by copying all its arguments,
+    /// and finds `@_` empty after that.
+    fn delegate(&self, _access: Access, _arguments: &[&Value]) -> Option<(&Code, &Value)> {
+        None
+    }
 
     /// The number of elements; for a hash, what it gives in scalar context.
     fn size(&self, ip: &mut Interp) -> Res<Value>;

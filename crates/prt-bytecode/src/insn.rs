@@ -199,6 +199,8 @@ opcodes! { // Images store an opcode's position here: once a format is released,
 
     /// `a = b[c]`
     ArrayGet(Out, In, In);
+    /// The same where `c` is the literal `x`, and `b` is no temporary. Linking makes these.
+    ArrayGetAt(Out, In, In);
     /// `a = b{c}`
     HashGet(Out, In, In);
     /// `a[b] = c`
@@ -368,6 +370,8 @@ pub mod flag {
     pub const TAIL: u8 = 4;
     /// Reads: the next instruction takes an element of the result, and nothing else uses that.
     pub const CHAINED: u8 = 128;
+    /// Reads, once they are linked: it is not `CHAINED`, and has no temporary to use up.
+    pub const DIRECT: u8 = 64;
     /// Operators: under `use integer`.
     pub const INTEGER: u8 = 8;
     /// Numeric operators: a variable that holds a string is to remember that it was used as a number.

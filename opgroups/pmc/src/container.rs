@@ -3,7 +3,7 @@
 use crate::vtable::{Vtable, type_of};
 use alloc::{rc::Rc, vec, vec::Vec};
 use libprt::{
-    ContainerMagic, Interp, Op, Res, ScalarMagic, Value, Want,
+    Access, Code, ContainerMagic, Interp, Op, Res, ScalarMagic, Value, Want,
     bytecode::pmc::{Action, Key, Type},
     die,
 };
@@ -70,6 +70,18 @@ impl ScalarMagic for Instance {
 }
 
 impl ContainerMagic for Instance {
+    fn delegate(&self, access: Access, arguments: &[&Value]) -> Option<(&Code, &Value)> {
+        let member = match (access, arguments) {
+            (Access::Fetch, _) => self.vtable.find(Action::Get, self.key, Type::Pmc),
+            (Access::Store, [_, value]) => self.vtable.find(Action::Set, self.key, type_of(value)),
+            (Access::Append, [value]) => self.vtable.find(Action::Push, Key::None, type_of(value)),
+            (Access::Shift, _) => self.vtable.plain(Action::Shift),
+            (Access::Pop, _) => self.vtable.plain(Action::Pop),
+            _ => None,
+        }?;
+        if member.takes_as_they_are(arguments) { Some((&member.code, &self.attributes)) } else { None }
+    }
+
     fn fetch(&self, ip: &mut Interp, key: &Value) -> Res<Value> {
         self.vtable.require(ip, Action::Get, self.key, Type::Pmc)?.call(ip, &self.attributes, &[key])
     }

@@ -4,6 +4,7 @@ use alloc::{rc::Rc, vec::Vec};
 use libprt::{
     Code, Interp, Res, Str, Value, Want,
     bytecode::pmc::{Action, Entry, Key, Type},
+    die,
 };
 
 /// A vtable entry or a method.
@@ -16,33 +17,42 @@ pub struct Member {
 
 impl Member {
     /// Calls it with each argument converted to its parameter's type, which its code then relies on.
-    #[inline(always)]
     pub fn call(&self, ip: &mut Interp, attributes: &Value, args: &[&Value]) -> Res<Value> {
         if args.len() != self.parameters.len() {
-            return Err(self.miscounted(ip, args.len()));
+            die!(ip, "{} takes {} argument(s), not {}", self.name, self.parameters.len(), args.len());
         }
         let base = ip.height();
         ip.push(attributes.clone());
         for (&value, &parameter) in args.iter().zip(&self.parameters) {
-            let is_as_wanted = match parameter {
-                Type::Pmc => true,
-                Type::Int => value.as_int().is_some(),
-                Type::Str => value.as_str().is_some(),
-                _ => false,
-            };
-            let argument = if is_as_wanted { value.clone() } else { converted(ip, value, parameter)? };
+            let argument = converted(ip, value, parameter)?;
             ip.push(argument);
         }
         ip.call_pushed(&self.code, base, Want::Scalar)
     }
 
-    #[cold]
-    fn miscounted(&self, ip: &mut Interp, given: usize) -> libprt::Unwind {
-        ip.die(format_args!("{} takes {} argument(s), not {given}", self.name, self.parameters.len()))
+    /// Whether `args` need no converting.
+    #[inline(always)]
+    pub fn takes_as_they_are(&self, args: &[&Value]) -> bool {
+        match (&self.parameters[..], args) {
+            ([], []) => true,
+            (&[only], [value]) => fits(value, only),
+            (&[first, second], [key, value]) => fits(key, first) && fits(value, second),
+            _ => false,
+        }
     }
 }
 
-#[inline(never)]
+#[inline(always)]
+fn fits(value: &Value, wanted: Type) -> bool {
+    match wanted {
+        Type::Pmc => true,
+        Type::Int => value.as_int().is_some(),
+        Type::Num => value.as_number().is_some(),
+        Type::Str => value.as_str().is_some(),
+        Type::Bool => value.as_bool().is_some(),
+    }
+}
+
 pub fn converted(ip: &mut Interp, value: &Value, wanted: Type) -> Res<Value> {
     Ok(match wanted {
         Type::Int => ip.number(value)?.to_int().into(),

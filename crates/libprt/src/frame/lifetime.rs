@@ -9,11 +9,7 @@ impl Interp {
     #[inline(always)]
     pub(crate) fn enter(&mut self, code: Code, ready: Ready, base: usize, request: Request) -> Cursor {
         let (entrance, end) = (ready.entrance(), self.stack.len());
-        let call = self.frames.push(code, ready);
-        (call.caller_cursor, call.request) = (self.cursor, request);
-        (call.base, call.next_arg, call.end_arg) = (base as u32, base as u32, end as u32);
-        (call.saves, call.marks) = (self.saves.len() as u32, self.marks.len() as u32);
-        call.caller_floor = core::mem::replace(&mut self.temporaries_floor, self.temporaries.len()) as u32;
+        self.push_frame(code, ready, base, request);
         let prologue = &entrance.prologue;
         if ((end - base) as u32).wrapping_sub(prologue.fewest) > prologue.optional {
             return Cursor::start_of(ready.linked());
@@ -32,6 +28,22 @@ impl Interp {
         }
         self.frame().next_arg += shifted;
         resume
+    }
+
+    /// The same for a frame whose parameters are filled in.
+    #[inline(always)]
+    pub(crate) fn enter_without_arguments(&mut self, code: Code, ready: Ready, request: Request) -> Cursor {
+        self.push_frame(code, ready, self.stack.len(), request);
+        ready.entrance().after_prologue
+    }
+
+    #[inline(always)]
+    fn push_frame(&mut self, code: Code, ready: Ready, base: usize, request: Request) {
+        let call = self.frames.push(code, ready);
+        (call.caller_cursor, call.request) = (self.cursor, request);
+        (call.base, call.next_arg, call.end_arg) = (base as u32, base as u32, self.stack.len() as u32);
+        (call.saves, call.marks) = (self.saves.len() as u32, self.marks.len() as u32);
+        call.caller_floor = core::mem::replace(&mut self.temporaries_floor, self.temporaries.len()) as u32;
     }
 
     /// Gives the frame that has just been pushed a real array as `@_`, which its prologue must then read.

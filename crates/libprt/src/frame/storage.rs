@@ -97,6 +97,23 @@ pub(crate) struct IdleFrames(Cell<Option<NonNull<Frame>>>);
 pub(crate) struct Ready(NonNull<Frame>);
 
 impl Ready {
+    /// Does the work of the sub's prologue, if that is to copy just these arguments. The frame must then be entered.
+    #[inline(always)]
+    pub fn with_parameters<const N: usize>(self, first: &Value, others: [&Value; N]) -> Option<Self> {
+        if self.entrance().prologue.copied as usize != N + 1 {
+            return None;
+        }
+        let registers = Frame::operand_at(self.0.as_ptr(), 0);
+        // SAFETY: the verifier has checked that the prologue's registers exist, and an idle frame's own nothing.
+        unsafe {
+            registers.write(first.clone());
+            for (at, other) in others.into_iter().enumerate() {
+                registers.add(at + 1).write(other.clone());
+            }
+        }
+        Some(self)
+    }
+
     #[inline(always)]
     pub fn entrance<'a>(self) -> &'a Entrance {
         // SAFETY: see the type.

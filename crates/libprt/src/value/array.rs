@@ -208,6 +208,12 @@ impl Array {
         self.body().magic.view().as_deref().cloned()
     }
 
+    /// The same, under the rule of `Mutable::view`.
+    #[inline(always)]
+    pub(crate) fn view_magic(&self) -> Option<&dyn ContainerMagic> {
+        Some(&***self.body().magic.view().as_ref()?)
+    }
+
     /// Hands the array over to `magic`, dropping its elements so that every fast path misses.
     pub fn set_magic(&self, magic: Option<Rc<dyn ContainerMagic>>) {
         self.set_flag(Flags::MAGIC, magic.is_some());

@@ -223,6 +223,16 @@ impl Table {
         Some(&mut self.entries.get_mut(position)?.value)
     }
 
+    /// The same with the whole search in line, for the dispatch loop's own use.
+    #[inline(always)]
+    pub fn get_inline(&mut self, key: &Key) -> Option<&mut Value> {
+        let position = match self.search_this_form(key) {
+            Some(position) => position,
+            None => self.after_miss(key)?,
+        };
+        Some(&mut self.entries.get_mut(position)?.value)
+    }
+
     /// The same, trying first the position in `hint`, which is then kept up to date. It finds only what is in a key's form.
     #[inline(always)]
     pub fn get_hinted(&mut self, key: &Value, hint: &Cell<u8>) -> Option<&mut Value> {
@@ -414,6 +424,12 @@ impl Hash {
     #[inline]
     pub fn magic(&self) -> Option<Rc<dyn ContainerMagic>> {
         self.body().extra.view().as_ref()?.vtable.clone()
+    }
+
+    /// The same, under the rule of `Mutable::view`.
+    #[inline(always)]
+    pub(crate) fn view_magic(&self) -> Option<&dyn ContainerMagic> {
+        self.body().extra.view().as_ref()?.vtable.as_deref()
     }
 
     /// Hands the hash over to `magic`, dropping its entries so that every fast path misses.

@@ -95,6 +95,12 @@ impl Value {
     /// What an op returns after it has pushed its results.
     pub const PUSHED: Self = Self::ABSENT;
 
+    /// Undef, for code that needs a reference.
+    #[inline(always)]
+    pub(crate) fn undefined<'a>() -> &'a Self {
+        const { &Self::UNDEF }
+    }
+
     #[inline(always)]
     const fn immediate(tag: u8, body: u64) -> Self {
         Self::from_words(tag as u64, body)

@@ -1,7 +1,7 @@
 //! Instructions that read a sub's arguments: from the list stack, unless `@_` has become a real array.
 
 use super::{
-    Run, lists,
+    Cursor, Run, lists,
     variables::{vivified, vivify_of},
 };
 use crate::{Array, Interp, Op, Res, Str, Value, arrays, frame::Call, scope::Save};
@@ -59,13 +59,13 @@ pub(super) fn seen<'a>(ip: &mut Interp, insn: &Insn) -> Option<&'a Value> {
 }
 
 #[inline(never)]
-pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
+pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     if let Some(index) = ip.slot(insn.b).value().as_int()
         && vivify_of(insn) == Vivify::No
         && let Some(argument) = stacked(ip, index as usize)
     {
         let value = ip.load(&argument.clone())?;
-        return ip.write(insn.a, value);
+        return ip.assign(insn.a, value).map(|()| Cursor::after(insn));
     }
     let (index, vivify) = (ip.fetch(insn.b)?, vivify_of(insn));
     let mut value = ip.int(&index).and_then(|at| argument(ip, at))?;
@@ -74,7 +74,7 @@ pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
         let cell = arrays::alias(ip, &args, &index, Missing::Create)?.make_cell();
         value = vivified(ip, &cell, vivify)?;
     }
-    ip.assign(insn.a, value)
+    ip.assign(insn.a, value).map(|()| Cursor::after(insn))
 }
 
 #[inline(never)]

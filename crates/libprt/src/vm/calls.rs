@@ -285,32 +285,32 @@ pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 /// Where a result went.
 pub(super) enum Returned {
-    ToRegister,
+    ToPerl,
     ToRust,
 }
 
-/// Ends a frame that has nothing to undo, if its result is plain, and goes to Rust or to a register that owns nothing.
+/// Ends a frame that has nothing to undo, if its result is plain, and goes to Rust, nowhere, or an empty register.
 #[inline(always)]
 pub(super) fn leave_quickly(ip: &mut Interp, insn: &Insn) -> Option<Returned> {
     if !ip.is_frame_tidy() {
         return None;
     }
     let (result, request) = (ip.slot(insn.a).value().plain()?, ip.frame().request);
-    let (destination, returned) = if request.is_for_register() {
+    if request.is_for_register() {
         let call = ip.frame().caller_cursor.previous();
-        (ip.callers_slot(call.a).edit(), Returned::ToRegister)
+        let destination = ip.callers_slot(call.a).edit();
+        if destination.is_counted() {
+            return None;
+        }
+        destination.overwrite(result.clone());
     } else if request.delivery == Delivery::TO_RUST {
-        (&mut ip.returned, Returned::ToRust)
-    } else {
-        return None;
-    };
-    if destination.is_counted() {
+        ip.returned.overwrite(result.clone());
+    } else if !request.delivery.is_empty() || result.is_counted() {
         return None;
     }
-    destination.overwrite(result.clone());
     let base = ip.pop_tidy_frame();
     ip.retire_from(base);
-    Some(returned)
+    Some(if request.delivery.is_empty() { Returned::ToPerl } else { Returned::ToRust })
 }
 
 #[inline(never)]

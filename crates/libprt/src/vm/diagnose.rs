@@ -37,8 +37,8 @@ pub(crate) fn running_op(ip: &Interp) -> &'static str {
                 "predecrement (--)"
             }
         }
-        ArrayGet | HashGet | ArrayStore | HashStore | ElementIncrement | ElementAlias | PushElement | LocalElement
-        | ArgGet => by_container("array element", "hash element"),
+        ArrayGet | ArrayGetAt | HashGet | ArrayStore | HashStore | ElementIncrement | ElementAlias | PushElement
+        | LocalElement | ArgGet => by_container("array element", "hash element"),
         Slice | StoreSlice => by_container("array slice", "hash slice"),
         Exists => "exists",
         Delete => "delete",
@@ -96,7 +96,7 @@ impl Suspects<'_> {
             false => Some(self.ip.peek(operand).clone()),
         };
         let (value, name): (Option<Value>, Str) = match self.producer(operand, at) {
-            Some((insn, at)) if insn.opcode == Opcode::ArrayGet => {
+            Some((insn, at)) if matches!(insn.opcode, Opcode::ArrayGet | Opcode::ArrayGetAt) => {
                 let ((array, name), index) = (self.variable(insn.b, at, Sigil::Array)?, key(insn.c, at)?.as_int()?);
                 (array.as_array()?.elements().at(index).cloned(), format_args!("{name}[{index}]").into())
             }
@@ -140,7 +140,16 @@ pub(crate) fn undefined_operand(ip: &mut Interp) -> Str {
     let gathers = |insn: &&Insn| {
         matches!(
             insn.opcode,
-            Push | PushForOp | PushEither | PushArray | Global | GlobalSlot | ArrayGet | HashGet | ArgGet | Capture
+            Push | PushForOp
+                | PushEither
+                | PushArray
+                | Global
+                | GlobalSlot
+                | ArrayGet
+                | ArrayGetAt
+                | HashGet
+                | ArgGet
+                | Capture
         )
     };
     let range = match insns.get(at).map(|insn| (insn.opcode, insn.b)) {

@@ -3,14 +3,14 @@
 use super::Cursor;
 use super::{
     access::{is_constant, is_temporary, writable},
-    concat, scalars,
+    concat, delegation, scalars,
     variables::{referent, vivified, vivify_of, vivify_place},
 };
 use crate::{
-    Array, ContainerMagic, Flags, Hash, Interp, Key, Op, Res, Scalar, ScalarMagic, Sigil, Value, arrays, hashes,
-    operators, scope, tie::Element, value::Header,
+    Access, Array, ContainerMagic, Flags, Hash, Interp, Key, Op, Res, Scalar, ScalarMagic, Sigil, Value, arrays,
+    hashes, operators, scope, tie::Element, value::Header,
 };
-use alloc::rc::Rc;
+
 use prt_bytecode::{BinaryOp, Insn, Missing, Opcode, Vivify, flag};
 
 #[inline(always)]
@@ -74,9 +74,16 @@ fn entry_of<'a>(ip: &Interp, insn: &Insn, hash: &'a Hash, key: u32) -> Option<&'
 
 #[inline(never)]
 fn entry_by_value<'a>(hash: &'a Hash, key: &Value) -> Option<&'a mut Value> {
+    #[inline(never)]
+    fn by_other<'a>(hash: &'a Hash, key: &Value) -> Option<&'a mut Value> {
+        match Key::view(key) {
+            Some(key) => hash.table().get(key),
+            None => hash.table().get_inline(&Key::of_number(key)?),
+        }
+    }
     match Key::view(key) {
-        Some(key) => hash.table().get(key),
-        None => hash.table().get(&Key::of_number(key)?),
+        Some(short) if key.is_short_bytes() => hash.table().get_inline(short),
+        _ => by_other(hash, key),
     }
 }
 
@@ -149,10 +156,62 @@ fn created<'a>(ip: &mut Interp, container: &'a Value, key: &Value) -> Res<Option
     }
 }
 
-/// The defined value that `ArrayGet` or `HashGet` reads, if finding it runs nothing.
+/// The value that `ArrayGet` or `HashGet` reads, if finding it runs nothing and vivifies nothing.
 #[inline(always)]
 pub(super) fn seen<'a, const HASH: bool>(ip: &Interp, insn: &Insn) -> Option<&'a Value> {
-    existing(ip, insn, HASH, ip.slot(insn.b).value(), insn.c)?.peek_as(Value::as_defined)
+    let container = ip.slot(insn.b).value();
+    let (header, element): (&Header, _) = if HASH {
+        let hash = plain_hash(ip, container)?;
+        (hash, entry_of(ip, insn, hash, insn.c))
+    } else {
+        let array = plain_array(ip, container)?;
+        (array, array.elements().at(index_in(ip, insn.c)?))
+    };
+    match element {
+        Some(element) if element.is_defined_and_plain() => Some(element),
+        element => seen_otherwise(ip, insn, header, element.map(|element| &*element)),
+    }
+}
+
+/// `ArrayGetAt`, if the element is defined and the destination owns nothing.
+#[inline(always)]
+pub(super) fn copy_at(ip: &mut Interp, insn: &Insn) -> Option<()> {
+    let element = plain_array(ip, ip.slot(insn.b).value())?.elements().at(insn.x.into())?.as_defined()?;
+    let destination = ip.slot(insn.a).edit();
+    if destination.is_counted() {
+        return None;
+    }
+    destination.overwrite(element.clone());
+    Some(())
+}
+
+/// The same as `seen`, for an element that is a cell, is undefined, or was not found.
+#[inline(never)]
+fn seen_otherwise<'a>(ip: &Interp, insn: &Insn, container: &Header, element: Option<&'a Value>) -> Option<&'a Value> {
+    let value = match element {
+        Some(element) if !element.is_absent() => element.plain()?,
+        _ if container.has(Flags::MAGIC | Flags::READ_ONLY) => return None,
+        // Only such a key has been searched for.
+        _ if is_hash(insn)
+            && Key::view(ip.peek(insn.c)).is_none()
+            && (is_constant(insn.c) || ip.peek(insn.c).as_number().is_none()) =>
+        {
+            return None;
+        }
+        _ => Value::undefined(),
+    };
+    if value.is_undef() && insn.flags & flag::VIVIFY != 0 { None } else { Some(value) }
+}
+
+/// Ends an instruction that has seen `value`, unless that takes `follow`.
+#[inline(always)]
+pub(super) fn copy_directly(ip: &mut Interp, insn: &Insn, value: &Value) -> Option<()> {
+    let destination = ip.slot(insn.a).edit();
+    if insn.flags & flag::DIRECT == 0 || destination.is_counted() {
+        return None;
+    }
+    destination.overwrite(value.clone());
+    Some(())
 }
 
 /// Ends `first`, an instruction that has seen `value`. That goes through the subscripts that are chained to it, as in
@@ -180,44 +239,6 @@ pub(super) fn follow(ip: &mut Interp, first: &Insn, mut value: &Value) -> Res<Cu
     Ok(Cursor::after(last))
 }
 
-/// Why a read did not find a defined value at once.
-enum Miss {
-    Undefined,
-    Magic(Rc<dyn ContainerMagic>),
-    Other,
-}
-
-#[inline(always)]
-fn miss(ip: &Interp, insn: &Insn) -> Miss {
-    let (container, key) = (ip.slot(insn.b).value(), ip.peek(insn.c));
-    let (header, magic): (&Header, _) = if insn.flags & flag::VIVIFY != 0 {
-        return Miss::Other;
-    } else if is_hash(insn) {
-        let (Some(hash), true) = (plain_hash(ip, container), key.as_str().is_some() || key.as_int().is_some()) else {
-            return Miss::Other;
-        };
-        (hash, hash.magic())
-    } else {
-        let (Some(array), Some(0..)) = (plain_array(ip, container), key.as_int()) else { return Miss::Other };
-        (array, array.magic())
-    };
-    match magic {
-        Some(magic) => Miss::Magic(magic),
-        None if header.has(Flags::READ_ONLY) || !is_undefined(container.peek(), key) => Miss::Other,
-        None => Miss::Undefined,
-    }
-}
-
-#[inline(never)]
-fn is_undefined(container: &Value, key: &Value) -> bool {
-    let element = match (container.as_hash(), key.as_str()) {
-        (Some(hash), Some(text)) => hash.table().get(&text.clone().into()),
-        (Some(hash), None) => entry_by_value(hash, key),
-        (None, _) => container.as_array().zip(key.as_int()).and_then(|(array, index)| array.elements().at(index)),
-    };
-    element.is_none_or(|element| element.is_undef())
-}
-
 /// The value of an element of any container.
 #[inline(never)]
 pub(super) fn fetch(ip: &mut Interp, container: &Value, key: &Value) -> Res<Value> {
@@ -228,15 +249,38 @@ pub(super) fn fetch(ip: &mut Interp, container: &Value, key: &Value) -> Res<Valu
 }
 
 #[inline(never)]
-pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let value = match miss(ip, insn) {
-        Miss::Undefined => Value::UNDEF,
-        Miss::Magic(magic) => magic.fetch(ip, &ip.peek(insn.c).clone())?,
-        Miss::Other => return get_converted(ip, insn),
-    };
-    ip.release(insn.b);
-    ip.release(insn.c);
-    ip.write(insn.a, value)
+pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
+    if insn.flags & flag::VIVIFY == 0
+        && let Some((magic, key)) = magic_and_key(ip, insn, insn.b, insn.c)
+        && let Some(start) = delegation::start(ip, magic, Access::Fetch, [key], [insn.b, insn.c])
+    {
+        return Ok(start);
+    }
+    get_converted(ip, insn)?;
+    Ok(Cursor::after(insn))
+}
+
+/// The magic of an array that nothing else guards.
+#[inline(always)]
+fn array_magic<'a>(ip: &Interp, operand: u32) -> Option<&'a dyn ContainerMagic> {
+    let array = plain_array(ip, ip.slot(operand).value())?;
+    if array.has(Flags::READ_ONLY | Flags::WATCHED) { None } else { array.view_magic() }
+}
+
+/// The same for either container, with a key that reaches it as it is.
+#[inline(always)]
+fn magic_and_key<'a>(
+    ip: &Interp,
+    insn: &Insn,
+    container: u32,
+    key: u32,
+) -> Option<(&'a dyn ContainerMagic, &'a Value)> {
+    let key = ip.slot(key).value().plain()?;
+    if is_hash(insn) {
+        let hash = plain_hash(ip, ip.slot(container).value())?;
+        return if hash.has(Flags::READ_ONLY | Flags::WATCHED) { None } else { Some((hash.view_magic()?, key)) };
+    }
+    if key.as_int()? < 0 { None } else { Some((array_magic(ip, container)?, key)) }
 }
 
 #[inline(never)]
@@ -254,7 +298,7 @@ fn get_converted(ip: &mut Interp, insn: &Insn) -> Res<()> {
 }
 
 #[inline(always)]
-pub(super) fn store<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<()> {
+pub(super) fn store<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     let value = ip.read(insn.c)?;
     let Some(element) = changeable(ip, insn, HASH, insn.a, insn.b) else { return store_in_general(ip, insn, value) };
     element.shed_cell();
@@ -263,16 +307,19 @@ pub(super) fn store<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<()> {
     if HASH {
         ip.release(insn.b);
     }
-    Ok(())
+    Ok(Cursor::after(insn))
 }
 
 #[inline(never)]
-fn store_in_general(ip: &mut Interp, insn: &Insn, value: Value) -> Res<()> {
-    let (container, key) = locate(ip, insn, insn.a, insn.b)?;
-    match container.as_hash() {
-        Some(hash) if hash.has(Flags::MAGIC) => hashes::set(ip, hash, &key, value),
-        _ => set(ip, &container, &key, value),
+fn store_in_general(ip: &mut Interp, insn: &Insn, value: Value) -> Res<Cursor> {
+    if let Some((magic, key)) = magic_and_key(ip, insn, insn.a, insn.b)
+        && let Some(start) = delegation::start(ip, magic, Access::Store, [key, &value], [insn.a, insn.b])
+    {
+        return Ok(start);
     }
+    let (container, key) = locate(ip, insn, insn.a, insn.b)?;
+    set(ip, &container, &key, value)?;
+    Ok(Cursor::after(insn))
 }
 
 #[inline(never)]
@@ -488,34 +535,45 @@ pub(super) fn last_index(ip: &mut Interp, insn: &Insn) -> Res<()> {
 }
 
 #[inline(never)]
-pub(super) fn append(ip: &mut Interp, insn: &Insn) -> Res<()> {
+pub(super) fn append(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     #[inline(never)]
     fn in_general(ip: &mut Interp, insn: &Insn, value: Value) -> Res<()> {
         let (array, base) = (array_in(ip, insn.a)?, ip.height());
+        if let Some(magic) = arrays::for_change(ip, &array)? {
+            return magic.append(ip, value);
+        }
         ip.push(value);
         arrays::edit(ip, &array, Op::Push, base..base + 1)?;
         ip.truncate(base);
         Ok(())
     }
     let value = ip.read(insn.b)?;
-    match plain_array(ip, ip.slot(insn.a).value()) {
-        Some(array) if !array.has(Flags::GUARDED) => array.elements().push(value),
-        Some(array)
-            if !array.has(Flags::READ_ONLY | Flags::WATCHED)
-                && let Some(magic) = array.magic() =>
-        {
-            magic.append(ip, value)?
-        }
-        _ => return in_general(ip, insn, value),
+    if let Some(array) = plain_array(ip, ip.slot(insn.a).value())
+        && !array.has(Flags::GUARDED)
+    {
+        array.elements().push(value);
+        ip.release(insn.a);
+    } else if let Some(magic) = array_magic(ip, insn.a)
+        && let Some(start) = delegation::start(ip, magic, Access::Append, [&value], [insn.a; 2])
+    {
+        return Ok(start);
+    } else {
+        in_general(ip, insn, value)?;
     }
-    ip.release(insn.a);
-    Ok(())
+    Ok(Cursor::after(insn))
 }
 
 /// `shift` and `pop`. With `LVALUE`, an element that is an alias stays one.
 #[inline(never)]
-pub(super) fn remove_end(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (array, is_shift) = (array_in(ip, insn.b)?, insn.opcode == Opcode::Shift);
+pub(super) fn remove_end(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
+    let is_shift = insn.opcode == Opcode::Shift;
+    let access = if is_shift { Access::Shift } else { Access::Pop };
+    if let Some(magic) = array_magic(ip, insn.b)
+        && let Some(start) = delegation::start(ip, magic, access, [], [insn.b; 2])
+    {
+        return Ok(start);
+    }
+    let array = array_in(ip, insn.b)?;
     let value = if array.has(Flags::GUARDED) {
         arrays::edit(ip, &array, if is_shift { Op::Shift } else { Op::Pop }, 0..0)?
     } else {
@@ -523,5 +581,6 @@ pub(super) fn remove_end(ip: &mut Interp, insn: &Insn) -> Res<()> {
         let stays = removed.is_plain() || (insn.flags & flag::LVALUE != 0 && !removed.is_absent());
         if stays { removed } else { ip.load(&removed)? }
     };
-    ip.write(insn.a, value)
+    ip.write(insn.a, value)?;
+    Ok(Cursor::after(insn))
 }

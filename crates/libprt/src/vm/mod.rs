@@ -7,6 +7,7 @@ mod access;
 mod arguments;
 mod calls;
 mod concat;
+mod delegation;
 mod diagnose;
 mod elements;
 mod lists;
@@ -133,8 +134,9 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             macro_rules! read {
                 ($seen:expr, $in_general:path) => {
                     match $seen {
+                        Some(seen) if elements::copy_directly(ip, insn, seen).is_some() => {}
                         Some(seen) => break 'read seen,
-                        None => $in_general(ip, insn)?,
+                        None => cursor = $in_general(ip, insn)?,
                     }
                 };
             }
@@ -189,10 +191,13 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 Opcode::Next => jump_if!(loops::next(ip, insn)?, insn.c),
                 Opcode::NextGlobal => jump_if!(loops::next_global(ip, insn)?, insn.c),
 
-                Opcode::ArrayGet => read!(elements::seen::<false>(ip, insn), elements::get_in_general),
+                Opcode::ArrayGetAt if elements::copy_at(ip, insn).is_some() => {}
+                Opcode::ArrayGet | Opcode::ArrayGetAt => {
+                    read!(elements::seen::<false>(ip, insn), elements::get_in_general)
+                }
                 Opcode::HashGet => read!(elements::seen::<true>(ip, insn), elements::get_in_general),
-                Opcode::ArrayStore => elements::store::<false>(ip, insn)?,
-                Opcode::HashStore => elements::store::<true>(ip, insn)?,
+                Opcode::ArrayStore => cursor = elements::store::<false>(ip, insn)?,
+                Opcode::HashStore => cursor = elements::store::<true>(ip, insn)?,
                 Opcode::ElementModify => elements::modify(ip, insn)?,
                 Opcode::ElementIncrement => elements::increment(ip, insn)?,
                 Opcode::Count => elements::count(ip, insn)?,
@@ -223,7 +228,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                         if ip.mailbox.has_mail() {
                             calls::poll_holding_result(ip)?;
                         }
-                        transfer!(matches!(returned, calls::Returned::ToRegister).then_some(ip.cursor))
+                        transfer!(matches!(returned, calls::Returned::ToPerl).then_some(ip.cursor))
                     }
                     None => transfer!(calls::leave(ip, insn)?),
                 },
@@ -265,8 +270,8 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 Opcode::Exists => elements::exists(ip, insn)?,
                 Opcode::Delete => elements::delete(ip, insn)?,
                 Opcode::LastIndex => elements::last_index(ip, insn)?,
-                Opcode::Append => elements::append(ip, insn)?,
-                Opcode::Shift | Opcode::Pop => elements::remove_end(ip, insn)?,
+                Opcode::Append => cursor = elements::append(ip, insn)?,
+                Opcode::Shift | Opcode::Pop => cursor = elements::remove_end(ip, insn)?,
 
                 Opcode::PushEither => lists::push_either(ip, insn)?,
                 Opcode::PushElement => lists::push_element(ip, insn)?,

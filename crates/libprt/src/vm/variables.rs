@@ -1,5 +1,6 @@
 //! Instructions that find, make, alias or refer to whole variables.
 
+use super::Cursor;
 use super::access::{is_constant, is_temporary};
 use crate::{Flags, Glob, Interp, Res, Scalar, Sigil, Value, arrays, deref, die, hashes, scope, value::Slots};
 use prt_bytecode::{Insn, MARKED, Vivify, flag};
@@ -78,10 +79,10 @@ pub(super) fn seen_global<'a>(ip: &Interp, insn: &Insn) -> Option<&'a Value> {
 }
 
 #[inline(never)]
-pub(super) fn global_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
+pub(super) fn global_in_general(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     let cell = glob_in(ip, insn.b)?.scalar();
     let value = vivified(ip, &cell, vivify_of(insn))?;
-    ip.assign(insn.a, value)
+    ip.assign(insn.a, value).map(|()| Cursor::after(insn))
 }
 
 #[inline(never)]
