@@ -44,8 +44,12 @@ pub fn declare(ip: &mut Interp, args: Args) -> Res<Value> {
         b"hash" => Key::Str,
         _ => Key::None,
     };
-    let definition =
-        Rc::new(Definition { class: ip.class(&name), vtable: Rc::new(Vtable::new(name, &members)), key, attributes });
+    let definition = Rc::new(Definition {
+        class: ip.class(&name),
+        vtable: Rc::new(Vtable::new(name, key, &members)),
+        key,
+        attributes,
+    });
     let define = |ip: &mut Interp, name: &str, sub, member: Option<&Rc<Member>>| {
         let (glob, code) = (
             definition.class.glob(ip, name),

@@ -71,15 +71,15 @@ impl ScalarMagic for Instance {
 
 impl ContainerMagic for Instance {
     fn delegate(&self, access: Access, arguments: &[&Value]) -> Option<(&Code, &Value)> {
-        let member = match (access, arguments) {
-            (Access::Fetch, _) => self.vtable.find(Action::Get, self.key, Type::Pmc),
-            (Access::Store, [_, value]) => self.vtable.find(Action::Set, self.key, type_of(value)),
-            (Access::Append, [value]) => self.vtable.find(Action::Push, Key::None, type_of(value)),
-            (Access::Shift, _) => self.vtable.plain(Action::Shift),
-            (Access::Pop, _) => self.vtable.plain(Action::Pop),
-            _ => None,
-        }?;
-        if member.takes_as_they_are(arguments) { Some((&member.code, &self.attributes)) } else { None }
+        // The core has seen that an array's key is an integer.
+        if self.key == Key::Str && arguments.first()?.as_str().is_none() {
+            return None;
+        }
+        let stored = match (access, arguments) {
+            (Access::Store, [_, value]) | (Access::Append, [value]) => type_of(value),
+            _ => Type::Pmc,
+        };
+        Some((self.vtable.delegates[access as usize][stored as usize].as_ref()?, &self.attributes))
     }
 
     fn fetch(&self, ip: &mut Interp, key: &Value) -> Res<Value> {

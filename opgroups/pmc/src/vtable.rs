@@ -2,7 +2,7 @@
 
 use alloc::{rc::Rc, vec::Vec};
 use libprt::{
-    Code, Interp, Res, Str, Value, Want,
+    Access, Code, Interp, Res, Str, Value, Want,
     bytecode::pmc::{Action, Entry, Key, Type},
     die,
 };
@@ -28,28 +28,6 @@ impl Member {
             ip.push(argument);
         }
         ip.call_pushed(&self.code, base, Want::Scalar)
-    }
-
-    /// Whether `args` need no converting.
-    #[inline(always)]
-    pub fn takes_as_they_are(&self, args: &[&Value]) -> bool {
-        match (&self.parameters[..], args) {
-            ([], []) => true,
-            (&[only], [value]) => fits(value, only),
-            (&[first, second], [key, value]) => fits(key, first) && fits(value, second),
-            _ => false,
-        }
-    }
-}
-
-#[inline(always)]
-fn fits(value: &Value, wanted: Type) -> bool {
-    match wanted {
-        Type::Pmc => true,
-        Type::Int => value.as_int().is_some(),
-        Type::Num => value.as_number().is_some(),
-        Type::Str => value.as_str().is_some(),
-        Type::Bool => value.as_bool().is_some(),
     }
 }
 
@@ -79,14 +57,26 @@ pub fn type_of(value: &Value) -> Type {
     }
 }
 
+/// Each with its action and whether it has a key.
+const ACCESSES: [(Access, Action, bool); 5] = [
+    (Access::Fetch, Action::Get, true),
+    (Access::Store, Action::Set, true),
+    (Access::Append, Action::Push, false),
+    (Access::Shift, Action::Shift, false),
+    (Access::Pop, Action::Pop, false),
+];
+
 pub struct Vtable {
     pub class: Str,
     /// By action, key and type.
     slots: Vec<Option<Rc<Member>>>,
+    /// By access and by the type of what is stored, the sub that serves it without any argument being converted.
+    pub delegates: [[Option<Code>; Type::ALL.len()]; ACCESSES.len()],
 }
 
 impl Vtable {
-    pub fn new(class: Str, members: &[Rc<Member>]) -> Self {
+    /// `own_key` is the kind of key that its instances have.
+    pub fn new(class: Str, own_key: Key, members: &[Rc<Member>]) -> Self {
         let best = |action, key: Key, value: Type| {
             // An entry for another type serves, the one that loses least first. Keys convert as values do.
             let types = [
@@ -108,7 +98,20 @@ impl Vtable {
         let slots = Action::ALL
             .into_iter()
             .flat_map(|action| Key::ALL.map(|key| Type::ALL.map(|value| best(action, key, value))));
-        Self { class, slots: slots.flatten().collect() }
+        let mut vtable = Self { class, slots: slots.flatten().collect(), delegates: Default::default() };
+        for (access, action, is_keyed) in ACCESSES {
+            vtable.delegates[access as usize] = Type::ALL.map(|value| {
+                let member = vtable.find(action, if is_keyed { own_key } else { Key::None }, value)?;
+                let key = is_keyed.then_some(if own_key == Key::Int { Type::Int } else { Type::Str });
+                let given: Vec<_> = key.into_iter().chain(action.stores().then_some(value)).collect();
+                let fits = |(&given, &wanted): (&Type, &Type)| {
+                    wanted == given || wanted == Type::Pmc || (given, wanted) == (Type::Int, Type::Num)
+                };
+                (given.len() == member.parameters.len() && given.iter().zip(&member.parameters).all(fits))
+                    .then(|| member.code.clone())
+            });
+        }
+        vtable
     }
 
     #[inline(always)]
