@@ -67,7 +67,8 @@ fn every_library_has_a_rule() {
 
 #[test]
 fn every_source_file_starts_with_its_job() {
-    let folders = ["bin", "crates", "opgroups", "tests", "xtask"].map(|folder| WalkDir::new(repository().join(folder)));
+    let folders = ["bin", "crates", "fuzz/src", "fuzz/targets", "opgroups", "tests", "xtask"]
+        .map(|folder| WalkDir::new(repository().join(folder)));
     let files = folders.into_iter().flatten().map(|entry| entry.unwrap().into_path());
     let sources = files.filter(|file| file.extension().is_some_and(|extension| extension == "rs"));
     let silent: Vec<PathBuf> = sources.filter(|file| !fs::read(file).unwrap().starts_with(b"//! ")).collect();

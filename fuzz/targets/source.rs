@@ -1,0 +1,5 @@
+//! libFuzzer around [`prt_fuzz::source`].
+
+#![no_main]
+
+prt_fuzz::target!(source);

@@ -1,0 +1,5 @@
+//! libFuzzer around [`prt_fuzz::storable`].
+
+#![no_main]
+
+prt_fuzz::target!(storable);
