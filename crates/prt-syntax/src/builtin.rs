@@ -3,8 +3,8 @@
 use crate::expression::HandlePlaces;
 use crate::lvalue::describe;
 use crate::nodes::{sigil_of, unparenthesized};
-use crate::operator::Level;
 use crate::parser::{Parsed, Parser};
+use crate::precedence::Level;
 use crate::tree::{Expr, LogicalOp};
 use alloc::{boxed::Box, format, vec, vec::Vec};
 use prt_bytecode::{Op, Param, Sigil};

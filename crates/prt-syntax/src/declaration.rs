@@ -2,8 +2,8 @@
 
 use crate::names::is_qualified;
 use crate::nodes::{UNDEF, reference};
-use crate::operator::Level;
 use crate::parser::{Parsed, Parser};
+use crate::precedence::Level;
 use crate::tree::{Expr, Var, Visible};
 use alloc::{boxed::Box, format, vec::Vec};
 use prt_bytecode::{Constant, Features, Sigil};

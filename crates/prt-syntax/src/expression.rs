@@ -1,8 +1,9 @@
 //! Joins terms with infix operators and commas, by precedence climbing (perlop).
 
 use crate::nodes::{UNDEF, assign, is_list_target, one_or_list, unary, unparenthesized};
-use crate::operator::{Infix, Level, Operator};
+use crate::operator::{Infix, Operator};
 use crate::parser::{Parsed, Parser};
+use crate::precedence::Level;
 use crate::tree::{BinaryOp, Expr, LogicalOp, UnaryOp};
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::mem;

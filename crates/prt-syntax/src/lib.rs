@@ -33,6 +33,7 @@ mod number;
 mod operator;
 mod parser;
 mod pattern;
+pub mod precedence;
 pub mod print;
 mod prototype;
 mod quote;

@@ -1,61 +1,10 @@
-//! Recognises infix operators, and ranks them (perlop, "Operator Precedence and Associativity").
+//! Recognises infix operators.
 
 use crate::cursor::is_word_byte;
 use crate::parser::Parser;
+use crate::precedence::Level;
 use crate::tree::{BinaryOp, LogicalOp};
 use prt_bytecode::Features;
-
-/// How tightly an operator binds, loosest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
-    LowOr,
-    LowAnd,
-    Assign,
-    Conditional,
-    Range,
-    Or,
-    And,
-    BitOr,
-    BitAnd,
-    Equality,
-    Relation,
-    Isa,
-    /// Also the loosest that the operand of a named unary operator takes in.
-    Shift,
-    Sum,
-    Product,
-    Bind,
-    Power,
-    Step,
-}
-
-impl Level {
-    /// The next level up, which the right operand of a left-associative operator is read at.
-    pub fn tighter(self) -> Self {
-        use Level::*;
-        const NEXT: [Level; Step as usize + 1] = [
-            LowAnd,
-            Assign,
-            Conditional,
-            Range,
-            Or,
-            And,
-            BitOr,
-            BitAnd,
-            Equality,
-            Relation,
-            Isa,
-            Shift,
-            Sum,
-            Product,
-            Bind,
-            Power,
-            Step,
-            Step,
-        ];
-        NEXT[self as usize]
-    }
-}
 
 #[derive(Clone, Copy)]
 pub enum Infix {
@@ -77,45 +26,51 @@ pub struct Operator {
     pub length: usize,
 }
 
+impl Operator {
+    fn binary(op: BinaryOp, length: usize) -> Self {
+        Self { infix: Infix::Binary(op), level: Level::of(op), length }
+    }
+}
+
 impl Parser<'_> {
     /// The infix operator that comes next, other than a comma. The cursor stays before it.
     pub fn peek_operator(&mut self) -> Option<Operator> {
         use BinaryOp::*;
         let first = self.src.next();
         let (infix, level, length) = match (first, self.src.at(1)) {
-            (b'=', b'=') => (Infix::Binary(Eq), Level::Equality, 2),
+            (b'=', b'=') => return Some(Operator::binary(Eq, 2)),
             (b'=', b'~') => (Infix::Bind { negated: false }, Level::Bind, 2),
             (b'=', b'>') => return None,
             (b'=', _) => (Infix::Assign, Level::Assign, 1),
-            (b'!', b'=') => (Infix::Binary(Ne), Level::Equality, 2),
+            (b'!', b'=') => return Some(Operator::binary(Ne, 2)),
             (b'!', b'~') => (Infix::Bind { negated: true }, Level::Bind, 2),
             (b'~', b'~') if self.feature(Features::SMARTMATCH) => (Infix::Smartmatch, Level::Equality, 2),
-            (b'<', b'=') if self.src.at(2) == b'>' => (Infix::Binary(Compare), Level::Equality, 3),
-            (b'<', b'=') => (Infix::Binary(Le), Level::Relation, 2),
-            (b'<', b'<') => return self.assignable(Infix::Binary(ShiftLeft), Level::Shift, 2),
-            (b'<', _) => (Infix::Binary(Lt), Level::Relation, 1),
-            (b'>', b'=') => (Infix::Binary(Ge), Level::Relation, 2),
-            (b'>', b'>') => return self.assignable(Infix::Binary(ShiftRight), Level::Shift, 2),
-            (b'>', _) => (Infix::Binary(Gt), Level::Relation, 1),
+            (b'<', b'=') if self.src.at(2) == b'>' => return Some(Operator::binary(Compare, 3)),
+            (b'<', b'=') => return Some(Operator::binary(Le, 2)),
+            (b'<', b'<') => return self.assignable_binary(ShiftLeft, 2),
+            (b'<', _) => return Some(Operator::binary(Lt, 1)),
+            (b'>', b'=') => return Some(Operator::binary(Ge, 2)),
+            (b'>', b'>') => return self.assignable_binary(ShiftRight, 2),
+            (b'>', _) => return Some(Operator::binary(Gt, 1)),
             (b'?', _) => (Infix::Conditional, Level::Conditional, 1),
             (b'.', b'.') if self.src.at(2) == b'.' => (Infix::Range { exclusive: true }, Level::Range, 3),
             (b'.', b'.') => (Infix::Range { exclusive: false }, Level::Range, 2),
-            (b'.', _) => return self.assignable(Infix::Binary(Concat), Level::Sum, 1),
-            (b'+', _) => return self.assignable(Infix::Binary(Add), Level::Sum, 1),
-            (b'-', _) => return self.assignable(Infix::Binary(Subtract), Level::Sum, 1),
-            (b'*', b'*') => return self.assignable(Infix::Binary(Power), Level::Power, 2),
-            (b'*', _) => return self.assignable(Infix::Binary(Multiply), Level::Product, 1),
+            (b'.', _) => return self.assignable_binary(Concat, 1),
+            (b'+', _) => return self.assignable_binary(Add, 1),
+            (b'-', _) => return self.assignable_binary(Subtract, 1),
+            (b'*', b'*') => return self.assignable_binary(Power, 2),
+            (b'*', _) => return self.assignable_binary(Multiply, 1),
             (b'/', b'/') => return self.assignable(Infix::Logical(LogicalOp::DefinedOr), Level::Or, 2),
-            (b'/', _) => return self.assignable(Infix::Binary(Divide), Level::Product, 1),
-            (b'%', _) => return self.assignable(Infix::Binary(Modulo), Level::Product, 1),
+            (b'/', _) => return self.assignable_binary(Divide, 1),
+            (b'%', _) => return self.assignable_binary(Modulo, 1),
             (b'&', b'&') => return self.assignable(Infix::Logical(LogicalOp::And), Level::And, 2),
             (b'|', b'|') => return self.assignable(Infix::Logical(LogicalOp::Or), Level::Or, 2),
-            (b'^', b'^') => return self.assignable(Infix::Binary(Xor), Level::Or, 2),
-            (b'&', _) => return self.bitwise([BitAnd, NumericAnd, StringAnd], Level::BitAnd),
-            (b'|', _) => return self.bitwise([BitOr, NumericOr, StringOr], Level::BitOr),
-            (b'^', _) => return self.bitwise([BitXor, NumericXor, StringXor], Level::BitOr),
+            (b'^', b'^') => return self.assignable_binary(Xor, 2),
+            (b'&', _) => return self.bitwise([BitAnd, NumericAnd, StringAnd]),
+            (b'|', _) => return self.bitwise([BitOr, NumericOr, StringOr]),
+            (b'^', _) => return self.bitwise([BitXor, NumericXor, StringXor]),
             (b'x', second) if second.is_ascii_digit() || !is_word_byte(second) => {
-                return self.assignable(Infix::Binary(Repeat), Level::Product, 1);
+                return self.assignable_binary(Repeat, 1);
             }
             (b'a'..=b'x' | b'C', _) => return self.word_operator(),
             _ => return None,
@@ -133,30 +88,35 @@ impl Parser<'_> {
         Some(Operator { infix, level: Level::Assign, length: length + 1 })
     }
 
-    fn bitwise(&self, [either, numeric, string]: [BinaryOp; 3], level: Level) -> Option<Operator> {
+    fn assignable_binary(&self, op: BinaryOp, length: usize) -> Option<Operator> {
+        self.assignable(Infix::Binary(op), Level::of(op), length)
+    }
+
+    fn bitwise(&self, [either, numeric, string]: [BinaryOp; 3]) -> Option<Operator> {
         let (op, length) = match (self.feature(Features::BITWISE), self.src.at(1)) {
             (false, _) => (either, 1),
             (true, b'.') => (string, 2),
             (true, _) => (numeric, 1),
         };
-        self.assignable(Infix::Binary(op), level, length)
+        self.assignable_binary(op, length)
     }
 
     fn word_operator(&self) -> Option<Operator> {
         let mut ahead = self.src;
         ahead.take("CORE::");
+        let binary = |op: BinaryOp| (Infix::Binary(op), Level::of(op));
         let (infix, level) = match ahead.take_while(is_word_byte) {
             b"or" => (Infix::Logical(LogicalOp::Or), Level::LowOr),
-            b"xor" => (Infix::Binary(BinaryOp::Xor), Level::LowOr),
+            b"xor" => binary(BinaryOp::Xor),
             b"and" => (Infix::Logical(LogicalOp::And), Level::LowAnd),
-            b"eq" => (Infix::Binary(BinaryOp::StrEq), Level::Equality),
-            b"ne" => (Infix::Binary(BinaryOp::StrNe), Level::Equality),
-            b"cmp" => (Infix::Binary(BinaryOp::StrCompare), Level::Equality),
-            b"lt" => (Infix::Binary(BinaryOp::StrLt), Level::Relation),
-            b"gt" => (Infix::Binary(BinaryOp::StrGt), Level::Relation),
-            b"le" => (Infix::Binary(BinaryOp::StrLe), Level::Relation),
-            b"ge" => (Infix::Binary(BinaryOp::StrGe), Level::Relation),
-            b"isa" if self.feature(Features::ISA) => (Infix::Binary(BinaryOp::Isa), Level::Isa),
+            b"eq" => binary(BinaryOp::StrEq),
+            b"ne" => binary(BinaryOp::StrNe),
+            b"cmp" => binary(BinaryOp::StrCompare),
+            b"lt" => binary(BinaryOp::StrLt),
+            b"gt" => binary(BinaryOp::StrGt),
+            b"le" => binary(BinaryOp::StrLe),
+            b"ge" => binary(BinaryOp::StrGe),
+            b"isa" if self.feature(Features::ISA) => binary(BinaryOp::Isa),
             _ => return None,
         };
         Some(Operator { infix, level, length: ahead.pos - self.src.pos })

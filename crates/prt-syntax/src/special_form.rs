@@ -3,8 +3,8 @@
 use crate::expression::HandlePlaces;
 use crate::keyword::Keyword;
 use crate::nodes::{UNDEF, one_or_list, reference, sigil_of, string, unary, uncalled, unparenthesized};
-use crate::operator::Level;
 use crate::parser::{Parsed, Parser};
+use crate::precedence::Level;
 use crate::tree::{Expr, LoopControl, UnaryOp};
 use alloc::{boxed::Box, format, vec};
 use prt_bytecode::{Constant, Op, Sigil, Text};

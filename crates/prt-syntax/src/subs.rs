@@ -2,8 +2,8 @@
 
 use crate::attribute::Attribute;
 use crate::declaration::Declarator;
-use crate::operator::Level;
 use crate::parser::{Parsed, Parser};
+use crate::precedence::Level;
 use crate::tree::{DefaultWhen, Expr, Parameter, StatementKind, Sub, Visible};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 use prt_bytecode::{Features, Phase, Sigil};

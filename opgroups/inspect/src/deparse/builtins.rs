@@ -1,11 +1,12 @@
 //! Named ops, and the list operators with syntax of their own.
 
-use super::{Deparser, expressions::Level, join, quoting::is_word};
+use super::{Deparser, join, quoting::is_word};
 use alloc::{format, string::String, vec::Vec};
 use libprt::{
     Op, Sigil,
     bytecode::{Constant, Features, Param, PatternFlags},
 };
+use prt_syntax::precedence::Level;
 use prt_syntax::tree::{EachKind, Expr, Order, Pattern, PatternPart};
 
 /// `Foo::Bar`, if `file` is the literal `"Foo/Bar.pm"`.

@@ -8,51 +8,17 @@ use libprt::{
 };
 use prt_syntax::{
     fold::folded,
+    precedence::Level,
     tree::{BinaryOp, Expr, LogicalOp, LoopControl, Method, UnaryOp},
 };
 
-/// Perl's precedence, loosest first (perlop).
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
-    Loose,
-    LooseAnd,
-    ListOperator,
-    Comma,
-    Assign,
-    Conditional,
-    Range,
-    Or,
-    And,
-    BitOr,
-    BitAnd,
-    Equality,
-    Relation,
-    Isa,
-    NamedUnary,
-    Shift,
-    Sum,
-    Product,
-    Binding,
-    Prefix,
-    Power,
-    Step,
-    Term,
-}
-
 /// An operator's level, and what its left and right operands must have.
 fn levels(op: BinaryOp) -> (Level, Level, Level) {
-    use BinaryOp::*;
-    match op {
-        Power => (Level::Power, Level::Step, Level::Prefix),
-        Multiply | Divide | Modulo | Repeat => (Level::Product, Level::Product, Level::Binding),
-        Add | Subtract | Concat => (Level::Sum, Level::Sum, Level::Product),
-        ShiftLeft | ShiftRight => (Level::Shift, Level::Shift, Level::Sum),
-        Isa => (Level::Isa, Level::Shift, Level::Shift),
-        Lt | Gt | Le | Ge | StrLt | StrGt | StrLe | StrGe => (Level::Relation, Level::Isa, Level::Isa),
-        Eq | Ne | Compare | StrEq | StrNe | StrCompare => (Level::Equality, Level::Relation, Level::Relation),
-        BitAnd | NumericAnd | StringAnd => (Level::BitAnd, Level::BitAnd, Level::Equality),
-        BitOr | BitXor | NumericOr | NumericXor | StringOr | StringXor => (Level::BitOr, Level::BitOr, Level::BitAnd),
-        Xor => (Level::Loose, Level::Loose, Level::LooseAnd),
+    match Level::of(op) {
+        Level::Power => (Level::Power, Level::Step, Level::Prefix),
+        Level::Isa => (Level::Isa, Level::Shift, Level::Shift),
+        level @ (Level::Equality | Level::Relation) => (level, level.tighter(), level.tighter()),
+        level => (level, level, level.tighter()),
     }
 }
 
@@ -127,10 +93,10 @@ impl Deparser<'_> {
             }
             Expr::Logical(op, left, right) => {
                 let (symbol, levels) = match op {
-                    LogicalOp::And if wanted <= Level::LooseAnd => {
-                        ("and", (Level::LooseAnd, Level::LooseAnd, Level::ListOperator))
+                    LogicalOp::And if wanted <= Level::LowAnd => {
+                        ("and", (Level::LowAnd, Level::LowAnd, Level::ListOperator))
                     }
-                    LogicalOp::Or if wanted == Level::Loose => ("or", levels(BinaryOp::Xor)),
+                    LogicalOp::Or if wanted == Level::LowOr => ("or", levels(BinaryOp::Xor)),
                     LogicalOp::And => ("&&", (Level::And, Level::And, Level::BitOr)),
                     _ => (logical_symbol(*op), (Level::Or, Level::Or, Level::And)),
                 };
@@ -276,7 +242,7 @@ impl Deparser<'_> {
     fn bound(&mut self, target: &Expr, operator: impl FnOnce(&mut Self) -> String) -> (String, Level) {
         match (self.expression(target, Level::Prefix), operator(self)) {
             (target, operator) if target == "$_" => (operator, Level::Term),
-            (target, operator) => (format!("{target} =~ {operator}"), Level::Binding),
+            (target, operator) => (format!("{target} =~ {operator}"), Level::Bind),
         }
     }
 

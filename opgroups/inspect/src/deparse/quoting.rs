@@ -1,6 +1,6 @@
 //! Literals, strings with interpolation, and patterns.
 
-use super::{Deparser, LITERAL_NEWLINE, expressions::Level};
+use super::{Deparser, LITERAL_NEWLINE};
 use alloc::{format, string::String, vec::Vec};
 use libprt::{
     Op, Sigil,
@@ -8,6 +8,7 @@ use libprt::{
 };
 use prt_syntax::{
     nodes::sigil_of,
+    precedence::Level,
     tree::{Expr, Pattern, PatternPart},
 };
 

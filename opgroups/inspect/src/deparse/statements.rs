@@ -1,10 +1,11 @@
 //! Blocks, statements and declarations.
 
-use super::{Deparser, expressions::Level, join};
+use super::{Deparser, join};
 use alloc::{borrow::ToOwned, format, string::String};
 use libprt::bytecode::{Constant, Features, Op, Phase};
 use prt_syntax::{
     kept::Declaration,
+    precedence::Level,
     tree::{Block, DefaultWhen, Expr, LogicalOp, Method, Site, Statement, StatementKind, Sub},
 };
 
@@ -179,7 +180,7 @@ impl Deparser<'_> {
             StatementKind::Empty => ";".into(),
             StatementKind::Expr(Expr::Logical(op @ (LogicalOp::And | LogicalOp::Or), condition, body)) => {
                 let modifier = if *op == LogicalOp::And { "if" } else { "unless" };
-                let condition = self.expression(condition, Level::Loose);
+                let condition = self.expression(condition, Level::LowOr);
                 format!("{} {modifier} {condition};", self.leading(body))
             }
             StatementKind::Expr(expr) => self.leading(expr) + ";",
@@ -195,7 +196,7 @@ impl Deparser<'_> {
                     };
                     text += &format!(
                         "{keyword} ({}) {}",
-                        self.expression(&branch.condition, Level::Loose),
+                        self.expression(&branch.condition, Level::LowOr),
                         self.block(&branch.body)
                     );
                 }
@@ -225,7 +226,7 @@ impl Deparser<'_> {
                 )
             }
             StatementKind::Repeat { body, condition, .. } => {
-                format!("{} while {};", self.leading(body), self.expression(condition, Level::Loose))
+                format!("{} while {};", self.leading(body), self.expression(condition, Level::LowOr))
             }
             StatementKind::Foreach { variables, list, body, continuation } => {
                 let names = self.items(variables);
@@ -270,11 +271,11 @@ impl Deparser<'_> {
 
     /// An expression that starts a statement.
     fn leading(&mut self, expr: &Expr) -> String {
-        super::builtins::unbraced(self.expression(expr, Level::Loose))
+        super::builtins::unbraced(self.expression(expr, Level::LowOr))
     }
 
     fn optional(&mut self, expr: &Option<Expr>) -> String {
-        expr.as_ref().map(|expr| self.expression(expr, Level::Loose)).unwrap_or_default()
+        expr.as_ref().map(|expr| self.expression(expr, Level::LowOr)).unwrap_or_default()
     }
 
     fn clause(&mut self, keyword: &str, block: &Option<Block>) -> String {

@@ -1,6 +1,6 @@
 //! Names, dereferences and subscripts.
 
-use super::{Deparser, builtins::unbraced, expressions::Level, quoting::is_word};
+use super::{Deparser, builtins::unbraced, quoting::is_word};
 use alloc::{format, string::String};
 use libprt::{
     Op, Sigil,
@@ -8,6 +8,7 @@ use libprt::{
 };
 use prt_syntax::{
     nodes::sigil_of,
+    precedence::Level,
     tree::{Expr, GlobId, Variable},
 };
 
