@@ -19,6 +19,10 @@ sub {
 
 pub fn run(input: &[u8]) {
     thread_local!(static SUB: RefCell<Driver> = RefCell::new(Driver::new(DRIVER)));
+    // Such counts are within the limits, and take seconds or gigabytes.
+    if input.split(|byte| !byte.is_ascii_digit()).any(|digits| (5..=11).contains(&digits.len())) {
+        return;
+    }
     SUB.with_borrow_mut(|sub| sub.call(input.split(|&byte| byte == b'\t')));
 }
 

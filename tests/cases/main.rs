@@ -24,11 +24,12 @@ fn main() -> ExitCode {
 }
 
 fn from_image(case: &Case) -> Outcome {
-    converted(case, &["compile"]).prt(&[case.file_name()])
+    let sandbox = converted(case, &["compile"]);
+    Outcome::of(sandbox.wrapped(prt()).arg(case.file_name()), "")
 }
 
 fn built(case: &Case) -> Outcome {
-    converted(case, &["build"]).run(case.file_name(), &[])
+    run_built(case, &["build"])
 }
 
 fn on_custom_runtime(case: &Case) -> Outcome {
@@ -37,7 +38,12 @@ fn on_custom_runtime(case: &Case) -> Outcome {
         Sandbox::default().prt(&["runtime", "-o", &path]).ok();
         path
     });
-    converted(case, &["build", "--runtime", &RUNTIME]).run(case.file_name(), &[])
+    run_built(case, &["build", "--runtime", &RUNTIME])
+}
+
+fn run_built(case: &Case, subcommand: &[&str]) -> Outcome {
+    let sandbox = converted(case, subcommand);
+    Outcome::of(&mut sandbox.wrapped(sandbox.path(case.file_name())), "")
 }
 
 /// A fresh folder, where the subcommand's output stands in for the script.

@@ -5,13 +5,17 @@
 mod building;
 mod bundling;
 mod explaining;
+mod generated;
 mod images;
 mod inspecting;
 mod installing;
+mod limits;
 mod loading;
+mod losses;
 mod outside;
 mod pmc;
 mod runtimes;
+mod saving;
 mod switches;
 
 use object::{Object, ObjectSection, read::elf::NativeElfFile};

@@ -39,6 +39,6 @@ impl Case {
     /// Runs the source with `interpreter`: prt, or a real perl.
     pub fn run(&self, interpreter: &Path) -> Outcome {
         let sandbox = self.sandbox();
-        Outcome::of(sandbox.command(interpreter).arg(self.file_name()), "")
+        Outcome::of(sandbox.wrapped(interpreter).arg(self.file_name()), "")
     }
 }

@@ -42,10 +42,21 @@ impl Sandbox {
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env("PRT_CACHE_DIR", repository().join("target/prt-cache"));
+        let cache =
+            if option_env!("PRT_MEMCHECK").is_some() { "target/prt-cache-memcheck" } else { "target/prt-cache" };
+        command.current_dir(self.0.path()).env("PRT_CACHE_DIR", repository().join(cache));
         for variable in ["PERL5LIB", "PERLLIB", "PERL5OPT", "PRT_GROUP_PATH"] {
             command.env_remove(variable);
         }
+        command
+    }
+
+    /// The same behind the words of the variable `PRT_WRAPPER`, such as `valgrind`.
+    pub fn wrapped(&self, program: impl AsRef<OsStr>) -> Command {
+        let wrapper = std::env::var("PRT_WRAPPER").unwrap_or_default();
+        let mut words = wrapper.split_whitespace().map(OsStr::new).chain([program.as_ref()]);
+        let mut command = self.command(words.next().unwrap());
+        command.args(words);
         command
     }
 

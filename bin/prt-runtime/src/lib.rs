@@ -15,6 +15,7 @@ use libprt::{
     bytecode::{GroupSet, image::Image},
 };
 use prt_host::{
+    Heap,
     library::{Loader, Named},
     payload::Payload,
     process::{self, Process},
@@ -70,7 +71,7 @@ fn run(process: &Process, loader: &Loader) -> Result<u8, Str> {
         (Some(payload), args) => (process.name, args, decode(payload.image())?),
         (None, [path, args @ ..]) => {
             let refuse = |why: &dyn Display| Str::from(format_args!("{}: {why}", Str::new(path, false)));
-            let bytes = process::read_file(path).map_err(|errno| refuse(&errno))?;
+            let bytes = prt_host::read_file(path).map_err(|errno| refuse(&errno))?;
             (*path, args, decode(&bytes).map_err(|why| refuse(&why))?)
         }
         (None, []) => {
@@ -89,7 +90,7 @@ fn run(process: &Process, loader: &Loader) -> Result<u8, Str> {
     let loaded = loader.load(&names, payload)?;
     let mut ip = process.interpreter(b"prt", name, args);
     ip.sleeping_groups = sleeping_groups;
-    let outcome = start(&mut ip, &loaded, image).and_then(|code| ip.run_program(code));
+    let outcome = start(&mut ip, loader.heap, &loaded, image).and_then(|code| ip.run_program(code));
     let status = ip.finish(outcome);
     // The process is about to end, which frees everything at once.
     core::mem::forget(ip);
@@ -118,13 +119,21 @@ fn decode(bytes: &[u8]) -> Result<Image, Str> {
 }
 
 /// Adds the linked and `loaded` groups, except those that the image leaves out, and replays the image's compilation.
-pub fn start(ip: &mut Interp, loaded: &[Named], mut image: Image) -> Res<Code> {
+pub fn start(ip: &mut Interp, heap: &Heap, loaded: &[Named], mut image: Image) -> Res<Code> {
     ip.assets = core::mem::take(&mut image.assets);
     for group in LINKED.iter().filter(|group| !image.excluded.contains(&group.group)) {
         ip.add_group(group)?;
     }
     loaded.iter().try_for_each(|&group| add_loaded(ip, group))?;
+    flush_on_exhaustion(ip, heap);
     ip.load_image(image)
+}
+
+/// Keeps what has been printed from being lost if memory runs out.
+pub fn flush_on_exhaustion(ip: &mut Interp, heap: &Heap) {
+    if let Some(io) = ip.services.io {
+        heap.on_exhaustion((io.last_flush)(ip));
+    }
 }
 
 pub fn add_loaded(ip: &mut Interp, (name, group): Named) -> Res<()> {

@@ -172,13 +172,21 @@ pub(crate) fn stash(ip: &mut Interp, class: &'static Class, create: bool) -> Opt
 
 /// The class and then its ancestors, in method resolution order.
 pub(crate) fn ancestry(ip: &mut Interp, class: &'static Class) -> Res<Rc<[&'static Class]>> {
+    ancestry_at(ip, class, class.uses_c3.get(), 0)
+}
+
+/// The same in either order. Remembering it keeps a ladder of diamonds from taking exponential time.
+fn ancestry_at(ip: &mut Interp, class: &'static Class, c3: bool, depth: u32) -> Res<Rc<[&'static Class]>> {
+    let is_own_order = c3 == class.uses_c3.get();
     class.refresh();
-    if let Some(known) = class.ancestry.get() {
+    if let Some(known) = class.ancestry.get().filter(|_| is_own_order) {
         return Ok(known);
     }
-    let order: Rc<[_]> = linearize(ip, class, class.uses_c3.get(), 0)?.into();
+    let order: Rc<[_]> = linearize(ip, class, c3, depth)?.into();
     class.refresh();
-    class.ancestry.set(Some(order.clone()));
+    if is_own_order {
+        class.ancestry.set(Some(order.clone()));
+    }
     Ok(order)
 }
 
@@ -190,7 +198,11 @@ pub(crate) fn linearize(ip: &mut Interp, class: &'static Class, c3: bool, depth:
     let names =
         isa.as_ref().and_then(Value::as_array).map(|isa| arrays::values(ip, isa)).transpose()?.unwrap_or_default();
     let parents: Vec<_> = names.iter().map(|name| named(ip, &name.describe())).collect();
-    let mut lines = parents.iter().map(|parent| linearize(ip, parent, c3, depth + 1)).collect::<Res<Vec<_>>>()?;
+    let mut lines =
+        parents.iter().map(|parent| Ok(ancestry_at(ip, parent, c3, depth + 1)?.to_vec())).collect::<Res<Vec<_>>>()?;
+    if let [only] = &lines[..] {
+        return Ok([&[class], &only[..]].concat());
+    }
     lines.push(parents);
     let has = |line: &[&Class], wanted: &Class| line.iter().any(|&member| ptr::eq(member, wanted));
     let mut order = vec![class];

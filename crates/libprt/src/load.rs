@@ -7,6 +7,13 @@ use crate::{
 use alloc::vec::Vec;
 use prt_bytecode::{EvalName, Features, image};
 
+impl Interp {
+    /// For a compiler that has moved to another stack: deep recursion dies at this address. Gives the one that held.
+    pub fn replace_stack_limit(&mut self, lowest: usize) -> usize {
+        core::mem::replace(&mut self.stack_limit, lowest)
+    }
+}
+
 /// Runs `compile` with `pragmas` as those of the scope being compiled.
 fn under_pragmas<T>(ip: &mut Interp, pragmas: Pragmas, compile: impl FnOnce(&mut Interp) -> Res<T>) -> Res<T> {
     let outer = ip.replace_pragmas(pragmas);

@@ -53,7 +53,7 @@ pub(crate) fn known_method<'a>(
 ) -> Option<&'a Code> {
     let generation = ip.mailbox.generation();
     let class = match invocant.as_str() {
-        Some(name) => Some(class::named(ip, name))
+        Some(name) => class::interned(ip, crate::Key::view(name.as_value())?)
             .filter(|class| class.is_no_handle_at.get() == generation && !name.is_empty())?,
         None => invocant.referent()?.class().or_else(|| invocant.as_glob()?.io()?.class())?,
     };
@@ -82,6 +82,13 @@ pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache:
         die!(ip, "Can't call method \"{name}\" without a package or object reference")
     };
     let invocant = ip.load(place.place())?;
+    // Programs ask `isa` and `can` of arbitrary data, and a class is never freed, so none is made for that.
+    if matches!(name.bytes(), b"isa" | b"can") && invocant.as_str().is_some_and(|text| is_unknown(ip, text)) {
+        let universal = class::named(ip, &"UNIVERSAL".into());
+        if let Some(code) = class::find_method(ip, universal, &name)? {
+            return Ok(code);
+        }
+    }
     let own_class = class_of(ip, &invocant, base, &name)?;
     let text = name.to_text();
     let (class, method, is_super) = match prt_bytecode::name::split(&text) {
@@ -129,6 +136,14 @@ pub(crate) fn resolve_at_site(ip: &mut Interp, base: usize, name: &Value, cache:
         ip,
         "Can't locate object method \"{method}\" via package \"{package}\" (perhaps you forgot to load \"{package}\"?)"
     )
+}
+
+/// Whether `name` is neither a class's nor a handle's.
+fn is_unknown(ip: &mut Interp, name: &Str) -> bool {
+    let text = name.to_text();
+    !text.is_empty()
+        && ip.class_names.stored(&name.clone().into()).is_none()
+        && [&text, &[&text, "::"].concat()[..]].iter().all(|glob| symbols::lookup_here(ip, glob, false).is_none())
 }
 
 /// The file of a class that programs use without loading it.

@@ -25,7 +25,9 @@ pub struct IoService {
     /// Opens the glob's handle on the text after `__DATA__` in the file at this path.
     pub open_data: fn(&mut Interp, &Glob, &[u8], &Str) -> Res<()>,
     /// Writes out every buffer, before `fork` and `exec`.
-    pub flush_all: fn(&mut Interp),
+    pub flush_all: fn(&mut Interp) -> Res<()>,
+    /// Gives what writes out the buffers when memory has run out: it allocates nothing and needs no interpreter.
+    pub last_flush: fn(&mut Interp) -> &'static dyn Fn(),
     /// The same as the program ends. False if standard output could not be written.
     pub finish: fn(&mut Interp) -> bool,
     /// Opens the glob's handle on a descriptor, which it then owns, for reading and writing.

@@ -29,7 +29,8 @@ pub(crate) fn lookup(ip: &mut Interp, name: &str, create: bool) -> Option<Glob> 
         Some((package, _)) => (class::named(ip, &package.into()), &name[package.len() + 2..]),
         None => (ip.main, if name == "::" { "main::" } else { name }),
     };
-    if ip.is_stack_exhausted() {
+    // Each package in the name takes a level of recursion.
+    if name.len() > 256 && ip.is_stack_exhausted() {
         return None;
     }
     member(ip, package, leaf.into(), create)

@@ -85,6 +85,13 @@ impl Unit {
         self.globs.view().get(index as usize).cloned()
     }
 
+    /// Has that position hold `stand_in`, so that the unit no longer keeps its glob alive.
+    pub fn release_glob(&self, index: u32, stand_in: &Glob) {
+        if let Some(glob) = self.globs.edit().get_mut(index as usize) {
+            *glob = stand_in.clone();
+        }
+    }
+
     /// The compile-time variable with this id, made if this is its first use.
     pub(crate) fn static_variable(&self, id: u32, capture: &Capture) -> Value {
         let statics = self.statics.edit();

@@ -4,7 +4,7 @@
 //! size, and goes back there. Larger blocks are the C library's. Small blocks are never returned to the system, and
 //! never change their size class.
 //!
-//! Running out of memory ends the process as it ends perl: with "Out of memory!" and status 1.
+//! Running out of memory ends the process as it ends perl: with "Out of memory!" and status 1, after a last flush.
 #![no_std]
 
 use core::{
@@ -16,7 +16,8 @@ use core::{
 
 /// The step between size classes, and the alignment of small blocks.
 const GRAIN: usize = 8;
-const LARGEST_SMALL: usize = 512;
+/// With `PRT_MEMCHECK` set as it is compiled, every block is the C library's, where valgrind can watch it.
+const LARGEST_SMALL: usize = if option_env!("PRT_MEMCHECK").is_some() { 0 } else { 512 };
 /// How much is taken from the C library at a time. Pages that are not yet handed out stay untouched.
 const CHUNK: usize = 2 << 20;
 /// After this many chunks each is one huge page, which costs a fraction of the faults for its small ones.
@@ -30,6 +31,7 @@ pub struct Heap {
     free: [Cell<*mut u8>; LARGEST_SMALL / GRAIN],
     /// The start and length of what is left of the newest chunk.
     fresh: Cell<(*mut u8, usize)>,
+    last_words: Cell<Option<&'static dyn Fn()>>,
     chunks: Cell<u32>,
 }
 
@@ -43,8 +45,14 @@ impl Heap {
         Self {
             free: [const { Cell::new(ptr::null_mut()) }; _],
             fresh: Cell::new((ptr::null_mut(), 0)),
+            last_words: Cell::new(None),
             chunks: Cell::new(0),
         }
+    }
+
+    /// Has `job` run if memory runs out, before the process ends.
+    pub fn on_exhaustion(&self, job: &'static dyn Fn()) {
+        self.last_words.set(Some(job));
     }
 
     /// The free list for `layout`, if it is small.
@@ -57,11 +65,48 @@ impl Heap {
     #[inline(never)]
     fn carve(&self, size: usize) -> *mut u8 {
         let size = size.next_multiple_of(GRAIN);
-        let (start, left) = Some(self.fresh.get())
-            .filter(|fresh| fresh.1 >= size)
-            .unwrap_or_else(|| new_chunk(self.chunks.replace(self.chunks.get().saturating_add(1)) >= PLAIN_CHUNKS));
+        let (start, left) = Some(self.fresh.get()).filter(|fresh| fresh.1 >= size).unwrap_or_else(|| {
+            self.new_chunk(self.chunks.replace(self.chunks.get().saturating_add(1)) >= PLAIN_CHUNKS)
+        });
         self.fresh.set((start.wrapping_add(size), left - size));
         start
+    }
+
+    #[inline(never)]
+    fn allocate_large(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: both take any size, and a layout's alignment is a power of two.
+        self.or_exit(unsafe {
+            if is_plain_malloc(layout) {
+                libc::malloc(layout.size())
+            } else {
+                libc::memalign(layout.align(), layout.size())
+            }
+        })
+    }
+
+    #[cold]
+    fn new_chunk(&self, is_huge: bool) -> (*mut u8, usize) {
+        // SAFETY: the alignment is a power of two, and the advice changes no content.
+        unsafe {
+            let chunk = self.or_exit(libc::memalign(if is_huge { CHUNK } else { MALLOC_ALIGN }, CHUNK));
+            if is_huge {
+                libc::madvise(chunk.cast(), CHUNK, libc::MADV_HUGEPAGE);
+            }
+            (chunk, CHUNK)
+        }
+    }
+
+    fn or_exit(&self, block: *mut libc::c_void) -> *mut u8 {
+        const MESSAGE: &str = "Out of memory!\n";
+        if block.is_null() {
+            self.last_words.take().inspect(|job| job());
+            // SAFETY: the pointer and length are the message's.
+            unsafe {
+                libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
+                libc::_exit(1);
+            }
+        }
+        block.cast()
     }
 }
 
@@ -70,7 +115,7 @@ impl Heap {
 unsafe impl GlobalAlloc for Heap {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Some(list) = self.list(layout) else { return allocate_large(layout) };
+        let Some(list) = self.list(layout) else { return self.allocate_large(layout) };
         let block = list.get();
         if block.is_null() {
             return self.carve(layout.size());
@@ -94,7 +139,7 @@ unsafe impl GlobalAlloc for Heap {
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         if is_plain_malloc(layout) {
             // SAFETY: `calloc` takes any size.
-            return or_exit(unsafe { libc::calloc(layout.size(), 1) });
+            return self.or_exit(unsafe { libc::calloc(layout.size(), 1) });
         }
         // SAFETY: the caller keeps `alloc`'s contract, and the block has the layout's size.
         unsafe {
@@ -110,7 +155,7 @@ unsafe impl GlobalAlloc for Heap {
         let new = unsafe { Layout::from_size_align_unchecked(size, old.align()) };
         if is_plain_malloc(old) && is_plain_malloc(new) {
             // SAFETY: a block of the old layout came from the C library.
-            return or_exit(unsafe { libc::realloc(block.cast(), size) });
+            return self.or_exit(unsafe { libc::realloc(block.cast(), size) });
         }
         if self.list(old).zip(self.list(new)).is_some_and(|(old, new)| ptr::eq(old, new)) {
             return block;
@@ -176,40 +221,4 @@ unsafe impl GlobalAlloc for HostHeap {
 #[inline(always)]
 fn is_plain_malloc(layout: Layout) -> bool {
     layout.size() > LARGEST_SMALL && layout.align() <= MALLOC_ALIGN
-}
-
-#[inline(never)]
-fn allocate_large(layout: Layout) -> *mut u8 {
-    // SAFETY: both take any size, and a layout's alignment is a power of two.
-    or_exit(unsafe {
-        if is_plain_malloc(layout) {
-            libc::malloc(layout.size())
-        } else {
-            libc::memalign(layout.align(), layout.size())
-        }
-    })
-}
-
-#[cold]
-fn new_chunk(is_huge: bool) -> (*mut u8, usize) {
-    // SAFETY: the alignment is a power of two, and the advice changes no content.
-    unsafe {
-        let chunk = or_exit(libc::memalign(if is_huge { CHUNK } else { MALLOC_ALIGN }, CHUNK));
-        if is_huge {
-            libc::madvise(chunk.cast(), CHUNK, libc::MADV_HUGEPAGE);
-        }
-        (chunk, CHUNK)
-    }
-}
-
-fn or_exit(block: *mut libc::c_void) -> *mut u8 {
-    const MESSAGE: &str = "Out of memory!\n";
-    if block.is_null() {
-        // SAFETY: the pointer and length are the message's.
-        unsafe {
-            libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
-            libc::_exit(1);
-        }
-    }
-    block.cast()
 }

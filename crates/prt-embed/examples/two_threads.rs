@@ -1,6 +1,6 @@
 //! Runs one Perl rule in two independent interpreters, on two threads: `cargo run -p prt-embed --example two_threads`.
 
-use prt_embed::{Datum, Error, Perl, STACK_BYTES};
+use prt_embed::{Datum, Error, Perl};
 use std::thread;
 
 const RULE: &str = r#"
@@ -9,9 +9,9 @@ const RULE: &str = r#"
 "#;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let tills = [3, 4].map(|rate| thread::Builder::new().stack_size(STACK_BYTES).spawn(move || till(rate)));
+    let tills = [3, 4].map(|rate| thread::spawn(move || till(rate)));
     for till in tills {
-        println!("{:?}", till?.join().expect("the thread does not panic")?);
+        println!("{:?}", till.join().expect("the thread does not panic")?);
     }
     Ok(())
 }

@@ -20,7 +20,7 @@
 //!
 //! A [`Perl`] stays on the thread that made it, and shares no Perl data with any other. What belongs to the process is
 //! shared: descriptors, the current directory and signals. Give the `sys` group to one interpreter at most.
-//! A thread that compiles source needs a stack of [`STACK_BYTES`].
+//! The size of a thread's stack sets how deep callbacks, such as sort blocks and ties, can recurse.
 //!
 //! # Limits
 //!
@@ -33,9 +33,6 @@ pub use libprt::{self, OpGroup};
 
 use libprt::{Args, Code, Host, Interp, Native, NativeSub, Res, Value, Want, bytecode::image::Image, die};
 use std::{env, fmt, mem::MaybeUninit, os::unix::ffi::OsStrExt, ptr};
-
-/// A stack that is large enough for any interpreter. The main thread has it; `thread::spawn` gives less.
-pub const STACK_BYTES: usize = 8 << 20;
 
 /// Why Perl code gave no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,9 +75,6 @@ impl Perl {
             env::vars_os().map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes()].concat()).collect();
         perl.ip.set_invocation(b"-", &[], &variables.iter().map(Vec::as_slice).collect::<Vec<_>>());
         perl.attempt(|ip| groups.iter().try_for_each(|group| ip.add_group(group)))?;
-        if perl.ip.services.compiler.is_some() && stack < STACK_BYTES * 3 / 4 {
-            return Err(Error::Refused("this thread's stack is too small to compile Perl: see STACK_BYTES".into()));
-        }
         Ok(perl)
     }
 
@@ -148,7 +142,9 @@ impl Perl {
             result = job.take().map(|job| job(ip)).transpose()?;
             ip.poll()
         });
-        self.ip.services.io.inspect(|io| (io.flush_all)(self.ip));
+        let flushed = self.ip.catch(&mut |ip| ip.services.io.map_or(Ok(()), |io| (io.flush_all)(ip)));
+        let outcome = outcome.and_then(|error| Ok(error.or(flushed?)));
+
         match (outcome, result) {
             (Ok(None), Some(result)) => Ok(result),
             (Ok(error), _) => Err(Error::Died(error.unwrap_or_default().describe().to_text().into())),

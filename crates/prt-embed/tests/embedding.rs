@@ -1,6 +1,6 @@
 //! Embeds interpreters as a host program would.
 
-use prt_embed::{Datum, Error, Perl, STACK_BYTES};
+use prt_embed::{Datum, Error, Perl};
 use prt_tests::Sandbox;
 use std::{sync::Barrier, thread};
 
@@ -10,7 +10,7 @@ fn on_threads<T: Send>(count: i64, job: impl Fn(Perl, i64) -> T + Sync) -> Vec<T
         let job = &job;
         let start = |index| {
             let run = move || job(Perl::new(&[&prt_eval::GROUP, &prt_io::GROUP]).unwrap(), index);
-            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run).unwrap()
+            scope.spawn(run)
         };
         (0..count).map(start).collect::<Vec<_>>().into_iter().map(|thread| thread.join().unwrap()).collect()
     })

@@ -12,6 +12,7 @@ pub mod payload;
 pub mod process;
 
 pub use prt_alloc::{Heap, HostHeap};
+pub use prt_os::read_file;
 
 /// What an executable says of the runtime in it, in the section named [`Stamp::SECTION`]. The names of the
 /// outside groups that are linked in follow it there, each with a space after it.

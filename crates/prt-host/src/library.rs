@@ -114,7 +114,7 @@ pub fn find(group: &str) -> Result<Option<OnDisk>, Str> {
     for folder in folders.chain(beside).filter(|_| is_group_name(group)) {
         let path = [folder.strip_suffix(b"/").unwrap_or(folder), b"/", file_name(group).as_bytes()].concat();
         let shown = Str::new(&path, false);
-        match process::read_file(&path) {
+        match prt_os::read_file(&path) {
             Ok(library) if is_whole_elf(&library) => return Ok(Some((path, library))),
             Ok(_) => return Err(format_args!("{shown} is truncated, or is not a shared library").into()),
             Err(Errno(libc::ENOENT | libc::ENOTDIR)) => {}

@@ -1,15 +1,14 @@
 //! The running process, as an interpreter sees it: arguments, environment, stack and standard error.
 
-use alloc::{boxed::Box, ffi::CString, vec::Vec};
+use alloc::{boxed::Box, vec::Vec};
 use core::ffi::{CStr, c_char};
 use libprt::{Host, Interp, Scalar};
-use prt_os::{Errno, Fd, Os};
 
 /// A list of C strings that ends in a null pointer.
 pub type Words = *const *const c_char;
 
-/// The stack that is not the interpreter's to count on: the parser's deepest recursion, and what lies above `main`.
-const STACK_RESERVE: usize = (4 << 20) + (256 << 10);
+/// The stack that is not the interpreter's to count on: the deepest op, and what lies above `main`.
+const STACK_RESERVE: usize = 2 << 20;
 /// What an unlimited stack is taken to hold.
 const STACK_CEILING: usize = 1 << 30;
 
@@ -69,15 +68,6 @@ pub fn executable() -> Option<Vec<u8>> {
     // SAFETY: at most the buffer's length is written.
     let len = unsafe { libc::readlink(c"/proc/self/exe".as_ptr(), path.as_mut_ptr().cast(), path.len()) };
     path.get(..usize::try_from(len).ok()?).map(Vec::from)
-}
-
-pub fn read_file(path: &[u8]) -> Os<Vec<u8>> {
-    let path = CString::new(path).or(Err(Errno::NOT_FOUND))?;
-    // SAFETY: the path ends in a NUL.
-    let file = Fd::adopt(unsafe { libc::open(path.as_ptr(), libc::O_RDONLY | libc::O_CLOEXEC) })?;
-    let mut bytes = Vec::new();
-    while prt_os::read(file.number(), &mut bytes, 1 << 16)? > 0 {}
-    Ok(bytes)
 }
 
 pub fn write_error(message: &[u8]) {

@@ -1,7 +1,7 @@
 //! File descriptors, and the calls on them that more than one group makes.
 
 use crate::{Errno, Os, check};
-use alloc::vec::Vec;
+use alloc::{ffi::CString, vec::Vec};
 use core::mem::ManuallyDrop;
 
 unsafe extern "C" {
@@ -104,4 +104,23 @@ pub fn write_all(fd: i32, mut bytes: &[u8]) -> Os<()> {
 pub fn wait_for(child: i32, flags: i32) -> Os<(i32, i32)> {
     let mut status = 0;
     check(waitpid(child, &mut status, flags)).map(|child| (child, status))
+}
+
+/// The whole content of the file at `path`.
+pub fn read_file(path: &[u8]) -> Os<Vec<u8>> {
+    let path = CString::new(path).or(Err(Errno::NOT_FOUND))?;
+    // SAFETY: the path ends in a NUL.
+    let file = Fd::adopt(unsafe { libc::open(path.as_ptr(), libc::O_RDONLY | libc::O_CLOEXEC) })?;
+    // One byte more than its size leaves room to find the end. A pipe or a file under /proc has no size.
+    let size = lseek(file.0, 0, libc::SEEK_END).clamp(1 << 12, 1 << 24) as usize + 1;
+    lseek(file.0, 0, libc::SEEK_SET);
+    let mut content = Vec::new();
+    loop {
+        let room = content.capacity() - content.len();
+        match read(file.0, &mut content, if room == 0 { size } else { room }) {
+            Ok(0) => return Ok(content),
+            Ok(_) | Err(Errno::INTERRUPTED) => {}
+            Err(errno) => return Err(errno),
+        }
+    }
 }

@@ -17,7 +17,7 @@ mod page;
 pub use compact::Compact;
 pub use constants::Constants;
 pub use data::{CText, Plain, TextPointer, c_bytes, c_list, give_entry};
-pub use descriptor::{Fd, read, wait_for, write, write_all};
+pub use descriptor::{Fd, read, read_file, wait_for, write, write_all};
 pub use errno::{Errno, Os, OsInterp, check};
 
 pub use page::Page;

@@ -2,9 +2,9 @@
 //!
 //! The parser's side of it is in `world`, and the compiler's in `sink`.
 
-use crate::{recording::Transcript, retained};
+use crate::{recording::Transcript, retained, stack};
 use alloc::{boxed::Box, format, rc::Rc, string::String, vec::Vec};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use libprt::{
     Code, Context, Interp, Res, Sigil, Str, Unit, Unwind, Value,
     bytecode::{Fact, Step},
@@ -40,6 +40,8 @@ pub struct Compilation<'a> {
     /// For each open scope, whether it has saved the pragmas.
     pub scopes: Vec<bool>,
     pub sub_count: u32,
+    /// The globs that are bound only to be given a sub.
+    pub only_defined: HashSet<u32>,
     /// The kept declarations that the parser has yet to place in a block.
     pub unplaced: Vec<u32>,
     /// What the last `BEGIN` block left to rewrite the rest of the source.
@@ -60,6 +62,10 @@ pub struct Known {
 impl<'a> Compilation<'a> {
     /// Compiles `source`, which `require` knows as `name`. `outer` holds the variables of `source.outer`, by id.
     pub fn run(ip: &'a mut Interp, name: &[u8], source: &'a Source<'a>, outer: Vec<Value>) -> Res<Code> {
+        stack::on_compiler_stack(ip, |ip| Compilation::run_here(ip, name, source, outer))
+    }
+
+    fn run_here(ip: &'a mut Interp, name: &[u8], source: &'a Source<'a>, outer: Vec<Value>) -> Res<Code> {
         let mut compilation = Self {
             transcript: Transcript::start(ip, name, source),
             ip,
@@ -75,6 +81,7 @@ impl<'a> Compilation<'a> {
             default_modifiers: None,
             scopes: Vec::new(),
             sub_count: 0,
+            only_defined: HashSet::new(),
             unplaced: Vec::new(),
             filter: None,
         };
@@ -108,6 +115,8 @@ impl<'a> Compilation<'a> {
         let sub = self.lower(&tree)?;
         self.keep(|kept| kept.main = Some(tree));
         self.leave_scope();
+        // A sub keeps its unit alive, which would keep the sub alive after its name is deleted.
+        self.only_defined.iter().for_each(|&glob| self.unit.release_glob(glob, self.ip.topic()));
         self.step(Step::Main { sub })
     }
 
@@ -149,6 +158,15 @@ impl<'a> Compilation<'a> {
 
     /// The position in the unit's globs of the one that `name` denotes now.
     pub fn bind(&mut self, name: &str, sigil: Sigil) -> GlobId {
+        let id = self.bind_unused(name, sigil);
+        if sigil == Sigil::Code {
+            self.only_defined.remove(&id.0);
+        }
+        id
+    }
+
+    /// The same for a glob that no code is to refer to.
+    pub fn bind_unused(&mut self, name: &str, sigil: Sigil) -> GlobId {
         if let Some(id) = self.names.get(name).and_then(|known| known.globs[sigil as usize]) {
             return id;
         }

@@ -19,11 +19,13 @@ mod retained;
 mod search_path;
 mod sink;
 mod source;
+mod stack;
+mod state;
 mod world;
 
 pub use recording::{Ahead, Named, Record, compile_ahead, start_recording, take_records};
 pub use search_path::set_search_path;
-pub use source::own_modules;
+pub use source::{from_utf16, own_modules};
 
 use alloc::{rc::Rc, vec::Vec};
 use compilation::Compilation;

@@ -3,49 +3,6 @@
 use alloc::{ffi::CString, vec::Vec};
 use core::ffi::CStr;
 
-fn errno() -> i32 {
-    // SAFETY: the C library gives each thread a valid `errno`.
-    unsafe { *libc::__errno_location() }
-}
-
-/// The file's content, or the error number.
-pub fn read_file(path: &[u8]) -> Result<Vec<u8>, i32> {
-    let path = CString::new(path).map_err(|_| libc::ENOENT)?;
-    // SAFETY: `path` ends in a zero.
-    let file = unsafe { libc::open(path.as_ptr(), libc::O_RDONLY | libc::O_CLOEXEC) };
-    if file < 0 {
-        return Err(errno());
-    }
-    let content = read_to_end(file);
-    // SAFETY: the descriptor was opened above, and nothing else has it.
-    unsafe { libc::close(file) };
-    content
-}
-
-fn read_to_end(file: i32) -> Result<Vec<u8>, i32> {
-    // SAFETY: all zeros is a valid `stat`, which `fstat` only writes to.
-    let size = unsafe {
-        let mut status: libc::stat = core::mem::zeroed();
-        libc::fstat(file, &mut status);
-        status.st_size as usize
-    };
-    let mut content = Vec::new();
-    loop {
-        if content.len() == content.capacity() {
-            content.try_reserve(size.clamp(1 << 12, 1 << 30) + 1).map_err(|_| libc::ENOMEM)?;
-        }
-        let spare = content.spare_capacity_mut();
-        // SAFETY: `spare` is writable for its length.
-        match usize::try_from(unsafe { libc::read(file, spare.as_mut_ptr().cast(), spare.len()) }) {
-            Ok(0) => return Ok(content),
-            // SAFETY: `read` has filled that much of the spare capacity.
-            Ok(count) => unsafe { content.set_len(content.len() + count) },
-            Err(_) if errno() == libc::EINTR => {}
-            Err(_) => return Err(errno()),
-        }
-    }
-}
-
 pub fn exists(path: &[u8]) -> bool {
     // SAFETY: `path` ends in a zero.
     CString::new(path).is_ok_and(|path| unsafe { libc::access(path.as_ptr(), libc::F_OK) } == 0)

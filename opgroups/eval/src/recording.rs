@@ -1,10 +1,11 @@
 //! Writes down the steps of each file that is compiled, and what it needs, for `prt-build` to make an image of.
 
 use crate::source;
+use crate::state::State;
 use alloc::{boxed::Box, rc::Rc, string::String, vec::Vec};
 use core::{cell::RefCell, mem};
 use libprt::{
-    Code, Group, Interp, Native, Pragmas, Res, Sigil, Str, Value,
+    Code, Group, Interp, Pragmas, Res, Sigil, Str, Value,
     bytecode::{
         Fact, Hints, Step,
         image::{Need, OutsideGroup},
@@ -59,7 +60,7 @@ pub struct Record {
 }
 
 #[derive(Default)]
-struct Recording {
+pub struct Recording {
     records: Vec<Record>,
     /// The name, the entry for `%INC` and the code of each file that was compiled ahead, until something loads it.
     waiting: Vec<(Vec<u8>, Value, Code)>,
@@ -69,15 +70,15 @@ struct Recording {
     package: Option<String>,
 }
 
-type SharedRecording = Rc<RefCell<Recording>>;
+pub type SharedRecording = Rc<RefCell<Recording>>;
 
 fn current(ip: &mut Interp) -> Option<SharedRecording> {
-    ip.group_state(Group::Eval).as_native::<SharedRecording>().cloned()
+    State::of(ip).recording.get().cloned()
 }
 
 /// Records everything that is compiled from now on.
 pub fn start_recording(ip: &mut Interp) {
-    *ip.group_state(Group::Eval) = Native::wrap(SharedRecording::default());
+    State::of(ip).recording.get_or_init(SharedRecording::default);
 }
 
 /// What has been compiled since the last call, in the order in which it was finished.

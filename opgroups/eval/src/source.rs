@@ -9,6 +9,7 @@ use libprt::{Interp, Res, Scalar, Str, Value, Warning, die};
 use prt_os::{
     Errno,
     bundled::{self, Bundled},
+    read_file,
 };
 
 /// The files under `opgroups/*/lib`, sorted by name.
@@ -131,8 +132,8 @@ impl Search<'_> {
         if let Some(Bundled::File(asset)) = bundled::find(ip, path) {
             return Some(Found::at(path, asset.content(ip.services.unpack).ok()?.into_owned().into()));
         }
-        let compiled = path.ends_with(b".pm").then(|| os::read_file(&[path, b"c"].concat()).ok()).flatten();
-        let text = compiled.map_or_else(|| os::read_file(path), Ok).inspect_err(|&errno| {
+        let compiled = path.ends_with(b".pm").then(|| read_file(&[path, b"c"].concat()).ok()).flatten();
+        let text = compiled.map_or_else(|| read_file(path), Ok).inspect_err(|&Errno(errno)| {
             ip.errno = errno;
             self.obstacle = matches!(errno, libc::EACCES | libc::EMFILE).then(|| (Str::new(path, false), errno));
         });

@@ -55,7 +55,11 @@ impl Compilation<'_> {
 
     /// Binds the glob of a sub that this unit declares. Replay repeats that, so nothing need be assumed about it.
     fn bind_own_sub(&mut self, name: &str) -> u32 {
-        let glob = self.bind(name, Sigil::Code);
+        let first_new = self.glob_names.len() as u32;
+        let glob = self.bind_unused(name, Sigil::Code);
+        if glob.0 >= first_new && self.source.kind == prt_syntax::SourceKind::Eval {
+            self.only_defined.insert(glob.0);
+        }
         self.names.entry_ref(name).or_default().is_sub_assumed = true;
         glob.0
     }

@@ -151,6 +151,10 @@ impl Handle {
             })?;
             let Some(count) = ip.settle(written) else { return Ok(false) };
             rest = &rest[count..];
+            if !rest.is_empty() {
+                // A signal may have cut the write short, and the next one could block.
+                ip.poll()?;
+            }
         }
         Ok(true)
     }
@@ -173,6 +177,13 @@ impl Handle {
     /// Gives false after a failure, which sets `$!`.
     pub fn flush(&self, ip: &mut Interp) -> Res<bool> {
         self.pass_on(ip, true)
+    }
+
+    /// Writes the buffer to its descriptor, unless the stream is in use.
+    pub fn flush_if_idle(&self) {
+        if let Ok(mut stream) = self.stream.try_borrow_mut() {
+            while stream.flush() == Err(Errno::INTERRUPTED) {}
+        }
     }
 
     /// Empties the buffer. With `is_complete`, so do those below a layer.

@@ -12,6 +12,8 @@ pub struct Edit {
     name: Str,
     original: CText,
     replacement: CText,
+    /// The folder that was current when the edit began.
+    folder: Str,
     /// The handle to select again afterwards.
     selected: Glob,
     /// A forked child leaves the edit to its parent.
@@ -41,10 +43,18 @@ pub fn start(ip: &mut Interp, input: &Target, output: &Target, name: &Str) -> Re
     ffi::fchown(fd.number(), status.st_uid, status.st_gid);
     ffi::fchmod(fd.number(), status.st_mode);
     // The program may change directory before the file is finished.
-    let here = ffi::real_path(&CText::new(b".")).unwrap_or_default().describe();
-    let anchored = |path: &[u8]| CText::joined(&[if path.starts_with(b"/") { b"" } else { here.bytes() }, b"/", path]);
-    let (original, replacement, state) = (anchored(name.bytes()), anchored(replacement.bytes()), State::of(ip));
-    let edit = Edit { name: name.clone(), original, replacement, selected: state.selected.get(), owner: ffi::getpid() };
+    let folder = ffi::real_path(&CText::new(b".")).unwrap_or_default().describe();
+
+    let (original, replacement, state) =
+        (anchored(&folder, name.bytes()), anchored(&folder, replacement.bytes()), State::of(ip));
+    let edit = Edit {
+        name: name.clone(),
+        original,
+        replacement,
+        folder,
+        selected: state.selected.get(),
+        owner: ffi::getpid(),
+    };
     if !open::attach_descriptor(ip, output, fd, Access::WRITE)? {
         return Ok(false);
     }
@@ -67,9 +77,11 @@ pub fn finish(ip: &mut Interp, output: &Handle, keep: bool) -> Res<()> {
     if let Some(backup) = backup_path(&edit, suffix.bytes())
         && let Err(errno) = check(ffi::rename(edit.original.pointer(), backup.pointer()))
     {
+        ip.errno = errno.0;
         die!(ip, "Can't rename {name} to {}: {errno}, skipping file", Str::new(backup.bytes(), false));
     }
     if let Err(errno) = check(ffi::rename(edit.replacement.pointer(), edit.original.pointer())) {
+        ip.errno = errno.0;
         die!(ip, "Cannot complete in-place edit of {name}: failed to rename work file: {errno}");
     }
     Ok(())
@@ -79,9 +91,14 @@ pub fn finish(ip: &mut Interp, output: &Handle, keep: bool) -> Res<()> {
 fn backup_path(edit: &Edit, pattern: &[u8]) -> Option<CText> {
     match pattern {
         b"" | b"*" => None,
-        _ if pattern.contains(&b'*') => {
-            Some(CText::new(&pattern.split(|&byte| byte == b'*').collect::<Vec<_>>().join(edit.name.bytes())))
-        }
+        _ if pattern.contains(&b'*') => Some(anchored(
+            &edit.folder,
+            &pattern.split(|&byte| byte == b'*').collect::<Vec<_>>().join(edit.name.bytes()),
+        )),
         _ => Some(CText::joined(&[edit.original.bytes(), pattern])),
     }
+}
+
+fn anchored(folder: &Str, path: &[u8]) -> CText {
+    CText::joined(&[if path.starts_with(b"/") { b"" } else { folder.bytes() }, b"/", path])
 }

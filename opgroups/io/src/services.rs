@@ -7,7 +7,7 @@ use crate::{
     stream::{Access, Buffering, Device, Stream},
     target::Target,
 };
-use alloc::{format, rc::Rc, vec};
+use alloc::{boxed::Box, format, rc::Rc, vec};
 use libprt::{Glob, Interp, IoService, Op, Res, Scalar, Str, Value, Want, bytecode::HintBits};
 use prt_os::{CText, Compact, Errno, Fd, OsInterp};
 
@@ -16,6 +16,7 @@ static SERVICE: IoService = IoService {
     input_position,
     open_data,
     flush_all,
+    last_flush,
     finish,
     adopt_socket,
     selected,
@@ -90,13 +91,22 @@ fn open_data(ip: &mut Interp, glob: &Glob, text: &[u8], source: &Str) -> Res<()>
     open::attach(ip, &target, Stream::new(device, Access::READ), &layers.into()).map(drop)
 }
 
-fn flush_all(ip: &mut Interp) {
+fn flush_all(ip: &mut Interp) -> Res<()> {
+    let errno = ip.errno;
     for handle in State::of(ip).handles() {
-        let mut stream = handle.stream();
         // The stream remembers a failure, for its `close` to report.
-        while stream.descriptor().is_some() && stream.flush() == Err(Errno::INTERRUPTED) {}
-        stream.give_back_input();
+        if handle.fd().is_ok() && handle.stream().access.writes {
+            handle.flush(ip)?;
+        }
+        handle.stream().give_back_input();
     }
+    ip.errno = errno;
+    Ok(())
+}
+
+fn last_flush(ip: &mut Interp) -> &'static dyn Fn() {
+    let state = State::of(ip);
+    Box::leak(Box::new(move || state.flush_without_memory()))
 }
 
 fn finish(ip: &mut Interp) -> bool {
@@ -111,8 +121,11 @@ fn finish(ip: &mut Interp) -> bool {
     }
     let [_, stdout, stderr] = state.standard;
     let had_output = !stdout.stream().unwritten().is_empty();
-    flush_all(ip);
-    let error = stdout.stream().error.take().filter(|_| had_output);
+    let flushed = flush_all(ip);
+    edited &= ip.conclude(flushed).is_none();
+    // Output that a descriptor would not take without blocking is lost too.
+    let refused = (!stdout.stream().unwritten().is_empty()).then_some(Errno(libc::EAGAIN));
+    let error = stdout.stream().error.take().filter(|_| had_output).or(refused);
     if let Some(errno) = error {
         let _ = prt_os::write(libc::STDERR_FILENO, format!("Unable to flush stdout: {errno}\n").as_bytes());
     }

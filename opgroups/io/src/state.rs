@@ -83,6 +83,12 @@ impl State {
         self.opened.borrow().iter().filter_map(Weak::upgrade).collect()
     }
 
+    /// Writes out what it can when memory has run out, which may be in the middle of a change to any of this.
+    pub fn flush_without_memory(&self) {
+        let Ok(opened) = self.opened.try_borrow() else { return };
+        opened.iter().filter_map(Weak::upgrade).for_each(|handle| handle.flush_if_idle());
+    }
+
     /// The descriptor of this number, if a handle owns it. Handles that share one close it with the last of them.
     pub fn shared_descriptor(&self, number: i32) -> Option<Rc<Fd>> {
         self.handles()

@@ -291,10 +291,15 @@ impl Stream {
 
     /// Writes the output to the descriptor. What can never be written is dropped.
     pub fn flush(&mut self) -> Os<()> {
-        while !self.output.is_empty() {
+        if !self.output.is_empty() {
             let count = self.fd().and_then(|fd| prt_os::write(fd, &self.output));
             match self.noting(count) {
-                Ok(count) => drop(self.output.drain(..count)),
+                // A signal may have cut the write short, and the next one could block.
+                Ok(count) if count < self.output.len() => {
+                    self.output.drain(..count);
+                    return Err(Errno::INTERRUPTED);
+                }
+                Ok(_) => self.output.clear(),
                 Err(errno @ Errno(libc::EINTR | libc::EAGAIN)) => return Err(errno),
                 Err(errno) => {
                     self.output.clear();

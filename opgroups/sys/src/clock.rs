@@ -95,7 +95,7 @@ pub fn calendar(time: i64, is_local: bool) -> Os<tm> {
 /// As in `Thu Jan  1 00:00:00 1970`.
 pub fn describe(fields: &tm) -> Str {
     let name = |names: &'static str, index: i32| {
-        names.get(3 * index as usize..).and_then(|rest| rest.get(..3)).unwrap_or("???")
+        names.get((index as usize).saturating_mul(3)..).and_then(|rest| rest.get(..3)).unwrap_or("???")
     };
     let day = name("SunMonTueWedThuFriSat", fields.tm_wday);
     let month = name("JanFebMarAprMayJunJulAugSepOctNovDec", fields.tm_mon);

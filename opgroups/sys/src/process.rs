@@ -6,16 +6,14 @@ use libprt::{Args, Flags, Glob, Interp, Op, OpSite, Res, Scalar, Str, Value, Wan
 use prt_os::{Errno, Fd, Os, OsInterp, check};
 
 /// Output that is still buffered would otherwise appear late, or twice.
-fn flush_output(ip: &mut Interp) {
-    if let Some(io) = ip.services.io {
-        (io.flush_all)(ip);
-    }
+fn flush_output(ip: &mut Interp) -> Res<()> {
+    ip.services.io.map_or(Ok(()), |io| (io.flush_all)(ip))
 }
 
 fn fork_process(ip: &mut Interp) -> Res<Os<i32>> {
     // A signal that has already arrived is the parent's alone.
     ip.poll()?;
-    flush_output(ip);
+    flush_output(ip)?;
     // SAFETY: an interpreter has one thread, so the child finds no lock held.
     Ok(check(unsafe { libc::fork() }))
 }
@@ -45,7 +43,7 @@ pub fn waitpid(ip: &mut Interp, args: Args) -> Res<Value> {
 fn command_of(ip: &mut Interp, args: Args) -> Res<Command> {
     let program = if args.flags() & 1 == 0 { None } else { Some(ip.arg_str(args, 0)?) };
     let words = (1..args.len()).map(|index| ip.arg_str(args, index)).collect::<Res<Vec<_>>>()?;
-    flush_output(ip);
+    flush_output(ip)?;
     Command::new(ip, program, &words)
 }
 
@@ -70,7 +68,7 @@ pub fn open_pipe(ip: &mut Interp, words: &[Str], writes: bool) -> Res<Option<(i3
         let child = fork_process(ip)?;
         ip.settle(child)
     } else {
-        flush_output(ip);
+        flush_output(ip)?;
         Command::new(ip, None, words)?.spawn(ip, Some((&theirs, number)))?
     };
     if child != Some(0) {

@@ -6,7 +6,7 @@ use core::{
     ffi::{CStr, c_char},
 };
 use libprt::{Interp, Res, ScalarMagic, Value, Warning, value::Mutable};
-use prt_os::{CText, Compact, Fd};
+use prt_os::{CText, Compact};
 
 unsafe extern "C" {
     /// The start of the process's own arguments.
@@ -29,12 +29,7 @@ pub fn set_up(ip: &mut Interp) -> Res<()> {
 
 /// The size of the arguments and of the environment that follows them, which is moved elsewhere.
 fn make_room() -> usize {
-    let mut arguments = alloc::vec::Vec::new();
-    // SAFETY: the path is a C string.
-    if let Ok(file) = Fd::adopt(unsafe { libc::open(c"/proc/self/cmdline".as_ptr(), libc::O_CLOEXEC) }) {
-        while matches!(prt_os::read(file.number(), &mut arguments, 4096), Ok(1..)) {}
-    }
-    let mut room = arguments.len();
+    let mut room = prt_os::read_file(b"/proc/self/cmdline").map_or(0, |arguments| arguments.len());
     // SAFETY: the list holds C strings and then a null, and an interpreter's one thread is its only user.
     unsafe {
         let mut entry = environ;

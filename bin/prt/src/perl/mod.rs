@@ -104,6 +104,7 @@ pub fn interpreter(process: &Process, path: &[u8], args: &[&[u8]], folders: &[Ve
     let mut ip = without_groups(process, path, args);
     ip.load_outside_group = crate::outside::load;
     let started = prt_runtime::LINKED.iter().try_for_each(|group| ip.add_group(group));
+    prt_runtime::flush_on_exhaustion(&mut ip, &crate::HEAP);
     let started = started.and_then(|()| add_folders(&mut ip, folders));
     (ip, started)
 }
@@ -155,7 +156,8 @@ fn run_image(process: &Process, switches: &Switches, path: &[u8], args: &[&[u8]]
     let outside = crate::outside::loader().load(&image.outside_names(), None);
     let outside = outside.map_err(|error| format!("Can't run {name}: {error}"))?;
     let mut ip = without_groups(process, path, args);
-    let code = add_folders(&mut ip, &switches.folders).and_then(|()| prt_runtime::start(&mut ip, &outside, image));
+    let code = add_folders(&mut ip, &switches.folders)
+        .and_then(|()| prt_runtime::start(&mut ip, &crate::HEAP, &outside, image));
     Ok(conclude(ip, code, switches, path))
 }
 

@@ -11,7 +11,15 @@ pub struct Script {
 
 impl Script {
     /// Adds the switches of the `#!` line to `switches`.
-    pub fn new(path: &[u8], mut text: Vec<u8>, switches: &mut Switches) -> Result<Self, Refusal> {
+    pub fn new(path: &[u8], text: Vec<u8>, switches: &mut Switches) -> Result<Self, Refusal> {
+        let Some(decoded) = prt_eval::from_utf16(&text) else { return Self::of_bytes(path, text, switches) };
+        // It goes back into UTF-16, which tells the compiler that the source is characters.
+        let script = Self::of_bytes(path, decoded.into(), switches)?;
+        let text = format!("\u{feff}{}", String::from_utf8_lossy(&script.text));
+        Ok(Self { text: text.encode_utf16().flat_map(u16::to_le_bytes).collect(), ..script })
+    }
+
+    fn of_bytes(path: &[u8], mut text: Vec<u8>, switches: &mut Switches) -> Result<Self, Refusal> {
         if switches.skips_to_first_line.is_some() {
             let start =
                 line_starts(&text).find(|&start| interpreter_line(&text[start..]).and_then(after_perl).is_some());
@@ -31,9 +39,6 @@ impl Script {
             }
         }
         if switches.changes_source() {
-            if matches!(source, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
-                return Err("These switches cannot be applied to a script in UTF-16: save it as UTF-8".into());
-            }
             let (code, data) =
                 source.split_at(if switches.epilogue().is_empty() { source.len() } else { end_of_code(source) });
             // Perl's messages put the prologue on line 0 too.

@@ -17,6 +17,9 @@ impl Kind for Body {
 
     fn dispose(self, reaper: &mut Reaper) {
         self.elements.into_inner().items.into_iter().rev().for_each(|value| reaper.take(value));
+        if let Some(magic) = self.magic.into_inner() {
+            super::nested::drop_nested(magic);
+        }
     }
 }
 

@@ -18,6 +18,10 @@ pub struct Body {
 
 impl Kind for Body {
     const TAG: u8 = tag::GLOB;
+
+    fn dispose(self, _: &mut super::shared::Reaper) {
+        super::nested::drop_nested(self.slots);
+    }
 }
 
 pub(crate) struct Slots {

@@ -325,6 +325,9 @@ impl Kind for Body {
 
     fn dispose(self, reaper: &mut Reaper) {
         self.table.into_inner().entries.into_iter().for_each(|entry| reaper.take(entry.value));
+        if let Some(extra) = self.extra.into_inner() {
+            super::nested::drop_nested(extra);
+        }
     }
 }
 

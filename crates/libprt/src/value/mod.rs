@@ -10,6 +10,7 @@ mod glob;
 mod hash;
 mod instance;
 mod mutable;
+mod nested;
 mod number;
 mod opaque;
 mod scalar;

@@ -1,6 +1,6 @@
 //! The values whose content belongs to an op group, and dualvars.
 
-use super::{Kind, Mutable, Number, Shared, Str, Value, tag};
+use super::{Kind, Mutable, Number, Shared, Str, Value, nested::drop_nested, shared::Reaper, tag};
 use alloc::boxed::Box;
 use core::{any::type_name, ptr};
 
@@ -13,11 +13,15 @@ pub struct NativeBody {
     content: Box<dyn Content>,
 }
 
-trait Content {}
+pub(super) trait Content {}
 impl<T> Content for T {}
 
 impl Kind for NativeBody {
     const TAG: u8 = tag::NATIVE;
+
+    fn dispose(self, _: &mut Reaper) {
+        drop_nested(self.content);
+    }
 }
 
 impl Native {
@@ -47,6 +51,10 @@ pub struct IoBody {
 
 impl Kind for IoBody {
     const TAG: u8 = tag::IO;
+
+    fn dispose(self, reaper: &mut Reaper) {
+        reaper.take(self.tied_to.into_inner().unwrap_or_default());
+    }
 }
 
 impl Io {

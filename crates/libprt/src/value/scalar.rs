@@ -1,6 +1,6 @@
 //! Cells: scalar variables that have an identity, because something aliases them.
 
-use super::{Flags, Kind, Mutable, Shared, Str, Value, shared::Reaper, tag};
+use super::{Flags, Kind, Mutable, Shared, Str, Value, nested::drop_nested, shared::Reaper, tag};
 use crate::ScalarMagic;
 use alloc::rc::Rc;
 use core::cell::Cell;
@@ -26,6 +26,10 @@ pub struct MagicBody(Rc<dyn ScalarMagic>);
 
 impl Kind for MagicBody {
     const TAG: u8 = tag::MAGIC;
+
+    fn dispose(self, _: &mut Reaper) {
+        drop_nested(self.0);
+    }
 }
 
 /// Where the last `m//g` on a scalar ended.

@@ -97,8 +97,7 @@ impl Search<'_> {
         }
         let outcome = child::quietly(|| {
             let outcome = prt_eval::compile_ahead(ip, named);
-            ip.services.io.inspect(|io| (io.flush_all)(ip));
-            outcome
+            outcome.and_then(|ahead| ip.services.io.map_or(Ok(()), |io| (io.flush_all)(ip)).map(|()| ahead))
         });
         let file = as_path(&named.file).display();
         match outcome {
