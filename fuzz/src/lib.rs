@@ -5,6 +5,7 @@
 pub mod formats;
 pub mod heap;
 pub mod image;
+pub mod natives;
 pub mod nqp;
 pub mod regex;
 mod sealed;
@@ -49,6 +50,7 @@ fn each_target_runs_its_seeds() {
     let targets: [Target; _] = [
         (formats::seeds, formats::run),
         (image::seeds, image::run),
+        (natives::seeds, natives::run),
         (nqp::seeds, nqp::run),
         (regex::seeds, regex::run),
         (source::seeds, source::run),

@@ -1,0 +1,5 @@
+//! libFuzzer around [`prt_fuzz::natives`].
+
+#![no_main]
+
+prt_fuzz::target!(natives);
