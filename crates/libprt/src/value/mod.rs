@@ -12,6 +12,7 @@ mod glob;
 mod hash;
 mod instance;
 mod mutable;
+mod nested;
 mod number;
 mod opaque;
 mod scalar;
