@@ -51,7 +51,7 @@ struct Signals(&'static Mailbox);
 unsafe impl Send for Signals {}
 
 pub fn interpreter() -> Box<Interp> {
-    let mut ip = Interp::new(Host { write_error: |_| {}, stack_bytes: 1 << 20 });
+    let mut ip = Interp::new(Host { dispatch: libprt::DispatchLoop::HERE, write_error: |_| {}, stack_bytes: 1 << 20 });
     assert!(GROUPS.iter().all(|group| ip.add_group(group).is_ok()));
     ip.exclude_groups(GroupSet::all() - ip.group_set());
     REAL_COMPILER.get_or_init(|| ip.services.compiler.expect("the eval group is present"));

@@ -176,8 +176,8 @@ pub(crate) fn push_copies(ip: &mut Interp, array: &Array) -> bool {
     }
     let mut copied = 0;
     for (room, element) in ip.stack.spare_capacity_mut().iter_mut().zip(elements) {
-        let Some(value) = element.plain() else { break };
-        room.write(value.clone());
+        let Some(value) = element.copy() else { break };
+        room.write(value);
         copied += 1;
     }
     // SAFETY: that many have been written.

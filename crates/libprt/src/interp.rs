@@ -16,6 +16,7 @@ use prt_bytecode::{GroupSet, image};
 /// What the program that embeds an interpreter provides.
 #[derive(Clone, Copy)]
 pub struct Host {
+    pub dispatch: crate::DispatchLoop,
     /// Where errors go when the `io` group is absent.
     pub write_error: fn(&[u8]),
     /// How much of the thread's stack, from the call of [`Interp::new`], may be used before deep recursion dies.

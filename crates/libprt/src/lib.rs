@@ -48,7 +48,7 @@ pub use class::Class;
 pub use error::{Res, Unwind};
 pub use group::{Args, NativeModule, NativeSub, OpFn, OpGroup, OpSite, Shortcut, SleepingGroup};
 pub use interp::{Host, Interp, LastMatch};
-pub use magic::{Access, ContainerMagic, ScalarMagic};
+pub use magic::{Access, ContainerMagic, Delegates, Delegation, ScalarMagic};
 pub use mailbox::Mailbox;
 pub use prt_bytecode as bytecode;
 pub use prt_bytecode::{Group, Op, Sigil, Want};
@@ -59,4 +59,5 @@ pub use services::{
 };
 pub use unit::{Context, Pragmas, Unit};
 pub use value::{Array, Code, Flags, Glob, Hash, Io, Key, Native, Number, Scalar, Str, Value};
+pub use vm::DispatchLoop;
 pub use warnings::Warning;

@@ -12,7 +12,7 @@ use alloc::{boxed::Box, rc::Rc};
 use prt_bytecode::{Chunk, Class, Field, Insn, Opcode, Operand, PoolEntry, Want, flag};
 
 /// Invariant: `chunk` has passed the verifier, the operands of its instructions are relocated by `layout`, and `constants`
-/// matches its pool. None of them changes afterwards.
+/// matches its pool. Each `Return` counts the registers to clear. None of them changes afterwards.
 pub(crate) struct Linked {
     pub chunk: Chunk,
     pub constants: Box<[Value]>,
@@ -88,7 +88,7 @@ fn link<'a>(ip: &mut Interp, sub: &'a Sub, unit: &Unit) -> Res<&'a Linked> {
         PoolEntry::ConstantSub(index) => sub.constant_subs.get(*index as usize).cloned().unwrap_or_default(),
     };
     let mut constants: Box<[Value]> = chunk.constants.iter().map(constant).collect();
-    // Ending a frame takes one test fewer if it always has a register.
+    // A field that is unused names the first register.
     chunk.registers = chunk.registers.max(1);
     if !sub.constant_subs.is_empty() {
         fold_constant_subs(&mut chunk, &mut constants);
@@ -96,7 +96,16 @@ fn link<'a>(ip: &mut Interp, sub: &'a Sub, unit: &Unit) -> Res<&'a Linked> {
     let Some(layout) = Layout::of(&chunk, sub.captures.len()) else { return damaged(ip, unit, "too many operands") };
     let ((prologue, skipped), getter) = (Prologue::of(&chunk.insns), Getter::of(&chunk.insns, &constants));
     layout.relocate_all(&mut chunk.insns);
-    chunk.insns.iter_mut().for_each(|insn| specialize_read(insn, &constants, chunk.registers));
+    for insn in &mut chunk.insns {
+        match insn.opcode {
+            Opcode::ArrayGet | Opcode::HashGet | Opcode::Global | Opcode::ArgGet => {
+                specialize_read(insn, &constants, chunk.registers)
+            }
+            Opcode::Return => insn.b = chunk.registers.saturating_sub(insn.b),
+            _ => {}
+        }
+    }
+    join_attributes_to_their_use(&mut chunk.insns);
     let Some(after_prologue) = Cursor::at(&chunk, skipped) else { return damaged(ip, unit, "code runs off its end") };
     Ok(sub.linked.get_or_init(|| Linked {
         entrance: Entrance { prologue, after_prologue, has_getter: getter.is_some() },
@@ -116,9 +125,6 @@ fn link<'a>(ip: &mut Interp, sub: &'a Sub, unit: &Unit) -> Res<&'a Linked> {
 
 /// Notes what a relocated instruction that reads a value can skip. `constants` start after that many `registers`.
 fn specialize_read(insn: &mut Insn, constants: &[Value], registers: u32) {
-    if !matches!(insn.opcode, Opcode::ArrayGet | Opcode::HashGet | Opcode::Global | Opcode::ArgGet) {
-        return;
-    }
     let (container, key) = (Operand(insn.b), Operand(insn.c));
     let is_direct =
         insn.flags & flag::CHAINED == 0 && container.class() != Class::Temporary && key.class() != Class::Temporary;
@@ -129,6 +135,20 @@ fn specialize_read(insn: &mut Insn, constants: &[Value], registers: u32) {
         && let Some(Ok(index)) = literal.map(u16::try_from)
     {
         (insn.opcode, insn.x) = (Opcode::ArrayGetAt, index);
+    }
+}
+
+fn join_attributes_to_their_use(mut insns: &mut [Insn]) {
+    while let [read, later @ ..] = insns {
+        let buffer = later.first().and_then(|next| match next.opcode {
+            Opcode::PushForGet => Some(next.b),
+            Opcode::PushForSet => Some(next.c),
+            _ => None,
+        });
+        if read.opcode == Opcode::ArrayGetAt && buffer == Some(read.a) && Operand(read.a).class() == Class::Temporary {
+            read.opcode = Opcode::ArrayGetBuffer;
+        }
+        insns = later;
     }
 }
 

@@ -1,7 +1,8 @@
 //! The vtables behind tied, special and native variables.
 
 use crate::{Code, Interp, Op, Res, Scalar, Value, Want, die};
-use alloc::vec::Vec;
+use alloc::{rc::Rc, vec::Vec};
+use prt_bytecode::pmc::Type;
 
 /// A scalar whose reads and writes run code. Values that pass through here are plain.
 pub trait ScalarMagic {
@@ -54,16 +55,43 @@ pub enum Access {
     Pop,
 }
 
+impl Access {
+    pub const COUNT: usize = 5;
+}
+
+/// By access, and by the type of the value that it stores or else `Type::Pmc`.
+pub type Delegates = [[Option<Code>; Type::ALL.len()]; Access::COUNT];
+
+/// The subs that do all of some accesses to a container. The interpreter runs those in line, which is far quicker than
+/// by way of [`ContainerMagic`].
+///
+/// Each gets `state`, then any key, which is an integer or a string, and then any value. It must start by copying all
+/// of them, and finds `@_` empty after that.
+pub struct Delegation {
+    pub subs: Rc<Delegates>,
+    pub state: Value,
+}
+
+/// What a magical container holds.
+pub(crate) struct Magic {
+    pub vtable: Rc<dyn ContainerMagic>,
+    pub delegation: Option<Delegation>,
+}
+
+impl From<Rc<dyn ContainerMagic>> for Magic {
+    fn from(vtable: Rc<dyn ContainerMagic>) -> Self {
+        Self { delegation: vtable.delegation(), vtable }
+    }
+}
+
 /// An array or a hash whose elements are kept by code. An array's keys are integers from 0.
 pub trait ContainerMagic {
     fn fetch(&self, ip: &mut Interp, key: &Value) -> Res<Value>;
 
     fn exists(&self, ip: &mut Interp, key: &Value) -> Res<bool>;
 
-    /// A sub that does all of `access`, if it is called with the value beside it and then with `arguments` as they are.
-    /// The interpreter may then run it in line, which is far quicker. The sub must start by copying all its arguments,
-    /// and finds `@_` empty after that.
-    fn delegate(&self, _access: Access, _arguments: &[&Value]) -> Option<(&Code, &Value)> {
+    /// Asked once, when the container gets this magic.
+    fn delegation(&self) -> Option<Delegation> {
         None
     }
 

@@ -85,32 +85,78 @@ fn handler(ip: &mut Interp, side: Option<Overloaded>, operator: &str, suffix: &s
 }
 
 /// The handler for `op` or `op=`, remembered by the class.
-#[inline(never)]
 fn operator_handler(ip: &mut Interp, side: Option<Overloaded>, op: BinaryOp, is_assignment: bool) -> Res<Option<Code>> {
     let Some(Overloaded { class, .. }) = side else { return Ok(None) };
     let at = op as usize + if is_assignment { BinaryOp::ALL.len() } else { 0 };
     if let Some(known) = class.operators.view().get(at).filter(|known| !known.is_absent()) {
         return Ok(known.as_code().cloned());
     }
-    find_operator_handler(ip, side, op, at)
-}
-
-#[cold]
-fn find_operator_handler(ip: &mut Interp, side: Option<Overloaded>, op: BinaryOp, at: usize) -> Res<Option<Code>> {
-    let (Some(Overloaded { class, .. }), is_assignment) = (side, at >= BinaryOp::ALL.len()) else { return Ok(None) };
     let found = handler(ip, side, op.symbol(), if is_assignment { "=" } else { "" })?;
     class.operators.edit().resize(2 * BinaryOp::ALL.len(), Value::ABSENT);
     class.operators.edit()[at] = found.clone().map(Code::into_thing).into();
     Ok(found)
 }
 
-/// The object's own handler for `op`, if its class remembers it, and that this is what `op` or `op=` calls.
+/// The handler that `left op right` or its `op=` calls with the operands in this order, if their classes remember that,
+/// and whether it is one for `<=>` or `cmp` that stands in for `op`.
 #[inline(always)]
-pub(crate) fn known_handler<'a>(ip: &Interp, object: &'a Value, op: BinaryOp, is_assignment: bool) -> Option<&'a Code> {
-    let class = object.referent()?.class()?;
+fn known_handler<'a>(
+    ip: &Interp,
+    [left, right]: [&'a Value; 2],
+    op: BinaryOp,
+    is_assignment: bool,
+) -> Option<(&'a Code, bool)> {
+    let class = left.referent()?.class()?;
     let known = class.operators.view();
     let is_outranked = is_assignment && !known.get(op as usize + BinaryOp::ALL.len())?.is_identical(&Value::UNDEF);
-    if ip.suspends_overloading || !class.is_fresh() || is_outranked { None } else { known.get(op as usize)?.as_code() }
+    if ip.suspends_overloading || !class.is_fresh() || is_outranked {
+        return None;
+    }
+    let own = known.get(op as usize)?;
+    if let Some(code) = own.as_code() {
+        return Some((code, false));
+    }
+    let has_no_rival =
+        right.referent().and_then(|header| header.class()).is_none_or(|other| core::ptr::eq(other, class));
+    if own.is_absent() || !has_no_rival || class.fallback.get()? == Fallback::Never {
+        return None;
+    }
+    Some((known.get(three_way(op)? as usize)?.as_code()?, true))
+}
+
+/// The operator from whose result a comparison can be made.
+#[inline(always)]
+fn three_way(op: BinaryOp) -> Option<BinaryOp> {
+    use BinaryOp::*;
+    match op {
+        Lt | Gt | Le | Ge | Eq | Ne => Some(Compare),
+        StrLt | StrGt | StrLe | StrGe | StrEq | StrNe => Some(StrCompare),
+        _ => None,
+    }
+}
+
+/// The result of `left op right`, or `None` if the ordinary operator applies. `is_assignment` is for `op=`.
+pub(crate) fn binary(
+    ip: &mut Interp,
+    op: BinaryOp,
+    left: &Value,
+    right: &Value,
+    is_assignment: bool,
+) -> Res<Option<Value>> {
+    let Some((code, is_three_way)) = known_handler(ip, [left, right], op, is_assignment) else {
+        return search_and_apply(ip, op, left, right, is_assignment);
+    };
+    let (code, base) = (code.clone(), ip.height());
+    ip.push(left.clone());
+    ip.push(right.clone());
+    ip.push(if is_assignment { Value::UNDEF } else { Value::FALSE });
+    let result = crate::call::call_pushed(ip, &code, base, crate::Want::Scalar)?;
+    if is_three_way { compared(ip, op, &result) } else { Ok(Some(result)) }
+}
+
+#[inline(always)]
+fn compared(ip: &mut Interp, op: BinaryOp, order: &Value) -> Res<Option<Value>> {
+    Ok(Some(operators::holds(op, Some(ip.int(order)?.cmp(&0))).into()))
 }
 
 /// The side, if it allows autogeneration.
@@ -154,8 +200,8 @@ fn call_either(
     ip.call_pushed(&code, base, crate::Want::Scalar).map(Some)
 }
 
-/// The result of `left op right`, or `None` if the ordinary operator applies. `is_assignment` is for `op=`.
-pub(crate) fn binary(
+#[inline(never)]
+fn search_and_apply(
     ip: &mut Interp,
     op: BinaryOp,
     left: &Value,
@@ -175,16 +221,11 @@ pub(crate) fn binary(
     if let Some(result) = call_either(ip, args, None, |ip, side| operator_handler(ip, sides[side], op, false))? {
         return Ok(Some(result));
     }
-    let three_way = match op {
-        Lt | Gt | Le | Ge | Eq | Ne => Some(Compare),
-        StrLt | StrGt | StrLe | StrGe | StrEq | StrNe => Some(StrCompare),
-        _ => None,
-    };
-    if let Some(three_way) = three_way
+    if let Some(three_way) = three_way(op)
         && let Some(order) =
             call_either(ip, args, None, |ip, side| operator_handler(ip, generating(sides[side]), three_way, false))?
     {
-        return Ok(Some(operators::holds(op, Some(ip.int(&order)?.cmp(&0))).into()));
+        return compared(ip, op, &order);
     }
     let symbol: Str = format_args!("{}{}", op.symbol(), if is_assignment { "=" } else { "" }).into();
     if let Some(result) = either(ip, sides, "nomethod", args, Some(symbol.clone().into()))? {

@@ -111,15 +111,12 @@ impl Cache {
     pub fn write_prebuilt(&self, prefix: &Path) -> Result<()> {
         let runtimes = stock_runtimes().map(|linked| Artifact::Runtime { linked, outside: &[], is_static: false });
         let shelf = Shelf(prefix.join(PREBUILT));
-        // Runtimes that cargo built together would each get the groups of all.
-        let batches = runtimes.map(|runtime| vec![runtime]).into_iter();
-        for artifacts in batches.chain([Group::optional().map(Artifact::Library).collect()]) {
-            let made = self.get(&artifacts, None)?;
-            ensure!(made.fingerprint == own_fingerprint(), "this prt was built by another Rust than is installed now");
-            shelf.dedicate(made.fingerprint)?;
-            for (&artifact, bytes) in artifacts.iter().zip(&made.files) {
-                write_whole(&shelf.path(artifact), bytes, FileKind::Executable)?;
-            }
+        let artifacts: Vec<_> = runtimes.into_iter().chain(Group::optional().map(Artifact::Library)).collect();
+        let made = self.get(&artifacts, None)?;
+        ensure!(made.fingerprint == own_fingerprint(), "this prt was built by another Rust than is installed now");
+        shelf.dedicate(made.fingerprint)?;
+        for (&artifact, bytes) in artifacts.iter().zip(&made.files) {
+            write_whole(&shelf.path(artifact), bytes, FileKind::Executable)?;
         }
         Ok(())
     }

@@ -93,7 +93,7 @@ pub fn link(
     let (lacking, outside) =
         if matches!(linking, Linking::Embedded { .. }) { (lacking, outside) } else { Default::default() };
 
-    // One request lets cargo build all that is missing side by side.
+    // One request lets cargo build all the missing libraries side by side.
     let stock = custom.is_none().then_some(Artifact::Runtime { linked: stock_groups, outside: &[], is_static });
     let wanted: Vec<_> = lacking.groups().map(Artifact::Library).chain(stock).collect();
     let fingerprint = parts.map(|parts| parts.stamp.fingerprint);

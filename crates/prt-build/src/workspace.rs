@@ -49,19 +49,40 @@ impl Workspace {
         Ok(Self { source, target, fingerprint: fingerprint(&compiler.stdout) })
     }
 
-    /// Builds `artifacts`, of which at most one is a runtime, with cargo's progress on standard error, and gives their paths.
+    /// Builds `artifacts`, with cargo's progress on standard error, and gives their paths.
     pub fn build(&self, artifacts: &[Artifact]) -> Result<Vec<PathBuf>> {
         self.unpack(artifacts).with_context(|| format!("cannot unpack source into {}", self.source.display()))?;
-        let is_static = artifacts.iter().any(|artifact| artifact.is_static());
-        let target = if is_static { self.target.join("static") } else { self.target.clone() };
+        let (runtimes, libraries): (Vec<_>, Vec<_>) =
+            artifacts.iter().copied().partition(|artifact| matches!(artifact, Artifact::Runtime { .. }));
+        for runtime in runtimes {
+            // It is linked at a fixed address. Only its last crate becomes machine code, so the others are shared with libraries.
+            self.cargo("rustc", &[runtime], &["--", "-Crelocation-model=static"])?;
+        }
+        if !libraries.is_empty() {
+            self.cargo("build", &libraries, &[])?;
+        }
+        let built =
+            |artifact: &Artifact| self.target_of(*artifact).join(TARGET).join("bare").join(artifact.file_name());
+        Ok(artifacts.iter().map(built).collect())
+    }
+
+    fn target_of(&self, artifact: Artifact) -> PathBuf {
+        if artifact.is_static() { self.target.join("static") } else { self.target.clone() }
+    }
+
+    fn cargo(&self, command: &str, artifacts: &[Artifact], last_args: &[&str]) -> Result<()> {
         let mut cargo = tool("CARGO", "cargo", &self.source);
-        cargo.args(["build", "--profile", "bare", "--target", TARGET, "--target-dir"]).arg(&target);
-        cargo.args(artifacts.iter().map(|artifact| format!("--package={}", artifact.package())));
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", compiler_flags(is_static).join("\x1f")).env("CARGO_INCREMENTAL", "0");
+        cargo
+            .args([command, "--profile", "bare", "--target", TARGET, "--target-dir"])
+            .arg(self.target_of(artifacts[0]));
+        cargo.args(artifacts.iter().map(|artifact| format!("--package={}", artifact.package()))).args(last_args);
+        cargo
+            .env("CARGO_ENCODED_RUSTFLAGS", compiler_flags(artifacts[0].is_static()).join("\x1f"))
+            .env("CARGO_INCREMENTAL", "0");
         let status =
             cargo.stdout(io::stderr()).status().with_context(|| format!("{NEEDS_RUST}, and cannot run cargo"))?;
         ensure!(status.success(), "cargo could not build the runtime or an op group");
-        Ok(artifacts.iter().map(|artifact| target.join(TARGET).join("bare").join(artifact.file_name())).collect())
+        Ok(())
     }
 
     /// Makes the source folder hold the carried files, the wrappers of `artifacts`, and nothing else.

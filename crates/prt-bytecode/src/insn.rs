@@ -201,6 +201,8 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     ArrayGet(Out, In, In);
     /// The same where `c` is the literal `x`, and `b` is no temporary. Linking makes these.
     ArrayGetAt(Out, In, In);
+    /// The same for the array of the `PushForGet` or `PushForSet` that follows, whose work it does if it can.
+    ArrayGetBuffer(Out, In, In);
     /// `a = b{c}`
     HashGet(Out, In, In);
     /// `a[b] = c`
@@ -209,7 +211,7 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     HashStore(In, In, In);
     /// `a[b] x= c` or `a{b} x= c`
     ElementModify(In, In, In);
-    /// `a = b[c]++` or `a = b{c}++`, or `--` if `x` is -1.
+    /// `a = b[c]++` or `a = b{c}++`, or `--` if `x` is -1. With `UNUSED`, `a` is left alone.
     ElementIncrement(Out, In, In);
     /// Makes `a` another name for element `c` of `b`. `x` says what to do if it is `Missing`.
     ElementAlias(Out, In, In);
@@ -316,7 +318,8 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     EvalString(Out, In, Number);
     /// `goto &a`, or `goto a` for a label that is found at run time.
     TailCall(In);
-    Return(In);
+    /// Returns `a`. Once that is read, the last `b` registers hold no object.
+    Return(In, Number);
     /// Returns the marked list.
     ReturnList();
     /// Ends a block that an op or a scope is running, with the value `a`.
@@ -372,6 +375,8 @@ pub mod flag {
     pub const CHAINED: u8 = 128;
     /// Reads, once they are linked: it is not `CHAINED`, and has no temporary to use up.
     pub const DIRECT: u8 = 64;
+    /// `ElementIncrement`: nothing reads the result.
+    pub const UNUSED: u8 = 64;
     /// Operators: under `use integer`.
     pub const INTEGER: u8 = 8;
     /// Numeric operators: a variable that holds a string is to remember that it was used as a number.

@@ -46,6 +46,10 @@ impl Chunk {
             let is_op = |next: &crate::Insn| next.opcode == Opcode::CallOp;
             let is_for_op = matches!(insn.opcode, Opcode::PushForOp | Opcode::PushForGet | Opcode::PushForSet);
             require(!is_for_op || self.insns.get(at + 1).is_some_and(is_op), "op missing")?;
+            require(
+                !matches!(insn.opcode, Opcode::ArrayGetAt | Opcode::ArrayGetBuffer),
+                "an opcode that only linking makes",
+            )?;
             if insn.opcode == Opcode::Concat {
                 let rest = self.insns.get(at + 1..at + 1 + insn.b.div_ceil(3) as usize);
                 require(

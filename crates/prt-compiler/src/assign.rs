@@ -238,7 +238,8 @@ impl Function<'_> {
                 emit!(self, ElementModify[flags | flag::ASSIGN | self.integer_flag(), *op], container, key, self.scalar(value));
             }
             _ => {
-                emit!(self, ElementIncrement[flags, step(matches!(expr, Expr::Step { up: true, .. }))], out, container, key)
+                let flags = flags | if is_used && !reads_back { 0 } else { flag::UNUSED };
+                emit!(self, ElementIncrement[flags,  step(matches!(expr, Expr::Step { up: true, .. }))], out, container, key)
             }
         }
         if reads_back {
@@ -267,6 +268,7 @@ impl Function<'_> {
         emit!(self, Jump, end);
         self.place_label(decided);
         self.discard(element.container);
+        self.discard(element.key);
         self.place_label(end);
         if !is_used {
             self.discard(out);

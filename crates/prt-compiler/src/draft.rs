@@ -144,6 +144,10 @@ pub fn resolve(
     for draft in drafts {
         let here = insns.len() as u32;
         match draft {
+            // Reading the arguments comes first, since a call can then do that itself.
+            Draft::Insn(insn) if last_label == 0 && follows_first_scope(&insns, &insn) => {
+                insns.insert(insns.len() - 1, insn)
+            }
             Draft::Insn(insn) => {
                 let previous = insns.last_mut().filter(|_| here > last_label);
                 if !previous.is_some_and(|previous| fuse(previous, &insn, &chunk.op_sites)) {
@@ -190,6 +194,15 @@ pub fn resolve(
     };
     chunk.insns = insns.iter().enumerate().map(encode).collect();
     positions
+}
+
+/// Whether `next` reads the arguments, as all of `insns` do but for a last one that enters a scope.
+fn follows_first_scope(insns: &[DraftInsn], next: &DraftInsn) -> bool {
+    let reads = |insn: &DraftInsn| matches!(insn.opcode, Opcode::ArgShift | Opcode::ArgUnpack | Opcode::CheckArity);
+    reads(next)
+        && insns
+            .split_last()
+            .is_some_and(|(last, earlier)| last.opcode == Opcode::EnterScope && earlier.iter().all(reads))
 }
 
 /// Whether no path leads on from the last draft.

@@ -86,7 +86,7 @@ impl Function<'_> {
             (_, Cx::Return) if self.is_lvalue => self.return_variables(expr),
             (Expr::Call { .. } | Expr::MethodCall { .. }, Cx::Return) if self.nesting == Nesting::default() => {
                 self.call(expr, Cx::Dynamic, flag::TAIL);
-                emit!(self, Return[flag::TAIL], Loc::Temp(mark));
+                emit!(self, Return[flag::TAIL], Loc::Temp(mark), u32::from(mark == 0));
             }
             (_, Cx::Return) if takes_context(expr) => self.return_list(0, |this| this.expr(expr, Cx::Dynamic)),
             (Expr::List(items), _) if items.is_empty() => self.nothing(cx),
@@ -209,7 +209,9 @@ impl Function<'_> {
             Cx::Return if self.is_lvalue => self.return_list(flag::LVALUE, |this| emit!(this, PushPlace[0, 1], value)),
             Cx::Return => {
                 self.leave_tries();
-                emit!(self, Return, value);
+                // `finish` turns this into a count.
+                let has_no_other_temps = self.next_temp == u32::from(value == Loc::Temp(0));
+                emit!(self, Return, value, u32::from(has_no_other_temps));
             }
         }
     }

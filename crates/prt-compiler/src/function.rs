@@ -201,6 +201,9 @@ impl Function<'_> {
         let positions = draft::resolve(self.drafts, &self.scopes, layout, self.labels, &mut self.chunk);
         let position = |label: Label| positions[label.0 as usize];
         self.chunk.registers = layout.variables + layout.temps + self.height_registers.iter().flatten().count() as u32;
+        for insn in self.chunk.insns.iter_mut().filter(|insn| insn.opcode == Opcode::Return) {
+            insn.b *= self.chunk.registers - layout.variables;
+        }
         self.chunk.loops.extend(self.loops.into_iter().map(|finished| Loop {
             labels: finished.open.labels,
             is_for_goto: false,

@@ -31,7 +31,7 @@ mod datum;
 pub use datum::Datum;
 pub use libprt::{self, OpGroup};
 
-use libprt::{Args, Code, Host, Interp, Native, NativeSub, Res, Value, Want, bytecode::image::Image, die};
+use libprt::{Args, Code, Interp, Native, NativeSub, Res, Value, Want, bytecode::image::Image, die};
 use std::{env, fmt, mem::MaybeUninit, os::unix::ffi::OsStrExt, ptr};
 
 /// Why Perl code gave no result.
@@ -67,9 +67,7 @@ pub struct Perl {
 impl Perl {
     /// An interpreter with the core and `groups`. Its `%ENV` is the process's, and its `@ARGV` is empty.
     pub fn new(groups: &[&'static OpGroup]) -> Result<Self, Error> {
-        let stack = stack_left();
-        let host =
-            Host { write_error: prt_host::process::write_error, stack_bytes: prt_host::process::stack_budget(stack) };
+        let host = prt_host::process::host(stack_left());
         let mut perl = Self { ip: Box::leak(Interp::new(host)) };
         let variables: Vec<_> =
             env::vars_os().map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes()].concat()).collect();

@@ -35,7 +35,7 @@ impl Process {
 
     /// An interpreter for this thread, with no groups yet, whose `$^X`, `$0` and `@ARGV` are as given.
     pub fn interpreter(&self, perl: &[u8], script: &[u8], args: &[&[u8]]) -> Box<Interp> {
-        let mut ip = Interp::new(Host { write_error, stack_bytes: stack_budget(main_stack_bytes()) });
+        let mut ip = Interp::new(host(main_stack_bytes()));
         ip.set_invocation(script, args, &self.environment);
         ip.glob("\x18").replace_scalar(Scalar::new(perl.into()));
         ip
@@ -49,10 +49,10 @@ unsafe fn words(list: Words) -> impl Iterator<Item = &'static [u8]> {
     (0..).map_while(move |at| unsafe { list.add(at).read().as_ref().map(|word| CStr::from_ptr(word).to_bytes()) })
 }
 
-/// How much of a stack of `total` bytes an interpreter may use.
-pub fn stack_budget(total: usize) -> usize {
-    let total = total.min(STACK_CEILING);
-    total.saturating_sub(STACK_RESERVE).max(total / 4)
+/// What an interpreter needs of this process, on a thread that has this much stack left.
+pub fn host(stack_bytes: usize) -> Host {
+    let total = stack_bytes.min(STACK_CEILING);
+    Host { dispatch: prt_dispatch::LOOP, write_error, stack_bytes: total.saturating_sub(STACK_RESERVE).max(total / 4) }
 }
 
 fn main_stack_bytes() -> usize {

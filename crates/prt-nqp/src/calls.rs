@@ -55,6 +55,9 @@ impl<'a> Lowering<'a> {
         for (argument, parameter) in arguments.iter().zip(&member.parameters) {
             all.push(self.expect(argument, parameter.declared_type())?);
         }
+        if self.can_inline(member) {
+            return Ok(Typed(self.inline(at, member, all.split_off(1))?, Type::Nothing));
+        }
         let callee = Expr::Global(Sigil::Code, self.world.bind_glob(&sub_name(self.class, name), Sigil::Code));
         Ok(Typed(unary(UnaryOp::Scalar, call(callee, all)), member.result.map_or(Type::Nothing, Type::Scalar)))
     }

@@ -77,7 +77,7 @@ impl<'a> Lowering<'a> {
             ExprKind::Call(name, arguments) => self.function_call(at, name, arguments, wanted)?,
             ExprKind::Element(container, bracket, key) => match self.subscript(container, bracket, key)? {
                 (array, index, Type::Array(own)) => {
-                    Typed(Expr::Builtin(Op::BufferGet, vec![array, index]), Type::Scalar(own))
+                    Typed(Expr::Builtin(Op::BufferGet, vec![index, array]), Type::Scalar(own))
                 }
                 (hash, key, own) => {
                     let (stored, own) = (element(Sigil::Hash, hash, key), own.element());
@@ -146,7 +146,7 @@ impl<'a> Lowering<'a> {
             ExprKind::Element(container, bracket, key) => match self.subscript(container, bracket, key)? {
                 (array, index, own @ Type::Array(_)) => {
                     return Ok(Typed(
-                        Expr::Builtin(Op::BufferSet, vec![array, index, value(self, own.element())?]),
+                        Expr::Builtin(Op::BufferSet, vec![index, value(self, own.element())?, array]),
                         own.element(),
                     ));
                 }

@@ -11,6 +11,7 @@ mod ast;
 mod calls;
 mod class;
 mod expressions;
+mod inline;
 mod lexer;
 mod operators;
 mod parser;

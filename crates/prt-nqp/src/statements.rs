@@ -25,6 +25,7 @@ pub struct Lowering<'a> {
     declared: u32,
     result: Type,
     open_loops: usize,
+    pub is_inlining: bool,
 }
 
 /// Whether control cannot pass the end of the statement.
@@ -60,6 +61,7 @@ impl<'a> Lowering<'a> {
             declared: 0,
             result: Type::Nothing,
             open_loops: 0,
+            is_inlining: false,
         }
     }
 

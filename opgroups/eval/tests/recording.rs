@@ -8,7 +8,11 @@ use prt_eval::{Ahead, Named};
 use std::{collections::VecDeque, fs, path::PathBuf};
 
 fn interpreter(environment: &[&[u8]]) -> Box<Interp> {
-    let mut ip = Interp::new(Host { write_error: |text| eprint!("{}", text.escape_ascii()), stack_bytes: 1 << 20 });
+    let mut ip = Interp::new(Host {
+        dispatch: libprt::DispatchLoop::HERE,
+        write_error: |text| eprint!("{}", text.escape_ascii()),
+        stack_bytes: 1 << 20,
+    });
     ip.set_invocation(b"app.pl", &[], environment);
     ip
 }

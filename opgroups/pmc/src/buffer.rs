@@ -35,15 +35,16 @@ pub fn new(ip: &mut Interp, args: Args) -> Res<Value> {
     Ok(buffer.into_thing())
 }
 
+/// The array is the last argument of this and the next, so that one in an attribute is read just before its use.
 pub fn get(ip: &mut Interp, args: Args) -> Res<Value> {
-    let (array, index) = (ip.arg(args, 0), ip.arg_int(args, 1)?);
+    let (index, array) = (ip.arg_int(args, 0)?, ip.arg(args, 1));
     let buffer = usable(ip, &array)?;
     let len = buffer.size();
     buffer.get(index).ok_or_else(|| ip.die(format_args!("Index {index} is outside an array of {len} elements")))
 }
 
 pub fn set(ip: &mut Interp, args: Args) -> Res<Value> {
-    let (array, index, value) = (ip.arg(args, 0), ip.arg_int(args, 1)?, ip.arg(args, 2));
+    let (index, value, array) = (ip.arg_int(args, 0)?, ip.arg(args, 1), ip.arg(args, 2));
     let buffer = usable(ip, &array)?;
     let stored = match buffer.element() {
         Type::Num => ip.number(&value)?.to_float().into(),

@@ -1,9 +1,9 @@
 //! An instance as Perl sees it: each thing that Perl does to an array, a hash or a scalar, in terms of the vtable.
 
-use crate::vtable::{Vtable, type_of};
+use crate::vtable::Vtable;
 use alloc::{rc::Rc, vec, vec::Vec};
 use libprt::{
-    Access, Code, ContainerMagic, Interp, Op, Res, ScalarMagic, Value, Want,
+    ContainerMagic, Delegation, Interp, Op, Res, ScalarMagic, Value, Want,
     bytecode::pmc::{Action, Key, Type},
     die,
 };
@@ -20,7 +20,7 @@ impl Instance {
     /// Calls an entry that takes no key. Its type is that of the value that it is given, if any.
     #[inline]
     fn unkeyed(&self, ip: &mut Interp, action: Action, value: Option<&Value>) -> Res<Value> {
-        self.vtable.require(ip, action, Key::None, value.map_or(Type::Pmc, type_of))?.call(
+        self.vtable.require(ip, action, Key::None, value.map_or(Type::Pmc, Value::pmc_type))?.call(
             ip,
             &self.attributes,
             value.as_slice(),
@@ -70,16 +70,8 @@ impl ScalarMagic for Instance {
 }
 
 impl ContainerMagic for Instance {
-    fn delegate(&self, access: Access, arguments: &[&Value]) -> Option<(&Code, &Value)> {
-        // The core has seen that an array's key is an integer.
-        if self.key == Key::Str && arguments.first()?.as_str().is_none() {
-            return None;
-        }
-        let stored = match (access, arguments) {
-            (Access::Store, [_, value]) | (Access::Append, [value]) => type_of(value),
-            _ => Type::Pmc,
-        };
-        Some((self.vtable.delegates[access as usize][stored as usize].as_ref()?, &self.attributes))
+    fn delegation(&self) -> Option<Delegation> {
+        Some(Delegation { subs: self.vtable.delegates.clone(), state: self.attributes.clone() })
     }
 
     fn fetch(&self, ip: &mut Interp, key: &Value) -> Res<Value> {
@@ -88,7 +80,7 @@ impl ContainerMagic for Instance {
 
     fn store(&self, ip: &mut Interp, key: &Value, value: Value) -> Res<()> {
         self.vtable
-            .require(ip, Action::Set, self.key, type_of(&value))?
+            .require(ip, Action::Set, self.key, value.pmc_type())?
             .call(ip, &self.attributes, &[key, &value])
             .map(drop)
     }
@@ -135,7 +127,7 @@ impl ContainerMagic for Instance {
     }
 
     fn append(&self, ip: &mut Interp, value: Value) -> Res<()> {
-        match self.vtable.find(Action::Push, Key::None, type_of(&value)) {
+        match self.vtable.find(Action::Push, Key::None, value.pmc_type()) {
             Some(entry) => entry.call(ip, &self.attributes, &[&value]).map(drop),
             None => self.len(ip).and_then(|len| self.store(ip, &len.into(), value)),
         }

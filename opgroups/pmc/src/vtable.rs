@@ -2,7 +2,7 @@
 
 use alloc::{rc::Rc, vec::Vec};
 use libprt::{
-    Access, Code, Interp, Res, Str, Value, Want,
+    Access, Code, Delegates, Interp, Res, Str, Value, Want,
     bytecode::pmc::{Action, Entry, Key, Type},
     die,
 };
@@ -41,24 +41,8 @@ pub fn converted(ip: &mut Interp, value: &Value, wanted: Type) -> Res<Value> {
     })
 }
 
-/// The type whose entry suits `value` best.
-#[inline(always)]
-pub fn type_of(value: &Value) -> Type {
-    if value.as_int().is_some() {
-        Type::Int
-    } else if value.as_number().is_some() {
-        Type::Num
-    } else if value.as_str().is_some() {
-        Type::Str
-    } else if value.as_bool().is_some() {
-        Type::Bool
-    } else {
-        Type::Pmc
-    }
-}
-
 /// Each with its action and whether it has a key.
-const ACCESSES: [(Access, Action, bool); 5] = [
+const ACCESSES: [(Access, Action, bool); Access::COUNT] = [
     (Access::Fetch, Action::Get, true),
     (Access::Store, Action::Set, true),
     (Access::Append, Action::Push, false),
@@ -70,8 +54,8 @@ pub struct Vtable {
     pub class: Str,
     /// By action, key and type.
     slots: Vec<Option<Rc<Member>>>,
-    /// By access and by the type of what is stored, the sub that serves it without any argument being converted.
-    pub delegates: [[Option<Code>; Type::ALL.len()]; ACCESSES.len()],
+    /// Those that serve an access without any argument being converted.
+    pub delegates: Rc<Delegates>,
 }
 
 impl Vtable {
@@ -99,8 +83,9 @@ impl Vtable {
             .into_iter()
             .flat_map(|action| Key::ALL.map(|key| Type::ALL.map(|value| best(action, key, value))));
         let mut vtable = Self { class, slots: slots.flatten().collect(), delegates: Default::default() };
+        let mut delegates = Delegates::default();
         for (access, action, is_keyed) in ACCESSES {
-            vtable.delegates[access as usize] = Type::ALL.map(|value| {
+            delegates[access as usize] = Type::ALL.map(|value| {
                 let member = vtable.find(action, if is_keyed { own_key } else { Key::None }, value)?;
                 let key = is_keyed.then_some(if own_key == Key::Int { Type::Int } else { Type::Str });
                 let given: Vec<_> = key.into_iter().chain(action.stores().then_some(value)).collect();
@@ -111,6 +96,7 @@ impl Vtable {
                     .then(|| member.code.clone())
             });
         }
+        vtable.delegates = Rc::new(delegates);
         vtable
     }
 

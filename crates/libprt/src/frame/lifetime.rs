@@ -21,9 +21,9 @@ impl Interp {
         while offset != copied {
             // SAFETY: there are at least `fewest` arguments.
             let argument = unsafe { &*arguments.byte_add(offset) };
-            let Some(seen) = argument.place().plain() else { return Cursor::start_of(ready.linked()) };
+            let Some(copy) = argument.place().copy() else { return Cursor::start_of(ready.linked()) };
             // SAFETY: the verifier has checked that the prologue's registers exist, and new registers own nothing.
-            unsafe { registers.byte_add(offset).write(seen.clone()) };
+            unsafe { registers.byte_add(offset).write(copy) };
             offset += size_of::<Value>();
         }
         self.frame().next_arg += shifted;
@@ -60,10 +60,11 @@ impl Interp {
         frame.saves == saves as u32 && frame.marks == marks as u32 && frame.args.is_none()
     }
 
-    /// Ends the newest frame, which must be tidy, and goes back to its caller's cursor. Gives where its arguments start.
+    /// Ends the newest frame, which must be tidy, and goes back to its caller's cursor. Only its first `live`
+    /// registers may hold an object. Gives where its arguments start.
     #[inline(always)]
-    pub(crate) fn pop_tidy_frame(&mut self) -> usize {
-        self.frames.clear_registers();
+    pub(crate) fn pop_tidy_frame(&mut self, live: u32) -> usize {
+        self.frames.clear_registers(live);
         let Call { caller_cursor, caller_floor, base, .. } = **self.frame();
         (self.cursor, self.temporaries_floor) = (caller_cursor, caller_floor as usize);
         self.frames.pop();
@@ -73,11 +74,15 @@ impl Interp {
     /// Retires the values above `base`.
     #[inline(always)]
     pub(crate) fn retire_from(&mut self, base: usize) {
-        while self.stack.len() > base {
-            // SAFETY: the stack is not empty.
-            let value = unsafe { self.stack.pop().unwrap_unchecked() };
+        let mut len = self.stack.len();
+        while len > base {
+            len -= 1;
+            // SAFETY: the value is read once, and the length leaves it out before anything else can look, since retiring does not.
+            let value = unsafe { self.stack.as_ptr().add(len).read() };
             self.retire(value);
         }
+        // SAFETY: the same.
+        unsafe { self.stack.set_len(len) };
     }
 
     fn retire_range(&mut self, start: usize, end: usize) {
@@ -119,7 +124,8 @@ pub(crate) fn pop(ip: &mut Interp, results: Option<usize>) -> Res<Request> {
     }
     ip.frame().args = None;
     ip.marks.truncate(marks as usize);
-    let base = ip.pop_tidy_frame();
+    let all = ip.frame().linked().chunk.registers;
+    let base = ip.pop_tidy_frame(all);
     match results {
         Some(results) => ip.retire_range(base, results.min(ip.stack.len())),
         None => ip.retire_from(base),

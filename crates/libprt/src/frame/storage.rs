@@ -6,7 +6,7 @@
 //!
 //! Invariants:
 //! - A frame is either on the call stack, where it holds a count of its sub, or on that sub's idle list.
-//! - An idle frame's registers are undef, and it has no `@_`.
+//! - An idle frame's variables are undef, its other registers hold no object, and it has no `@_`.
 //! - A frame owns its registers and captures. Its constants are borrowed from the linked code.
 
 use super::{Call, FrameKind};
@@ -168,12 +168,14 @@ impl IdleFrames {
     #[inline]
     pub fn clear(&self) {
         while let Some(frame) = self.0.get() {
-            // SAFETY: an idle frame owns only its captures, and is freed once, when it leaves the list.
+            // SAFETY: a frame owns its registers and captures, and is freed once, when it leaves the list.
             unsafe {
-                let (next, [_, captures, end]) = (frame.as_ref().next, frame.as_ref().ends);
+                let (next, [constants, captures, end]) = (frame.as_ref().next, frame.as_ref().ends);
                 self.0.set(NonNull::new(next));
-                for offset in (captures..end).step_by(size_of::<Value>()) {
-                    Frame::operand_at(frame.as_ptr(), offset as usize).drop_in_place();
+                for [start, end] in [[0, constants], [captures, end]] {
+                    let len = (end - start) as usize / size_of::<Value>();
+                    ptr::slice_from_raw_parts_mut(Frame::operand_at(frame.as_ptr(), start as usize), len)
+                        .drop_in_place();
                 }
                 dealloc(frame.as_ptr().cast(), Frame::layout(end));
             }
@@ -263,18 +265,20 @@ impl CallStack {
         frame
     }
 
-    /// Ends the newest frame's variables, newest first.
+    /// Ends the first `count` registers of the newest frame, last first. It must have that many, and the others hold no object.
     #[inline(always)]
-    pub(super) fn clear_registers(&mut self) {
-        let mut end = self.newest().ends[0] as usize;
-        // There is always at least one register.
-        loop {
+    pub(super) fn clear_registers(&mut self, count: u32) {
+        let mut end = count as usize * size_of::<Value>();
+        while end != 0 {
             end -= size_of::<Value>();
             // SAFETY: it is one of the frame's registers, and the frame is over.
             unsafe { &mut *self.operand_at(end) }.clear();
-            if end == 0 {
-                break;
-            }
+        }
+        // SAFETY: the same.
+        #[cfg(debug_assertions)]
+        for at in count..self.newest().linked().chunk.registers {
+            let v = unsafe { &*self.operand_at(at as usize * 16) };
+            assert!(v.header().is_none(), "LEFT {:x} in {} reg {at}", v.tag(), self.newest().code().name());
         }
     }
 

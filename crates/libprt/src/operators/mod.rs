@@ -12,25 +12,27 @@ pub(crate) use increment::{magic_successor, step};
 use crate::{Interp, Number, Res, Str, Value, overload};
 use prt_bytecode::{BinaryOp, Unary, flag};
 
+#[inline(never)]
 pub(crate) fn binary(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value) -> Res<Value> {
     apply(ip, op, left, right, 0)
 }
 
 /// `flags` may have [`flag::ASSIGN`] and [`flag::INTEGER`].
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn apply(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value, flags: u8) -> Res<Value> {
-    use BinaryOp::*;
-    let is_assignment = flags & flag::ASSIGN != 0;
-    match op {
-        Xor => return Ok((ip.is_true(left)? != ip.is_true(right)?).into()),
-        Isa => return isa(ip, left, right),
-        _ => {}
-    }
     if (left.is_reference() || right.is_reference())
-        && let Some(result) = overload::binary(ip, op, left, right, is_assignment)?
+        && !matches!(op, BinaryOp::Xor | BinaryOp::Isa)
+        && let Some(result) = overload::binary(ip, op, left, right, flags & flag::ASSIGN != 0)?
     {
         return Ok(result);
     }
+    without_overloading(ip, op, left, right, flags)
+}
+
+#[inline(never)]
+fn without_overloading(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value, flags: u8) -> Res<Value> {
+    use BinaryOp::*;
+    let is_assignment = flags & flag::ASSIGN != 0;
     let (zero, empty) = (Value::from(0), Value::from(Str::EMPTY));
     let is_textual = matches!(op, BitAnd | BitOr | BitXor) && !left.is_numeric() && !right.is_numeric();
     let left = match op {
@@ -41,6 +43,8 @@ pub(crate) fn apply(ip: &mut Interp, op: BinaryOp, left: &Value, right: &Value, 
         _ => left,
     };
     match op {
+        Xor => Ok((ip.is_true(left)? != ip.is_true(right)?).into()),
+        Isa => isa(ip, left, right),
         Repeat => {
             let (count, text) = (ip.number(right)?, ip.string(left)?);
             strings::repeat(ip, &text, count)

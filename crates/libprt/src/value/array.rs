@@ -1,7 +1,7 @@
 //! Arrays, as storage. Ties and other magic are honoured one level up, by the interpreter's array methods.
 
 use super::{Flags, Kind, Mutable, Shared, Value, exact, shared::Reaper, tag};
-use crate::ContainerMagic;
+use crate::{ContainerMagic, Delegation, magic::Magic};
 use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use core::{iter, mem};
 
@@ -9,7 +9,7 @@ pub type Array = Shared<Body>;
 
 pub struct Body {
     elements: Mutable<Elements>,
-    magic: Mutable<Option<Box<Rc<dyn ContainerMagic>>>>,
+    magic: Mutable<Option<Box<Magic>>>,
 }
 
 impl Kind for Body {
@@ -208,20 +208,20 @@ impl Array {
 
     #[inline(always)]
     pub fn magic(&self) -> Option<Rc<dyn ContainerMagic>> {
-        self.body().magic.view().as_deref().cloned()
+        Some(self.body().magic.view().as_ref()?.vtable.clone())
     }
 
-    /// The same, under the rule of `Mutable::view`.
+    /// The borrow falls under the rule of `Mutable::view`.
     #[inline(always)]
-    pub(crate) fn view_magic(&self) -> Option<&dyn ContainerMagic> {
-        Some(&***self.body().magic.view().as_ref()?)
+    pub(crate) fn delegation(&self) -> Option<&Delegation> {
+        self.body().magic.view().as_ref()?.delegation.as_ref()
     }
 
     /// Hands the array over to `magic`, dropping its elements so that every fast path misses.
     pub fn set_magic(&self, magic: Option<Rc<dyn ContainerMagic>>) {
         self.set_flag(Flags::MAGIC, magic.is_some());
         self.elements().clear();
-        self.body().magic.set(magic.map(Box::new));
+        self.body().magic.set(magic.map(|vtable| Box::new(vtable.into())));
     }
 }
 

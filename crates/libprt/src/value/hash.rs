@@ -1,7 +1,7 @@
 //! Hashes, as storage: entries in insertion order, searched linearly while few and through a seeded index when many.
 
 use super::{Flags, Kind, Mutable, Shared, Str, Value, exact, shared::Reaper, tag};
-use crate::{ContainerMagic, clib};
+use crate::{ContainerMagic, Delegation, clib, magic::Magic};
 use alloc::{boxed::Box, rc::Rc, vec, vec::Vec};
 use core::{cell::Cell, mem, ptr};
 
@@ -339,7 +339,7 @@ pub struct Body {
 /// What few hashes need.
 #[derive(Default)]
 struct Extra {
-    vtable: Option<Rc<dyn ContainerMagic>>,
+    magic: Option<Magic>,
     /// The keys that were deleted while it was restricted. Some may have been stored again.
     placeholders: Option<Hash>,
     /// The key that `each` gave last.
@@ -426,20 +426,20 @@ impl Hash {
 
     #[inline]
     pub fn magic(&self) -> Option<Rc<dyn ContainerMagic>> {
-        self.body().extra.view().as_ref()?.vtable.clone()
+        Some(self.body().extra.view().as_ref()?.magic.as_ref()?.vtable.clone())
     }
 
-    /// The same, under the rule of `Mutable::view`.
+    /// The borrow falls under the rule of `Mutable::view`.
     #[inline(always)]
-    pub(crate) fn view_magic(&self) -> Option<&dyn ContainerMagic> {
-        self.body().extra.view().as_ref()?.vtable.as_deref()
+    pub(crate) fn delegation(&self) -> Option<&Delegation> {
+        self.body().extra.view().as_ref()?.magic.as_ref()?.delegation.as_ref()
     }
 
     /// Hands the hash over to `magic`, dropping its entries so that every fast path misses.
     pub fn set_magic(&self, magic: Option<Rc<dyn ContainerMagic>>) {
         self.set_flag(Flags::MAGIC, magic.is_some());
         self.body().table.set(Table::default());
-        self.body().extra.set(magic.map(|vtable| Box::new(Extra { vtable: Some(vtable), ..Extra::default() })));
+        self.body().extra.set(magic.map(|vtable| Box::new(Extra { magic: Some(vtable.into()), ..Extra::default() })));
     }
 
     /// Has as its keys those that a restricted hash allows besides the ones that it holds.

@@ -37,6 +37,7 @@ pub use shared::{Flags, Header, Kind, Shared};
 pub use string::Str;
 
 use core::{marker::PhantomData, mem, num::NonZeroU64};
+use prt_bytecode::pmc;
 
 /// The low byte of a value's first word.
 pub(crate) mod tag {
@@ -306,6 +307,20 @@ impl Value {
         if self.header().is_some() { self.retagged(tag | 1) } else { self }
     }
 
+    /// The type that suits a plain value best, of those that a PMC class can declare.
+    #[inline(always)]
+    pub fn pmc_type(&self) -> pmc::Type {
+        if self.as_int().is_some() {
+            return pmc::Type::Int;
+        }
+        match self.tag() {
+            tag::UINT | tag::FLOAT => pmc::Type::Num,
+            tag::BOOL => pmc::Type::Bool,
+            _ if self.as_str().is_some() => pmc::Type::Str,
+            _ => pmc::Type::Pmc,
+        }
+    }
+
     /// What `reftype` calls the object that this is or refers to.
     pub fn type_name(&self) -> Option<&'static str> {
         self.header()?;
@@ -410,6 +425,21 @@ impl Value {
     #[inline(always)]
     pub(crate) fn plain(&self) -> Option<&Self> {
         self.peek_as(Self::as_plain)
+    }
+
+    /// A copy, if it is plain and not counted. As signed numbers, the tags of all other values are the lowest.
+    #[inline(always)]
+    pub(crate) fn copy_immediate(&self) -> Option<Self> {
+        if self.tag() as i8 >= tag::UNDEF as i8 { Some(Self::from_words(self.head.get(), self.body)) } else { None }
+    }
+
+    /// A copy of what [`Self::plain`] gives.
+    #[inline(always)]
+    pub(crate) fn copy(&self) -> Option<Self> {
+        match self.copy_immediate() {
+            Some(copy) => Some(copy),
+            None => Some(self.plain()?.clone()),
+        }
     }
 
     /// A stand-in for a register, or for a literal, that the list stack can hold without reading it yet.

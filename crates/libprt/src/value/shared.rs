@@ -275,6 +275,8 @@ impl Reaper {
         if value.is_counted() {
             match value.count().get() {
                 // SAFETY: the value owned the last count, and is forgotten.
+                1 if value.tag() & !tag::UTF8 == tag::STRING => unsafe { string::release(value.body) },
+                // SAFETY: the same.
                 1 => unsafe { self.reap(value.tag(), value.body, Remains::Everything) },
                 count => value.count().set(count - 1),
             }

@@ -39,17 +39,29 @@ impl Cursor {
         Self(insn)
     }
 
+    /// The instruction after `insn`, which the verifier has seen is there.
+    #[inline(always)]
+    pub(super) fn following<'a>(insn: &Insn) -> &'a Insn {
+        Self::after(insn).jumped(1).previous()
+    }
+
     /// Takes the next instruction.
     #[inline(always)]
     pub(super) fn fetch<'a>(&mut self) -> &'a Insn {
-        self.0 = self.0.wrapping_add(1);
-        // Unless the sum is hidden, the optimiser keeps the old address in a second register and reads the fields from there.
+        *self = self.jumped(1).opaque();
+        self.previous()
+    }
+
+    /// The same cursor, as a value that the optimiser cannot work out earlier or from another. Without this it keeps two
+    /// copies of the dispatch loop's cursor, and every instruction pays for moving one to the other.
+    #[inline(always)]
+    pub(super) fn opaque(mut self) -> Self {
         #[expect(clippy::pointers_in_nomem_asm_block, reason = "nothing is read through it")]
         // SAFETY: the block is empty.
         unsafe {
-            core::arch::asm!("/* {0} */", inout(reg) self.0, options(pure, nomem, nostack, preserves_flags))
+            core::arch::asm!("/* {0} */", inout(reg) self.0, options(nomem, nostack, preserves_flags))
         };
-        self.previous()
+        self
     }
 
     /// The instruction that was fetched last. Only for a cursor that was stored after a fetch.
@@ -66,13 +78,11 @@ impl Cursor {
         unsafe { ptr::read_volatile(&self.previous().opcode) }
     }
 
-    /// Takes the `Operands` instructions that carry `count` operands.
+    /// The `Operands` instructions that come next, and carry `count` operands.
     #[inline(always)]
-    pub(super) fn fetch_carriers<'a>(&mut self, count: u32) -> &'a [Insn] {
+    pub(super) fn carriers<'a>(self, count: u32) -> &'a [Insn] {
         // SAFETY: the verifier has checked that they follow.
-        let carriers = unsafe { core::slice::from_raw_parts(self.0.wrapping_add(1), count.div_ceil(3) as usize) };
-        self.0 = self.0.wrapping_add(carriers.len());
-        carriers
+        unsafe { core::slice::from_raw_parts(self.0.wrapping_add(1), count.div_ceil(3) as usize) }
     }
 
     /// Where the jump field `distance` of the instruction just fetched leads.
@@ -202,22 +212,37 @@ impl Interp {
     /// The operand's plain value. A temporary is used up.
     #[inline(always)]
     pub(super) fn read(&mut self, operand: u32) -> Res<Value> {
-        let value = self.slot(operand).value();
-        if is_temporary(operand) {
-            if value.is_plain() {
-                return Ok(self.slot(operand).edit().take());
-            }
-        } else if let Some(value) = value.plain() {
-            return Ok(value.clone());
+        match self.read_quickly(operand) {
+            Some(value) => Ok(value),
+            None => self.fetch(operand),
         }
-        self.fetch(operand)
+    }
+
+    /// The same, unless that could run Perl.
+    #[inline(always)]
+    pub(super) fn read_quickly(&mut self, operand: u32) -> Option<Value> {
+        let slot = self.slot(operand);
+        if let Some(value) = slot.value().copy_immediate() {
+            Some(value)
+        } else if !is_temporary(operand) {
+            Some(slot.value().plain()?.clone())
+        } else if slot.value().is_plain() {
+            Some(slot.edit().take())
+        } else {
+            None
+        }
     }
 
     /// `read`, out of line.
     #[inline(never)]
     pub(super) fn fetch(&mut self, operand: u32) -> Res<Value> {
-        let raw = self.raw(operand);
-        if raw.is_plain() { Ok(raw) } else { self.load(&raw) }
+        match self.read_quickly(operand) {
+            Some(value) => Ok(value),
+            None => {
+                let raw = self.raw(operand);
+                self.load_slow(&raw)
+            }
+        }
     }
 
     /// Uses up a temporary that was only peeked at.

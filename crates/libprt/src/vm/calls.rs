@@ -295,20 +295,21 @@ pub(super) fn leave_quickly(ip: &mut Interp, insn: &Insn) -> Option<Returned> {
     if !ip.is_frame_tidy() {
         return None;
     }
-    let (result, request) = (ip.slot(insn.a).value().plain()?, ip.frame().request);
+    let request = ip.frame().request;
     if request.is_for_register() {
         let call = ip.frame().caller_cursor.previous();
         let destination = ip.callers_slot(call.a).edit();
         if destination.is_counted() {
             return None;
         }
-        destination.overwrite(result.clone());
+        destination.overwrite(ip.read_quickly(insn.a)?);
     } else if request.delivery == Delivery::TO_RUST {
-        ip.returned.overwrite(result.clone());
-    } else if !request.delivery.is_empty() || result.is_counted() {
+        let result = ip.read_quickly(insn.a)?;
+        ip.returned.overwrite(result);
+    } else if !request.delivery.is_empty() || ip.slot(insn.a).value().is_counted() {
         return None;
     }
-    let base = ip.pop_tidy_frame();
+    let base = ip.pop_tidy_frame(insn.b);
     ip.retire_from(base);
     Some(if request.delivery.is_empty() { Returned::ToPerl } else { Returned::ToRust })
 }
@@ -327,7 +328,7 @@ pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
     }
     let result = ip.read(insn.a)?;
     if ip.is_frame_tidy() {
-        let base = ip.pop_tidy_frame();
+        let base = ip.pop_tidy_frame(insn.b);
         ip.retire_from(base);
     } else {
         frame::pop(ip, None)?;

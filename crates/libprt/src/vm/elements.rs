@@ -7,8 +7,8 @@ use super::{
     variables::{referent, vivified, vivify_of, vivify_place},
 };
 use crate::{
-    Access, Array, ContainerMagic, Flags, Hash, Interp, Key, Op, Res, Scalar, ScalarMagic, Sigil, Value, arrays,
-    hashes, operators, scope, tie::Element, value::Header,
+    Access, Array, Delegation, Flags, Hash, Interp, Key, Op, Res, Scalar, ScalarMagic, Sigil, Value, arrays, hashes,
+    operators, scope, tie::Element, value::Header,
 };
 
 use prt_bytecode::{BinaryOp, Insn, Missing, Opcode, Vivify, flag};
@@ -152,6 +152,7 @@ fn created<'a>(ip: &mut Interp, container: &'a Value, key: &Value) -> Res<Option
     match (container.as_array(), container.as_hash()) {
         _ if container.header().is_some_and(|header| header.has(Flags::GUARDED)) => Ok(None),
         (Some(array), _) => arrays::index_for_store(ip, array, key).map(|at| Some(arrays::grown_to(array, at))),
+        (_, Some(hash)) if let Some(key) = Key::view(key) => Ok(Some(hash.table().entry(key))),
         (_, hash) => hash.map(|hash| hashes::entry(ip, hash, key)).transpose(),
     }
 }
@@ -218,9 +219,9 @@ pub(super) fn copy_directly(ip: &mut Interp, insn: &Insn, value: &Value) -> Opti
 /// `$x->[0]{key}`, for as long as each is there, so that the references on the way are never copied.
 #[inline(always)]
 pub(super) fn follow(ip: &mut Interp, first: &Insn, mut value: &Value) -> Res<Cursor> {
-    let mut last = first;
+    let (container, key, mut last) = (first.b, first.c, first);
     while last.flags & flag::CHAINED != 0 {
-        let next = Cursor::after(last).fetch();
+        let next = Cursor::following(last);
         let element = match next.opcode {
             Opcode::ArrayGet => existing(ip, next, false, value, next.c),
             Opcode::HashGet => existing(ip, next, true, value, next.c),
@@ -231,9 +232,9 @@ pub(super) fn follow(ip: &mut Interp, first: &Insn, mut value: &Value) -> Res<Cu
         (last, value) = (next, inner);
     }
     let value = value.clone();
-    if is_temporary(first.b | first.c) {
-        ip.release(first.b);
-        ip.release(first.c);
+    if is_temporary(container | key) {
+        ip.release(container);
+        ip.release(key);
     }
     ip.write(last.a, value)?;
     Ok(Cursor::after(last))
@@ -251,8 +252,8 @@ pub(super) fn fetch(ip: &mut Interp, container: &Value, key: &Value) -> Res<Valu
 #[inline(never)]
 pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     if insn.flags & flag::VIVIFY == 0
-        && let Some((magic, key)) = magic_and_key(ip, insn, insn.b, insn.c)
-        && let Some(start) = delegation::start(ip, magic, Access::Fetch, [key], [insn.b, insn.c])
+        && let Some((subs, key)) = delegation_and_key(ip, insn, insn.b, insn.c)
+        && let Some(start) = delegation::start(ip, subs, Access::Fetch, [key], [insn.b, insn.c])
     {
         return Ok(start);
     }
@@ -260,27 +261,26 @@ pub(super) fn get_in_general(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     Ok(Cursor::after(insn))
 }
 
-/// The magic of an array that nothing else guards.
+/// The delegation of an array that nothing else guards.
 #[inline(always)]
-fn array_magic<'a>(ip: &Interp, operand: u32) -> Option<&'a dyn ContainerMagic> {
+fn array_delegation<'a>(ip: &Interp, operand: u32) -> Option<&'a Delegation> {
     let array = plain_array(ip, ip.slot(operand).value())?;
-    if array.has(Flags::READ_ONLY | Flags::WATCHED) { None } else { array.view_magic() }
+    if array.has(Flags::READ_ONLY | Flags::WATCHED) { None } else { array.delegation() }
 }
 
 /// The same for either container, with a key that reaches it as it is.
 #[inline(always)]
-fn magic_and_key<'a>(
-    ip: &Interp,
-    insn: &Insn,
-    container: u32,
-    key: u32,
-) -> Option<(&'a dyn ContainerMagic, &'a Value)> {
+fn delegation_and_key<'a>(ip: &Interp, insn: &Insn, container: u32, key: u32) -> Option<(&'a Delegation, &'a Value)> {
     let key = ip.slot(key).value().plain()?;
     if is_hash(insn) {
         let hash = plain_hash(ip, ip.slot(container).value())?;
-        return if hash.has(Flags::READ_ONLY | Flags::WATCHED) { None } else { Some((hash.view_magic()?, key)) };
+        return if hash.has(Flags::READ_ONLY | Flags::WATCHED) || key.as_str().is_none() {
+            None
+        } else {
+            Some((hash.delegation()?, key))
+        };
     }
-    if key.as_int()? < 0 { None } else { Some((array_magic(ip, container)?, key)) }
+    if key.as_int()? < 0 { None } else { Some((array_delegation(ip, container)?, key)) }
 }
 
 #[inline(never)]
@@ -312,8 +312,8 @@ pub(super) fn store<const HASH: bool>(ip: &mut Interp, insn: &Insn) -> Res<Curso
 
 #[inline(never)]
 fn store_in_general(ip: &mut Interp, insn: &Insn, value: Value) -> Res<Cursor> {
-    if let Some((magic, key)) = magic_and_key(ip, insn, insn.a, insn.b)
-        && let Some(start) = delegation::start(ip, magic, Access::Store, [key, &value], [insn.a, insn.b])
+    if let Some((subs, key)) = delegation_and_key(ip, insn, insn.a, insn.b)
+        && let Some(start) = delegation::start(ip, subs, Access::Store, [key, &value], [insn.a, insn.b])
     {
         return Ok(start);
     }
@@ -394,7 +394,7 @@ pub(super) fn increment(ip: &mut Interp, insn: &Insn) -> Res<()> {
         }
         None => increment_in_general(ip, insn)?,
     };
-    ip.write(insn.a, old)
+    if insn.flags & flag::UNUSED == 0 { ip.write(insn.a, old) } else { Ok(()) }
 }
 
 #[inline(never)]
@@ -553,8 +553,8 @@ pub(super) fn append(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     {
         array.elements().push(value);
         ip.release(insn.a);
-    } else if let Some(magic) = array_magic(ip, insn.a)
-        && let Some(start) = delegation::start(ip, magic, Access::Append, [&value], [insn.a; 2])
+    } else if let Some(subs) = array_delegation(ip, insn.a)
+        && let Some(start) = delegation::start(ip, subs, Access::Append, [&value], [insn.a; 2])
     {
         return Ok(start);
     } else {
@@ -568,8 +568,8 @@ pub(super) fn append(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
 pub(super) fn remove_end(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     let is_shift = insn.opcode == Opcode::Shift;
     let access = if is_shift { Access::Shift } else { Access::Pop };
-    if let Some(magic) = array_magic(ip, insn.b)
-        && let Some(start) = delegation::start(ip, magic, access, [], [insn.b; 2])
+    if let Some(subs) = array_delegation(ip, insn.b)
+        && let Some(start) = delegation::start(ip, subs, access, [], [insn.b; 2])
     {
         return Ok(start);
     }

@@ -69,9 +69,6 @@ pub(super) fn push_element(ip: &mut Interp, insn: &Insn) -> Res<()> {
 /// A sub that only copies its arguments may still vivify one, and then an undefined element is passed as an alias.
 fn fetch_or_alias(ip: &mut Interp, container: &Value, key: &Value, as_alias: bool, missing: Missing) -> Res<Value> {
     match elements::look_up(container, key) {
-        Some(Some(element)) if !as_alias && let Some(value) = element.peek_as(Value::as_defined) => {
-            return Ok(value.clone());
-        }
         Some(None) if missing == Missing::Ignore => return Ok(Value::UNDEF),
         Some(None) if missing == Missing::Defer => {
             return Ok(Scalar::magical(Element::new(container, key)).into_thing());
@@ -164,6 +161,15 @@ pub(super) fn slice(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let missing = if insn.flags & flag::CREATE != 0 { Missing::Create } else { Missing::Ignore };
     let (end, with_keys) = (ip.height(), matches!(action, SliceAction::FetchPairs | SliceAction::DeletePairs));
     for at in start..end {
+        if action == SliceAction::Fetch
+            && !as_aliases
+            && let Some(key) = ip.stack.get_mut(at)
+            && let Some(Some(element)) = elements::look_up(&container, key)
+            && let Some(value) = element.peek_as(Value::as_defined)
+        {
+            *key = value.clone();
+            continue;
+        }
         let key = ip.stack.get_mut(at).map(Value::take).unwrap_or_default();
         let item = match action {
             SliceAction::Fetch | SliceAction::FetchPairs => fetch_or_alias(ip, &container, &key, as_aliases, missing)?,

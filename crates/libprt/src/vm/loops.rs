@@ -91,6 +91,15 @@ fn slide(state: Slot, cell: &Scalar) -> Option<()> {
     Some(())
 }
 
+/// The next item of a loop over its own list, if there is one and it is no alias.
+#[inline(always)]
+fn next_plain_item(state: Slot) -> Option<Value> {
+    let (list, (_, at, limit)) = (state.value().as_ref()?, position(state)?);
+    let item = Array::elements(list).at(at as i64)?.as_plain()?.clone();
+    advance(state, at, limit);
+    Some(item)
+}
+
 /// The next item, plain or a cell. `bound` is the loop variable's cell, which the last element gives back.
 #[inline(always)]
 fn next_element(ip: &mut Interp, state: Slot, bound: Option<&Scalar>) -> Res<Option<Value>> {
@@ -126,6 +135,10 @@ fn alias_element(ip: &mut Interp, array: &Array, at: usize, limit: usize) -> Res
 pub(super) fn next(ip: &mut Interp, insn: &Insn) -> Res<bool> {
     #[inline(never)]
     fn in_list(ip: &mut Interp, state: Slot, variable: Slot) -> Res<bool> {
+        if let Some(item) = next_plain_item(state) {
+            *variable.edit() = item;
+            return Ok(true);
+        }
         Ok(next_element(ip, state, variable.value().as_cell())?.map(|item| *variable.edit() = item).is_some())
     }
     let (state, variable) = (ip.slot(insn.a), ip.slot(insn.b));
@@ -149,6 +162,16 @@ pub(super) fn next_global(ip: &mut Interp, insn: &Insn) -> Res<bool> {
         };
         Ok(item.map(|item| glob.bind_scalar(&item)).is_some())
     }
+    #[inline(never)]
+    fn in_own_list(ip: &mut Interp, insn: &Insn, state: Slot, cell: &Scalar) -> Res<bool> {
+        if cell.is_disposable(1)
+            && let Some(item) = next_plain_item(state)
+        {
+            cell.content().set(item);
+            return Ok(true);
+        }
+        in_general(ip, insn)
+    }
     let (state, cell) = (ip.slot(insn.a), variables::glob_in(ip, insn.b)?.slots().scalar.view());
     if cell.is_disposable(1)
         && !cell.stored().is_counted()
@@ -157,5 +180,5 @@ pub(super) fn next_global(ip: &mut Interp, insn: &Insn) -> Res<bool> {
         cell.content().edit().overwrite(current.into());
         return Ok(true);
     }
-    if slide(state, cell).is_some() { Ok(true) } else { in_general(ip, insn) }
+    if slide(state, cell).is_some() { Ok(true) } else { in_own_list(ip, insn, state, cell) }
 }

@@ -5,6 +5,7 @@
 
 mod access;
 mod arguments;
+mod buffers;
 mod calls;
 mod concat;
 mod delegation;
@@ -26,6 +27,15 @@ use crate::{Interp, Res, Value, Want, error::Heights, operators};
 
 use prt_bytecode::{BinaryOp, Opcode, flag};
 
+/// The loop's machine code.
+#[derive(Clone, Copy)]
+pub struct DispatchLoop(fn(&mut Interp) -> Res<Value>);
+
+impl DispatchLoop {
+    /// It is compiled as part of the crate that names this, and with that crate's settings.
+    pub const HERE: Self = Self(dispatch);
+}
+
 /// Runs from the interpreter's cursor until the frame above `floor` returns, or with `block`, until that block ends.
 #[inline(always)]
 pub(crate) fn run(ip: &mut Interp, floor: &Heights, block: Option<Cursor>) -> Res<Value> {
@@ -33,12 +43,12 @@ pub(crate) fn run(ip: &mut Interp, floor: &Heights, block: Option<Cursor>) -> Re
     fn resume(ip: &mut Interp, floor: &Heights, block: Option<Cursor>) -> Res<Value> {
         loop {
             unwind::recover(ip, *floor, block)?;
-            if let Ok(result) = dispatch(ip) {
+            if let Ok(result) = (ip.host.dispatch.0)(ip) {
                 return Ok(result);
             }
         }
     }
-    match dispatch(ip) {
+    match (ip.host.dispatch.0)(ip) {
         Ok(result) => Ok(result),
         Err(_) => resume(ip, floor, block),
     }
@@ -57,7 +67,7 @@ fn look_through_cell(left: &mut &Value, right: &mut &Value) -> bool {
     true
 }
 
-#[inline(never)]
+#[inline]
 fn dispatch(ip: &mut Interp) -> Res<Value> {
     // Each instruction waits for this, so it stays in a machine register. The interpreter's copy is for slow paths.
     let mut cursor = ip.cursor;
@@ -65,12 +75,17 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
         let insn = cursor.fetch();
         ip.cursor = cursor;
 
+        macro_rules! go_to {
+            ($cursor:expr) => {
+                cursor = $cursor.opaque()
+            };
+        }
         // Every taken jump polls, so that no loop can keep a signal or a destructor waiting.
         macro_rules! jump_if {
             ($condition:expr, $distance:expr) => {
                 if $condition {
                     ip.poll_if_needed()?;
-                    cursor = cursor.jumped($distance);
+                    go_to!(cursor.jumped($distance));
                 }
             };
         }
@@ -123,7 +138,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
         macro_rules! transfer {
             ($flow:expr) => {
                 match $flow {
-                    Some(next) => cursor = next,
+                    Some(next) => go_to!(next),
                     None => return Ok(ip.returned.take()),
                 }
             };
@@ -136,7 +151,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                     match $seen {
                         Some(seen) if elements::copy_directly(ip, insn, seen).is_some() => {}
                         Some(seen) => break 'read seen,
-                        None => cursor = $in_general(ip, insn)?,
+                        None => go_to!($in_general(ip, insn)?),
                     }
                 };
             }
@@ -172,7 +187,10 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                     }
                 }
                 Opcode::PostIncrement => scalars::post_increment(ip, insn)?,
-                Opcode::Concat => concat::concat(ip, insn, cursor.fetch_carriers(insn.b))?,
+                Opcode::Concat => {
+                    concat::concat(ip, insn, cursor.carriers(insn.b))?;
+                    go_to!(cursor.jumped(insn.b.div_ceil(3)));
+                }
 
                 Opcode::Jump => jump_if!(true, insn.a),
                 Opcode::JumpIf => branch!(scalars::is_true(ip, insn.a)?, insn.b),
@@ -192,21 +210,21 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 Opcode::NextGlobal => jump_if!(loops::next_global(ip, insn)?, insn.c),
 
                 Opcode::ArrayGetAt if elements::copy_at(ip, insn).is_some() => {}
-                Opcode::ArrayGet | Opcode::ArrayGetAt => {
+                Opcode::ArrayGetBuffer if let Some(next) = buffers::in_attribute(ip, insn) => go_to!(next),
+                Opcode::ArrayGet | Opcode::ArrayGetAt | Opcode::ArrayGetBuffer => {
                     read!(elements::seen::<false>(ip, insn), elements::get_in_general)
                 }
                 Opcode::HashGet => read!(elements::seen::<true>(ip, insn), elements::get_in_general),
-                Opcode::ArrayStore => cursor = elements::store::<false>(ip, insn)?,
-                Opcode::HashStore => cursor = elements::store::<true>(ip, insn)?,
+                Opcode::ArrayStore => go_to!(elements::store::<false>(ip, insn)?),
+                Opcode::HashStore => go_to!(elements::store::<true>(ip, insn)?),
                 Opcode::ElementModify => elements::modify(ip, insn)?,
                 Opcode::ElementIncrement => elements::increment(ip, insn)?,
                 Opcode::Count => elements::count(ip, insn)?,
 
                 Opcode::Mark => ip.marks.push(ip.stack.len()),
                 Opcode::Push => lists::push_each(ip, insn)?,
-                Opcode::PushForOp => cursor = ops::push_or_shorten(ip, insn)?,
-                Opcode::PushForGet => cursor = ops::buffer_get(ip, insn)?,
-                Opcode::PushForSet => cursor = ops::buffer_set(ip, insn)?,
+                Opcode::PushForOp => go_to!(ops::push_or_shorten(ip, insn)?),
+                Opcode::PushForGet | Opcode::PushForSet => go_to!(buffers::in_operand(ip, insn)?),
                 Opcode::PushPlace => ip.push_places(insn),
 
                 Opcode::PushForCall | Opcode::Call | Opcode::CallMethod => {
@@ -218,7 +236,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                     }
                     let base = ip.list_start(call.c);
                     match calls::ready_callee(ip, call, base) {
-                        Some(callee) => cursor = calls::start(ip, call, callee, base)?,
+                        Some(callee) => go_to!(calls::start(ip, call, callee, base)?),
                         None => transfer!(calls::call_in_general(ip, call, base)?),
                     }
                 }
@@ -270,8 +288,8 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 Opcode::Exists => elements::exists(ip, insn)?,
                 Opcode::Delete => elements::delete(ip, insn)?,
                 Opcode::LastIndex => elements::last_index(ip, insn)?,
-                Opcode::Append => cursor = elements::append(ip, insn)?,
-                Opcode::Shift | Opcode::Pop => cursor = elements::remove_end(ip, insn)?,
+                Opcode::Append => go_to!(elements::append(ip, insn)?),
+                Opcode::Shift | Opcode::Pop => go_to!(elements::remove_end(ip, insn)?),
 
                 Opcode::PushEither => lists::push_either(ip, insn)?,
                 Opcode::PushElement => lists::push_element(ip, insn)?,
@@ -309,6 +327,6 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             }
             continue 'next;
         };
-        cursor = elements::follow(ip, insn, seen)?;
+        go_to!(elements::follow(ip, insn, seen)?);
     }
 }

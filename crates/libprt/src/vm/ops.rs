@@ -1,7 +1,7 @@
 //! Instructions that run a named op: by its shortcut where that serves, and otherwise through its group's handler.
 
 use super::{Cursor, calls, lists};
-use crate::{Interp, Op, OpSite, Res, Str, Value, Want, builtins, die, group, value::Buffer};
+use crate::{Interp, Op, OpSite, Res, Str, Value, Want, builtins, die, group};
 use prt_bytecode::Insn;
 
 #[inline(never)]
@@ -39,7 +39,7 @@ pub(super) fn push_or_shorten(ip: &mut Interp, push: &Insn) -> Res<Cursor> {
     fn by_shortcut(ip: &mut Interp, push: &Insn, shortcut: crate::Shortcut) -> Option<Value> {
         shortcut([ip.peek(push.a), ip.peek(push.b), ip.peek(push.c)].get(..push.x.into())?)
     }
-    let call = Cursor::after(push).fetch();
+    let call = Cursor::following(push);
     let result = match ip.shortcuts.get(usize::from(call.x)) {
         Some(&Some(shortcut)) => by_shortcut(ip, push, shortcut),
         _ if call.x == Op::Bless as u16 && push.x == 2 => {
@@ -56,39 +56,9 @@ pub(super) fn push_or_shorten(ip: &mut Interp, push: &Insn) -> Res<Cursor> {
 }
 
 #[inline(never)]
-fn push_operands(ip: &mut Interp, push: &Insn) -> Res<Cursor> {
+pub(super) fn push_operands(ip: &mut Interp, push: &Insn) -> Res<Cursor> {
     lists::push_each(ip, push)?;
     Ok(Cursor::after(push))
-}
-
-#[inline(always)]
-fn buffer_and_index<'a>(ip: &Interp, push: &Insn) -> Option<(&'a Buffer, i64)> {
-    Some((ip.slot(push.a).value().as_thing()?, ip.slot(push.b).value().as_int()?))
-}
-
-#[inline(always)]
-pub(super) fn buffer_get(ip: &mut Interp, push: &Insn) -> Res<Cursor> {
-    if let Some((buffer, index)) = buffer_and_index(ip, push)
-        && let Some(element) = buffer.get(index)
-    {
-        let call = Cursor::after(push).fetch();
-        ip.release(push.a);
-        ip.write(call.a, element)?;
-        return Ok(Cursor::after(call));
-    }
-    push_operands(ip, push)
-}
-
-#[inline(always)]
-pub(super) fn buffer_set(ip: &mut Interp, push: &Insn) -> Res<Cursor> {
-    if let Some((buffer, index)) = buffer_and_index(ip, push)
-        && buffer.set(index, ip.slot(push.c).value()).is_some()
-    {
-        ip.release(push.a);
-        ip.release(push.c);
-        return Ok(Cursor::after(push).jumped(1));
-    }
-    push_operands(ip, push)
 }
 
 /// An op of one value.

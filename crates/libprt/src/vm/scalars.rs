@@ -1,7 +1,7 @@
 //! Operators and tests on scalar operands.
 
 use super::access::{is_constant, is_temporary, writable};
-use crate::{Interp, Number, Res, Value, Want, operators, overload, value::Dual};
+use crate::{Interp, Number, Res, Value, operators, value::Dual};
 use core::cmp::Ordering;
 use prt_bytecode::{BinaryOp, Insn, Unary, flag};
 
@@ -40,9 +40,6 @@ fn numbers(ip: &Interp, insn: &Insn, left: u32, right: u32) -> Option<(Number, N
 
 #[inline(never)]
 fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
-    if ip.peek(left).is_reference() {
-        return apply_to_object(ip, insn, left, right);
-    }
     if let Some((a, b)) = numbers(ip, insn, left, right) {
         ip.release(left);
         ip.release(right);
@@ -59,24 +56,8 @@ fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
 }
 
 #[inline(never)]
-fn apply_to_object(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
-    let Some(handler) =
-        overload::known_handler(ip, ip.peek(left), operator(insn), insn.flags & flag::ASSIGN != 0).cloned()
-    else {
-        return apply_in_general(ip, insn, left, right);
-    };
-    let base = ip.height();
-    for operand in [left, right] {
-        let value = ip.read(operand)?;
-        ip.push(value);
-    }
-    ip.push(if insn.flags & flag::ASSIGN != 0 { Value::UNDEF } else { Value::FALSE });
-    ip.call_pushed(&handler, base, Want::Scalar)
-}
-
-#[inline(never)]
 fn apply_in_general(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
-    let values = (ip.fetch(left)?, ip.fetch(right)?);
+    let values = (ip.read(left)?, ip.read(right)?);
     ip.met_non_numeric = false;
     let result = operators::apply(ip, operator(insn), &values.0, &values.1, insn.flags)?;
     if insn.flags & flag::NUMIFY != 0 || ip.met_non_numeric {
@@ -128,6 +109,7 @@ pub(super) fn binary(ip: &mut Interp, insn: &Insn) -> Res<()> {
         {
             result.into()
         }
+        _ if left.is_reference() => apply_in_general(ip, insn, insn.b, insn.c)?,
         _ => return binary_in_general(ip, insn),
     };
     ip.write(insn.a, result)
@@ -145,10 +127,11 @@ fn binary_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
 
 #[inline(never)]
 pub(super) fn compare(ip: &mut Interp, insn: &Insn) -> Res<bool> {
-    match simple_order(ip, insn, insn.a, insn.b) {
-        Some(order) => Ok(operators::holds(operator(insn), Some(order))),
-        None => apply(ip, insn, insn.a, insn.b).and_then(|result| ip.is_true(&result)),
+    if let Some(order) = simple_order(ip, insn, insn.a, insn.b) {
+        return Ok(operators::holds(operator(insn), Some(order)));
     }
+    let result = apply(ip, insn, insn.a, insn.b)?;
+    ip.is_true(&result)
 }
 
 /// The outcome of `eq` or `ne` on two strings of bytes that lie inside their values, and so need no releasing.
