@@ -95,6 +95,17 @@ fn a_ladder_of_diamonds_is_searched_at_once() {
 }
 
 #[test]
+fn repeated_changes_take_linear_time() {
+    let cases = r#"
+        @h{1 .. 1e6} = (); for (1 .. 1e6) { local $h{key} = 1 }
+        $s = "\x{100}" x 2e6; chop $s while length $s
+        $s = "x" x 1e7; substr $s, 0, 10, "" while length $s
+        @queue = 1 .. 1e6; unshift @queue, pop @queue for 1 .. 1e6
+    "#;
+    each_is_ok("ulimit -t 20", "CASE; print 'ok'", cases);
+}
+
+#[test]
 fn absurd_sizes_are_refused_and_output_is_kept() {
     let cases = r#"
         $x = "ab" x $n

@@ -154,7 +154,7 @@ impl Table {
     fn build_index(&mut self) {
         self.index = Box::default();
         self.index = vec![0; (self.entries.capacity() * 2).next_power_of_two()].into();
-        self.entries.iter().enumerate().for_each(|(at, entry)| Self::enter(&mut self.index, &entry.key, at));
+        self.entries.iter().enumerate().for_each(|(at, entry)| Self::enter(&mut self.index, &[], &entry.key, at));
     }
 
     #[inline(always)]
@@ -257,19 +257,24 @@ impl Table {
             });
         }
         let position = self.entries.len();
-        Self::enter(&mut self.index, &key.0, position);
+        Self::enter(&mut self.index, &self.entries, &key.0, position);
         self.entries.push(Entry { key: key.0.clone(), value: Value::UNDEF });
         self.live += 1;
         self.end |= if key.is_utf8() { Self::HAS_UTF8 } else { 0 };
         position
     }
 
+    /// A key takes the slot that it left when it was deleted from `entries`, or coming and going would grow its chain.
     #[inline(always)]
-    fn enter(index: &mut [u32], key: &Value, position: usize) {
+    fn enter(index: &mut [u32], entries: &[Entry], key: &Value, position: usize) {
         let Some(mask) = index.len().checked_sub(1) else { return };
         let hash = hash_of(key);
         let mut at = hash as usize & mask;
-        while index[at] != 0 {
+        let was_own = |slot: u32| {
+            (slot ^ hash) as usize & !mask == 0
+                && entries.get((slot as usize & mask) - 1).is_some_and(|entry| entry.key.is_absent())
+        };
+        while index[at] != 0 && !was_own(index[at]) {
             at = (at + 1) & mask;
         }
         index[at] = hash & !(mask as u32) | (position as u32 + 1);
