@@ -3,7 +3,7 @@
 use crate::vtable::{Vtable, type_of};
 use alloc::{rc::Rc, vec, vec::Vec};
 use libprt::{
-    ContainerMagic, Interp, Op, Res, ScalarMagic, Value, Want,
+    Access, Code, ContainerMagic, Interp, Op, Res, ScalarMagic, Value, Want,
     bytecode::pmc::{Action, Key, Type},
     die,
 };
@@ -70,6 +70,18 @@ impl ScalarMagic for Instance {
 }
 
 impl ContainerMagic for Instance {
+    fn delegate(&self, access: Access, arguments: &[&Value]) -> Option<(&Code, &Value)> {
+        // The core has seen that an array's key is an integer.
+        if self.key == Key::Str && arguments.first()?.as_str().is_none() {
+            return None;
+        }
+        let stored = match (access, arguments) {
+            (Access::Store, [_, value]) | (Access::Append, [value]) => type_of(value),
+            _ => Type::Pmc,
+        };
+        Some((self.vtable.delegates[access as usize][stored as usize].as_ref()?, &self.attributes))
+    }
+
     fn fetch(&self, ip: &mut Interp, key: &Value) -> Res<Value> {
         self.vtable.require(ip, Action::Get, self.key, Type::Pmc)?.call(ip, &self.attributes, &[key])
     }

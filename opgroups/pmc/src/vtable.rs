@@ -2,8 +2,9 @@
 
 use alloc::{rc::Rc, vec::Vec};
 use libprt::{
-    Code, Interp, Res, Str, Value, Want,
+    Access, Code, Interp, Res, Str, Value, Want,
     bytecode::pmc::{Action, Entry, Key, Type},
+    die,
 };
 
 /// A vtable entry or a method.
@@ -16,33 +17,20 @@ pub struct Member {
 
 impl Member {
     /// Calls it with each argument converted to its parameter's type, which its code then relies on.
-    #[inline(always)]
     pub fn call(&self, ip: &mut Interp, attributes: &Value, args: &[&Value]) -> Res<Value> {
         if args.len() != self.parameters.len() {
-            return Err(self.miscounted(ip, args.len()));
+            die!(ip, "{} takes {} argument(s), not {}", self.name, self.parameters.len(), args.len());
         }
         let base = ip.height();
         ip.push(attributes.clone());
         for (&value, &parameter) in args.iter().zip(&self.parameters) {
-            let is_as_wanted = match parameter {
-                Type::Pmc => true,
-                Type::Int => value.as_int().is_some(),
-                Type::Str => value.as_str().is_some(),
-                _ => false,
-            };
-            let argument = if is_as_wanted { value.clone() } else { converted(ip, value, parameter)? };
+            let argument = converted(ip, value, parameter)?;
             ip.push(argument);
         }
         ip.call_pushed(&self.code, base, Want::Scalar)
     }
-
-    #[cold]
-    fn miscounted(&self, ip: &mut Interp, given: usize) -> libprt::Unwind {
-        ip.die(format_args!("{} takes {} argument(s), not {given}", self.name, self.parameters.len()))
-    }
 }
 
-#[inline(never)]
 pub fn converted(ip: &mut Interp, value: &Value, wanted: Type) -> Res<Value> {
     Ok(match wanted {
         Type::Int => ip.number(value)?.to_int().into(),
@@ -69,14 +57,26 @@ pub fn type_of(value: &Value) -> Type {
     }
 }
 
+/// Each with its action and whether it has a key.
+const ACCESSES: [(Access, Action, bool); 5] = [
+    (Access::Fetch, Action::Get, true),
+    (Access::Store, Action::Set, true),
+    (Access::Append, Action::Push, false),
+    (Access::Shift, Action::Shift, false),
+    (Access::Pop, Action::Pop, false),
+];
+
 pub struct Vtable {
     pub class: Str,
     /// By action, key and type.
     slots: Vec<Option<Rc<Member>>>,
+    /// By access and by the type of what is stored, the sub that serves it without any argument being converted.
+    pub delegates: [[Option<Code>; Type::ALL.len()]; ACCESSES.len()],
 }
 
 impl Vtable {
-    pub fn new(class: Str, members: &[Rc<Member>]) -> Self {
+    /// `own_key` is the kind of key that its instances have.
+    pub fn new(class: Str, own_key: Key, members: &[Rc<Member>]) -> Self {
         let best = |action, key: Key, value: Type| {
             // An entry for another type serves, the one that loses least first. Keys convert as values do.
             let types = [
@@ -98,7 +98,20 @@ impl Vtable {
         let slots = Action::ALL
             .into_iter()
             .flat_map(|action| Key::ALL.map(|key| Type::ALL.map(|value| best(action, key, value))));
-        Self { class, slots: slots.flatten().collect() }
+        let mut vtable = Self { class, slots: slots.flatten().collect(), delegates: Default::default() };
+        for (access, action, is_keyed) in ACCESSES {
+            vtable.delegates[access as usize] = Type::ALL.map(|value| {
+                let member = vtable.find(action, if is_keyed { own_key } else { Key::None }, value)?;
+                let key = is_keyed.then_some(if own_key == Key::Int { Type::Int } else { Type::Str });
+                let given: Vec<_> = key.into_iter().chain(action.stores().then_some(value)).collect();
+                let fits = |(&given, &wanted): (&Type, &Type)| {
+                    wanted == given || wanted == Type::Pmc || (given, wanted) == (Type::Int, Type::Num)
+                };
+                (given.len() == member.parameters.len() && given.iter().zip(&member.parameters).all(fits))
+                    .then(|| member.code.clone())
+            });
+        }
+        vtable
     }
 
     #[inline(always)]
