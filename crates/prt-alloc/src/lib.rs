@@ -18,9 +18,7 @@ use core::{
 const GRAIN: usize = 8;
 const LARGEST_SMALL: usize = 512;
 /// How much is taken from the C library at a time. Pages that are not yet handed out stay untouched.
-const CHUNK: usize = 2 << 20;
-/// After this many chunks each is one huge page, which costs a fraction of the faults for its small ones.
-const PLAIN_CHUNKS: u32 = 2;
+const CHUNK: usize = 1 << 20;
 /// The alignment that `malloc` gives to any block at least this large.
 const MALLOC_ALIGN: usize = 2 * size_of::<usize>();
 
@@ -30,7 +28,6 @@ pub struct Heap {
     free: [Cell<*mut u8>; LARGEST_SMALL / GRAIN],
     /// The start and length of what is left of the newest chunk.
     fresh: Cell<(*mut u8, usize)>,
-    chunks: Cell<u32>,
 }
 
 // SAFETY: whoever calls `Heap::new` promises that only one thread uses it.
@@ -40,11 +37,7 @@ impl Heap {
     /// # Safety
     /// Only one thread may ever use the heap, and no signal handler.
     pub const unsafe fn new() -> Self {
-        Self {
-            free: [const { Cell::new(ptr::null_mut()) }; _],
-            fresh: Cell::new((ptr::null_mut(), 0)),
-            chunks: Cell::new(0),
-        }
+        Self { free: [const { Cell::new(ptr::null_mut()) }; _], fresh: Cell::new((ptr::null_mut(), 0)) }
     }
 
     /// The free list for `layout`, if it is small.
@@ -57,9 +50,7 @@ impl Heap {
     #[inline(never)]
     fn carve(&self, size: usize) -> *mut u8 {
         let size = size.next_multiple_of(GRAIN);
-        let (start, left) = Some(self.fresh.get())
-            .filter(|fresh| fresh.1 >= size)
-            .unwrap_or_else(|| new_chunk(self.chunks.replace(self.chunks.get().saturating_add(1)) >= PLAIN_CHUNKS));
+        let (start, left) = Some(self.fresh.get()).filter(|fresh| fresh.1 >= size).unwrap_or_else(new_chunk);
         self.fresh.set((start.wrapping_add(size), left - size));
         start
     }
@@ -183,23 +174,23 @@ fn allocate_large(layout: Layout) -> *mut u8 {
     // SAFETY: both take any size, and a layout's alignment is a power of two.
     or_exit(unsafe {
         if is_plain_malloc(layout) {
-            libc::malloc(layout.size())
+            libc::malloc(roomy(layout.size()))
         } else {
             libc::memalign(layout.align(), layout.size())
         }
     })
 }
 
+/// The C library maps and unmaps each block that is larger than any it has freed. Rounding up, into pages that stay
+/// untouched, spares that for a string that is copied each time it grows.
+fn roomy(size: usize) -> usize {
+    if size < 128 << 10 { size } else { size.next_multiple_of(1 << (size.ilog2() - 3)) }
+}
+
 #[cold]
-fn new_chunk(is_huge: bool) -> (*mut u8, usize) {
-    // SAFETY: the alignment is a power of two, and the advice changes no content.
-    unsafe {
-        let chunk = or_exit(libc::memalign(if is_huge { CHUNK } else { MALLOC_ALIGN }, CHUNK));
-        if is_huge {
-            libc::madvise(chunk.cast(), CHUNK, libc::MADV_HUGEPAGE);
-        }
-        (chunk, CHUNK)
-    }
+fn new_chunk() -> (*mut u8, usize) {
+    // SAFETY: `malloc` takes any size.
+    (or_exit(unsafe { libc::malloc(CHUNK) }), CHUNK)
 }
 
 fn or_exit(block: *mut libc::c_void) -> *mut u8 {
