@@ -66,12 +66,14 @@ pub fn chars(mut bytes: &[u8], utf8: bool) -> impl Iterator<Item = u64> + Clone 
 pub fn upgrade(latin1: &[u8], out: &mut Vec<u8>) {
     let mut len = out.len();
     out.resize(len + 2 * latin1.len(), 0);
-    // No branch depends on the text, in which accents come at random.
+    let room = &mut out[..];
     for &byte in latin1 {
-        if let Some(pair) = out[len..].first_chunk_mut() {
-            *pair = [if byte < 0x80 { byte } else { 0xC0 | byte >> 6 }, byte & 0xBF];
+        let Some([lead, last]) = room[len..].first_chunk_mut() else { break };
+        if byte < 0x80 {
+            (*lead, len) = (byte, len + 1);
+        } else {
+            (*lead, *last, len) = (0xC0 | byte >> 6, byte & 0xBF, len + 2);
         }
-        len += 1 + usize::from(byte >> 7);
     }
     out.truncate(len);
 }

@@ -23,12 +23,31 @@ pub fn is_shift(expr: &Expr) -> bool {
     matches!(expr, Expr::Builtin(Op::Shift, args) if matches!(args[..], [Expr::Args]))
 }
 
+#[inline(always)]
+pub fn reads(opcode: Opcode) -> bool {
+    matches!(opcode, Opcode::ArgShift | Opcode::ArgGet | Opcode::ArgUnpack | Opcode::PushArgs)
+}
+
+/// Whether the instruction lets other code reach the arguments themselves.
+#[inline(always)]
+pub fn escapes(opcode: Opcode, flags: u8, x: u16) -> bool {
+    match opcode {
+        Opcode::PushArgs => x != 0,
+        Opcode::Call => flags & flag::SHARE_ARGS != 0,
+        _ => matches!(opcode, Opcode::ArgArray | Opcode::TailCall | Opcode::EvalString),
+    }
+}
+
 /// Whether the code only reads its arguments, and only before anything that could change a caller's variable.
-pub fn only_copies(drafts: &[Draft]) -> bool {
+/// None but the first `concerned` drafts [`reads`] them or [`escapes`].
+pub fn only_copies(drafts: &[Draft], concerned: usize) -> bool {
     use Opcode::*;
     // A read may run again after a later change if a jump leads back to a label before it.
     let (mut has_changed, mut labels_before_reads, mut labels) = (false, 0, Vec::new());
-    for draft in drafts {
+    for (at, draft) in drafts.iter().enumerate() {
+        if at >= concerned && labels_before_reads == 0 {
+            break;
+        }
         let insn = match draft {
             Draft::Label(label) => {
                 labels.push(*label);
@@ -37,12 +56,7 @@ pub fn only_copies(drafts: &[Draft]) -> bool {
             Draft::Insn(insn) => insn,
             _ => continue,
         };
-        let reads = matches!(insn.opcode, ArgShift | ArgGet | ArgUnpack | PushArgs);
-        let escapes = match insn.opcode {
-            PushArgs => insn.x != 0,
-            Call => insn.flags & flag::SHARE_ARGS != 0,
-            opcode => matches!(opcode, ArgArray | TailCall | EvalString),
-        };
+        let (reads, escapes) = (reads(insn.opcode), escapes(insn.opcode, insn.flags, insn.x));
         let loops_back = || {
             labels_before_reads > 0
                 && insn

@@ -26,15 +26,21 @@ impl Loc {
     }
 
     /// `variables` is how many registers the variables take.
+    #[inline(always)]
     pub fn encode(self, variables: u32) -> u32 {
-        let (class, index) = match self {
-            Self::Variable(index) => (Class::Variable, index),
-            Self::Temp(index) => (Class::Temporary, variables + index),
-            Self::Held(index) => (Class::Variable, variables + index),
-            Self::Constant(index) => (Class::Constant, index),
-            Self::Capture(index) => (Class::Capture, index),
+        // Taken apart, these become a load and two tables, where one `match` is a jump that is hard to predict.
+        let (Self::Variable(index)
+        | Self::Temp(index)
+        | Self::Held(index)
+        | Self::Constant(index)
+        | Self::Capture(index)) = self;
+        let class = match self {
+            Self::Variable(_) | Self::Held(_) => Class::Variable,
+            Self::Temp(_) => Class::Temporary,
+            Self::Constant(_) => Class::Constant,
+            Self::Capture(_) => Class::Capture,
         };
-        Operand::new(class, index).0
+        Operand::new(class, index + variables * u32::from(matches!(self, Self::Temp(_) | Self::Held(_)))).0
     }
 }
 

@@ -79,6 +79,8 @@ pub struct Function<'a> {
     pub needs_sweep: bool,
     /// Some instruction may choose between numbers and strings by its operands.
     has_bitwise: bool,
+    /// How many drafts there are up to the last that has to do with the arguments.
+    argument_drafts: usize,
     pub error: Option<Error>,
 }
 
@@ -132,6 +134,7 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
         nesting: Nesting::default(),
         needs_sweep: false,
         has_bitwise: false,
+        argument_drafts: 0,
         error: None,
     };
     function.set_site(sub.site);
@@ -151,8 +154,8 @@ fn lower(sub: &Sub, sink: &mut dyn Sink) -> Result<(SubDef, Vec<Captured>), Erro
         return Err(error);
     }
     let mut flags = SubFlags::empty();
-    flags.set(SubFlags::COPIES_ARGUMENTS, arguments::only_copies(&function.drafts));
-    flags.set(SubFlags::VIVIFIES_ARGUMENTS, arguments::vivifies(&function.drafts));
+    flags.set(SubFlags::COPIES_ARGUMENTS, arguments::only_copies(&function.drafts, function.argument_drafts));
+    flags.set(SubFlags::VIVIFIES_ARGUMENTS, arguments::vivifies(&function.drafts[..function.argument_drafts]));
     flags.set(SubFlags::LVALUE, is_lvalue);
     flags.set(SubFlags::STUB, sub.is_stub);
     flags.set(SubFlags::METHOD, sub.attributes.iter().any(|attribute| attribute == "method"));
@@ -250,6 +253,9 @@ impl Function<'_> {
         self.needs_sweep |= matches!(opcode, Call | CallMethod | EvalString | Shift | Pop | Delete);
         self.has_bitwise |= matches!(opcode, BitAnd | BitOr | BitXor | Unary);
         self.drafts.push(Draft::Insn(DraftInsn::new(opcode, flags, x, args)));
+        if arguments::reads(opcode) || arguments::escapes(opcode, flags, x) {
+            self.argument_drafts = self.drafts.len();
+        }
     }
 
     pub fn label(&mut self) -> Label {

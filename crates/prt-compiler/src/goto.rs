@@ -4,6 +4,7 @@ use crate::{
     draft::{Draft, Label},
     effects::bare,
     function::{Function, emit},
+    scopes::OpenScope,
 };
 use alloc::{string::String, vec::Vec};
 use prt_bytecode::{BinaryOp, Constant, flag};
@@ -25,7 +26,6 @@ struct Destination {
     /// How many scopes and `try`s are open there.
     depth: usize,
     tries: u32,
-    is_far: bool,
 }
 
 /// Adds the labels inside the statement's blocks. That of a loop is there for `next` and `last`.
@@ -50,20 +50,20 @@ fn inner_names(statement: &StatementKind, names: &mut Vec<String>) {
 }
 
 impl Function<'_> {
-    /// The labels that a jump from here can reach, innermost first.
-    fn destinations(&self) -> Vec<Destination> {
+    /// The labels that a jump from here can reach and that are `wanted` in their scope, innermost first.
+    fn destinations(&self, wanted: impl Fn(&OpenScope, &str) -> bool) -> Vec<Destination> {
         let scopes = self.open_scopes.iter().enumerate().rev();
-        let reachable = scopes.filter(|(_, scope)| scope.nesting.lists == self.nesting.lists);
-        let destinations = reachable.flat_map(|(depth, scope)| {
-            scope.labels.iter().map(move |(name, label)| Destination {
+        let mut destinations = Vec::new();
+        for (depth, scope) in scopes.filter(|(_, scope)| scope.nesting.lists == self.nesting.lists) {
+            let labels = scope.labels.iter().filter(|(name, _)| wanted(scope, name));
+            destinations.extend(labels.map(|(name, label)| Destination {
                 name: name.clone(),
                 label: *label,
                 depth: depth + 1,
                 tries: scope.nesting.tries,
-                is_far: scope.far_labels.contains(name),
-            })
-        });
-        destinations.collect()
+            }));
+        }
+        destinations
     }
 
     fn jump_to(&mut self, destination: &Destination) {
@@ -75,19 +75,18 @@ impl Function<'_> {
     pub fn goto(&mut self, target: &Expr) {
         let (value, is_sub) = (self.scalar(target), matches!(bare(target), Expr::Reference(_)));
         let written = if let Expr::Const(Constant::Str(name)) = bare(target) { Some(&name.bytes[..]) } else { None };
-        for destination in self.destinations() {
-            if is_sub || written.is_some_and(|written| written != destination.name.as_bytes()) {
-                continue;
-            }
+        let destinations =
+            self.destinations(|_, name| !is_sub && written.is_none_or(|written| written == name.as_bytes()));
+        for destination in &destinations {
             let other = self.label();
             if written.is_none() {
                 let name = self.text(&destination.name);
                 self.compare(BinaryOp::StrEq, value.held(), name, false, other);
             }
-            self.jump_to(&destination);
+            self.jump_to(destination);
             self.place_label(other);
         }
-        if !self.destinations().iter().any(|destination| written == Some(destination.name.as_bytes())) {
+        if written.is_none() || destinations.is_empty() {
             self.refuse_leaving_deferred("goto");
         }
         if self.is_in_sort {
@@ -151,7 +150,7 @@ impl Function<'_> {
         let (end, over) = (self.label(), self.label());
         self.place_label(end);
         emit!(self, Jump, over);
-        for destination in self.destinations().into_iter().filter(|destination| destination.is_far) {
+        for destination in self.destinations(|scope, name| scope.far_labels.contains(name)) {
             let entry = self.label();
             self.place_label(entry);
             self.jump_to(&destination);

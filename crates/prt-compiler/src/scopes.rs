@@ -7,7 +7,7 @@ use crate::{
     effects,
     function::{Captured, Function, Nesting, emit},
 };
-use alloc::{string::String, vec::Vec};
+use alloc::{collections::BTreeSet, string::String, vec::Vec};
 use prt_bytecode::{Sigil, flag};
 use prt_syntax::tree::{Expr, Var};
 
@@ -31,7 +31,7 @@ pub struct OpenScope {
     /// Those of its statements, for `goto`.
     pub labels: Vec<(String, Label)>,
     /// The names among those that a `goto` in another sub or an `eval` string can reach.
-    pub far_labels: Vec<String>,
+    pub far_labels: BTreeSet<String>,
     /// Those among them that lie deeper, in the blocks of its statements, and are yet to be placed.
     pub inner_labels: Vec<(String, Label)>,
 }
@@ -45,7 +45,7 @@ impl Function<'_> {
             kind,
             nesting: self.nesting,
             labels: Vec::new(),
-            far_labels: Vec::new(),
+            far_labels: BTreeSet::new(),
             inner_labels: Vec::new(),
         });
         self.drafts.push(Draft::Enter(id));

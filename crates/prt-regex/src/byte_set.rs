@@ -31,7 +31,13 @@ impl ByteSet {
     pub fn from_fn(test: impl Fn(usize) -> bool) -> Self {
         let mut set = Self::EMPTY;
         for (index, word) in set.0[..4].iter_mut().enumerate() {
-            *word = (0..64).fold(0, |word, bit| word | u64::from(test(64 * index + bit)) << bit);
+            // The product gathers the low bit of each of eight bytes.
+            let eight = |first: usize| {
+                u64::from_le_bytes(core::array::from_fn(|bit| test(first + bit).into()))
+                    .wrapping_mul(0x0102_0408_1020_4080)
+                    >> 56
+            };
+            *word = (0..8).fold(0, |word, at| word | eight(64 * index + 8 * at) << (8 * at));
         }
         set
     }

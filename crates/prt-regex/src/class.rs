@@ -121,6 +121,16 @@ impl Class {
         self.ranges.iter().any(|&(low, high)| (low..=high).contains(&code))
     }
 
+    /// The same class, with its ranges sorted if they are many.
+    fn searchable(&self) -> Self {
+        let mut class = self.clone();
+        if class.ranges.len() > 16 && class.fold.is_none() {
+            let property = Property::from_ranges(core::mem::take(&mut class.ranges));
+            class.named.push(Named { property, negated: false, charset: Charset::Unicode });
+        }
+        class
+    }
+
     /// Whether a character is a member, in a UTF-8 subject.
     pub fn contains(&self, code: u32) -> bool {
         let found = self.lists(code)
@@ -205,7 +215,7 @@ impl ClassTable {
         class.tabulate(narrow, unicode);
         sequences.fill(if uniform == Some(false) { Verdict::Out } else { Verdict::Decode });
         let wide = (utf8 && uniform.is_none())
-            .then(|| Box::new(WideClass { class: class.clone(), recent: [const { Cell::new(0) }; 256] }));
+            .then(|| Box::new(WideClass { class: class.searchable(), recent: [const { Cell::new(0) }; 256] }));
         let mut outside = (0..=255).filter(|&byte| verdicts[usize::from(byte)] == Verdict::Out);
         let scan = match (&wide, outside.next(), outside.next()) {
             (None, None, _) => Scan::Everything,

@@ -180,14 +180,13 @@ impl Regex {
             && self.pattern.gpos_lead == 0
     }
 
-    /// Whether a search of all of `subject` would fail, by those tests or for lack of the text that every match holds.
+    /// Whether a search of all of `subject` would fail, by its first byte or for lack of the text that every match holds.
     #[inline(always)]
     pub fn rules_out_all(&self, subject: &[u8], utf8: bool) -> bool {
         let Some(Program { prefilter, .. }) = self.programs[usize::from(utf8)].get().map(|program| &**program) else {
             return false;
         };
-        prefilter.rejects_at_once(&Input::new(subject, utf8))
-            || (prefilter.has_required() && prefilter.find_required(subject, 0).is_none())
+        prefilter.rejects_all(subject)
     }
 
     /// The number of capture groups, not counting the whole match.

@@ -40,8 +40,16 @@ impl Needle {
         rarity(self.text[self.rarest]) + 8 * self.text.len().min(8)
     }
 
-    #[inline]
-    pub fn find(&self, subject: &[u8], mut from: usize) -> Option<usize> {
+    #[inline(always)]
+    pub fn find(&self, subject: &[u8], from: usize) -> Option<usize> {
+        match (self.finder.get(), subject.get(from..)?) {
+            (Some(finder), rest) if rest.len() >= 16 + self.text.len() => Some(from + finder.find(rest)?),
+            _ => self.find_otherwise(subject, from),
+        }
+    }
+
+    #[inline(never)]
+    fn find_otherwise(&self, subject: &[u8], mut from: usize) -> Option<usize> {
         let rest = subject.get(from..)?;
         let byte = self.text[self.rarest];
         match self.text.len() {

@@ -178,11 +178,9 @@ impl Prefilter {
     /// The one place to try, if the pattern is anchored to it.
     #[inline]
     pub fn only_start(&self, input: &Input) -> Option<usize> {
-        match self.anchor {
-            Anchor::Start => Some(0),
-            Anchor::Gpos => Some(input.gpos),
-            Anchor::None | Anchor::LineStart => None,
-        }
+        // Comparisons are quicker here than the table of jumps that a `match` becomes.
+        let is_gpos = self.anchor == Anchor::Gpos;
+        (is_gpos | (self.anchor == Anchor::Start)).then_some(input.gpos * usize::from(is_gpos))
     }
 
     /// The tests that are cheap enough to inline into the caller.
@@ -192,6 +190,14 @@ impl Prefilter {
         self.only_start(input)
             .is_some_and(|pos| !self.first[next_byte(input.subject, pos)] || pos < input.start || pos > length)
             || length.checked_sub(input.start).is_none_or(|left| left < self.shortest_subject)
+    }
+
+    #[inline(always)]
+    pub fn rejects_all(&self, subject: &[u8]) -> bool {
+        match &self.required {
+            Some(required) => required.needle.find(subject, 0).is_none(),
+            None => (self.anchor == Anchor::Start) & !self.first[next_byte(subject, 0)],
+        }
     }
 
     #[inline]

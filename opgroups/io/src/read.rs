@@ -59,22 +59,37 @@ pub fn buffered_line(operands: &[&Value]) -> Option<Value> {
     let io = ordinary_io(operands.first()?.as_glob()?)?;
     let content = io.state().get();
     let handle = content.as_native::<Rc<Handle>>()?;
-    handle
-        .state
-        .get()?
-        .upgrade()
-        .filter(|state| state.last_read.is(&io) && state.record_separator.holds(Str::new(b"\n", false).as_value()))?;
+    let state = handle.state.get()?.upgrade()?;
+    if !state.last_read.is(&io) {
+        return None;
+    }
+    let ending = if state.record_separator.holds(Str::new(b"\n", false).as_value()) {
+        None
+    } else {
+        Some(plain_ending(&state)?)
+    };
     let mut stream = handle.stream();
     let layers = stream.layers();
-    let mut line = stream.try_take(|bytes| {
-        memchr::memchr(b'\n', bytes)
-            .map(|end| end + 1)
-            .filter(|&len| layers.leaves_alone(&bytes[..len]) || layers.only_marks(&bytes[..len]))
-    })?;
+    let mut line = stream.try_take(
+        #[inline(always)]
+        |bytes| {
+            let len = match &ending {
+                None => memchr::memchr(b'\n', bytes)? + 1,
+                Some(ending) => record_len(bytes, ending.bytes(), 0)?,
+            };
+            (layers.leaves_alone(&bytes[..len]) || layers.only_marks(&bytes[..len])).then_some(len)
+        },
+    )?;
     line.set_utf8(layers.utf8);
     stream.has_given_record = true;
     handle.records.set(handle.records.get().wrapping_add(1));
     Some(line.into())
+}
+
+/// `$/`, if it is text that is the same in every encoding.
+#[inline(never)]
+fn plain_ending(state: &State) -> Option<Str> {
+    state.record_separator.scalar().edit_text(|text| text.clone()).filter(|text| text.bytes().is_ascii())
 }
 
 /// The next `count` characters of an ordinary handle, if they are at hand and need no translation.
@@ -386,7 +401,19 @@ pub fn argument_or_last_read(ip: &mut Interp, args: Args) -> Res<Target> {
     state.last_read.note(ip, &target).map(|()| target)
 }
 
+/// Whether the argument is the handle that was read last, and has input in its buffer.
+#[inline(always)]
+fn has_buffered_input(ip: &mut Interp, args: Args) -> Option<bool> {
+    let io = ordinary_io(ip.args(args).first()?.as_glob()?)?;
+    Some(
+        State::peek(ip)?.last_read.is(&io) && !io.state().get().as_native::<Rc<Handle>>()?.stream().unread().is_empty(),
+    )
+}
+
 pub fn eof(ip: &mut Interp, args: Args) -> Res<Value> {
+    if has_buffered_input(ip, args) == Some(true) {
+        return Ok(Value::FALSE);
+    }
     let target = argument_or_last_read(ip, args)?;
     if target.is_tied() {
         return target.call(ip, "EOF", vec![args.len().into()], Want::Scalar);

@@ -198,8 +198,14 @@ impl Stream {
     #[inline(never)]
     pub fn try_write(&mut self, text: &Str) -> bool {
         let (bytes, start) = (text.bytes(), self.output.len());
-        let fits = start + bytes.len() < self.output_limit.min(self.output.capacity())
-            && (text.is_utf8() == self.layers.utf8 || bytes.is_ascii());
+        if text.is_utf8() != self.layers.utf8 && !bytes.is_ascii() {
+            let fits = self.layers.utf8 && start + 2 * bytes.len() < self.output_limit;
+            if fits {
+                libprt::bytecode::utf8::upgrade(bytes, &mut self.output);
+            }
+            return fits;
+        }
+        let fits = start + bytes.len() < self.output_limit.min(self.output.capacity());
         if fits {
             // SAFETY: the vector has room for the bytes, which lie outside it.
             unsafe {
@@ -238,16 +244,18 @@ impl Stream {
     /// Takes what `measure` chooses from the front of the input, if that is at hand. It gives `None` to take nothing.
     #[inline(always)]
     pub fn try_take(&mut self, measure: impl FnOnce(&[u8]) -> Option<usize>) -> Option<Str> {
-        let take = |bytes: &[u8]| Some(Str::new(bytes.get(..measure(bytes)?)?, false));
-        match &mut self.device {
+        let content;
+        let (source, position) = match &mut self.device {
             Device::Memory { variable, position } if self.input.is_empty() && self.access.reads => {
-                let text = variable
-                    .edit_text(|content| take(content.bytes().get(*position..).filter(|_| !content.is_utf8())?))??;
-                *position += text.len();
-                Some(text)
+                content = variable.edit_text(|content| content.clone()).filter(|content| !content.is_utf8())?;
+                (content.bytes(), position)
             }
-            _ => take(self.unread()).inspect(|text| self.consumed += text.len()),
-        }
+            _ => (&self.input[..], &mut self.consumed),
+        };
+        let rest = source.get(*position..)?;
+        let taken = rest.get(..measure(rest)?)?;
+        *position += taken.len();
+        Some(Str::new(taken, false))
     }
 
     /// Buffers as many of the encoded `bytes` as fit, after making room if there is none. Gives their count.

@@ -37,7 +37,7 @@ fn match_any(ip: &mut Interp, args: Args) -> Res<Value> {
 
 #[inline(always)]
 fn failure(site: &Site, variable: Option<&Scalar>, want: Want) -> Value {
-    site.has_missed.set(true);
+    site.note_outcome(false);
     if site.has(PatternFlags::GLOBAL) && !site.has(PatternFlags::KEEP_POS) {
         variable.inspect(|cell| cell.set_position(None));
     }
@@ -74,7 +74,7 @@ fn run_match(
             let position = Position { offset: end.offset, after_empty_match: end.must_advance };
             cell.set_position((!is_list || site.has(PatternFlags::KEEP_POS)).then_some(position));
         }
-        site.has_missed.set(false);
+        site.note_outcome(true);
         let has_pushed = is_list && (is_global || search.push_groups(ip) > 0);
         search.record(ip);
         if let Some(is_spent) = &site.is_spent {

@@ -55,8 +55,8 @@ pub struct Site {
     recent: Mutable<Option<Program>>,
     /// The fixed pattern, if matching it asks nothing of the interpreter or of the site.
     simple: OnceCell<Rc<Regex>>,
-    /// Its last match failed, so the next probably will.
-    pub has_missed: Cell<bool>,
+    /// A bit for each of its last four matches, set if that failed.
+    misses: Cell<u8>,
 }
 
 impl Site {
@@ -96,7 +96,7 @@ impl Site {
             fixed: OnceCell::new(),
             recent: Mutable::default(),
             simple: OnceCell::new(),
-            has_missed: Cell::new(false),
+            misses: Cell::new(0),
         });
         args.cache().set(site.clone());
         site
@@ -107,11 +107,18 @@ impl Site {
         self.flags.intersects(flag)
     }
 
-    /// Whether a glance shows that the pattern is nowhere in `subject`. It is wasted work where matches succeed.
+    /// Whether a glance shows that the pattern is nowhere in `subject`. Where all matches succeed, it takes none.
     #[inline(always)]
     pub fn rules_out(&self, subject: &Str) -> bool {
-        self.has_missed.get()
-            && self.simple.get().is_some_and(|regex| regex.rules_out_all(subject.bytes(), subject.is_utf8()))
+        let is_ruled_out = self.misses.get() != 0
+            && self.simple.get().is_some_and(|regex| regex.rules_out_all(subject.bytes(), subject.is_utf8()));
+        self.misses.set(self.misses.get() | u8::from(is_ruled_out));
+        is_ruled_out
+    }
+
+    #[inline(always)]
+    pub fn note_outcome(&self, is_match: bool) {
+        self.misses.set(self.misses.get() << 1 & 15 | u8::from(!is_match));
     }
 
     /// The op's first argument.

@@ -87,6 +87,14 @@ impl Fields<'_> {
             self.cut_all(ip, |rest| memchr(b'\n', &rest[..rest.len() - 1]).map(|at| at + 1..at + 1));
         } else if let Some(&[byte]) = regex.as_literal(is_utf8) {
             self.cut_all(ip, |rest| find_byte(byte, rest).map(|at| at..at + 1));
+        } else if let Some(&[first, second]) = regex.as_literal(is_utf8) {
+            self.cut_all(ip, |rest| {
+                let mut at = find_byte(first, rest)?;
+                while *rest.get(at + 1)? != second {
+                    at += 1 + find_byte(first, &rest[at + 1..])?;
+                }
+                Some(at..at + 2)
+            });
         } else {
             return site.search(program, self.subject, None, |search| {
                 while self.may_cut()

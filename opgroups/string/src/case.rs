@@ -129,7 +129,9 @@ impl Case {
         let (is_utf8, bytes, mut at) = (text.is_utf8(), text.bytes_mut(), 0);
         loop {
             at += match &mut bytes[at..] {
-                [..0x80, ..] => 1,
+                rest @ [..0x80, ..] => rest.first_chunk().map_or(1, |&word| {
+                    (u64::from_le_bytes(word) & 0x8080_8080_8080_8080).trailing_zeros() as usize / 8
+                }),
                 [byte, ..] if !is_utf8 => {
                     let Ok(new) = u8::try_from(mapping((*byte).into())) else { return at };
                     *byte = new;

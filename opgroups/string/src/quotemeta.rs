@@ -19,6 +19,9 @@ const QUOTED: [(u32, u32); 35] = [
 
 pub fn quotemeta(ip: &mut Interp, args: Args) -> Res<Value> {
     let mut text = take_str(ip, args, 0)?;
+    if !text.bytes().iter().any(|&byte| IS_NOT_WORD[usize::from(byte)]) {
+        return Ok(text.into());
+    }
     let rules = if text.bytes().is_ascii() { Rules::Ascii } else { rules_for(ip, &mut text) };
     // Any locale may make the characters up to 255 special.
     let in_locale = rules != Rules::Ascii && ip.context().pragmas.hints.bits.contains(HintBits::LOCALE);

@@ -151,7 +151,9 @@ fn splice(text: &mut Str, Range { start, end }: Range<usize>, new: &[u8]) {
         text.bytes_mut().copy_within(end..old_len, new_end);
         text.truncate(new_end + old_len - end);
     }
-    text.bytes_mut()[start..new_end].copy_from_slice(new);
+    if !new.is_empty() {
+        text.bytes_mut()[start..new_end].copy_from_slice(new);
+    }
 }
 
 pub fn alias(ip: &mut Interp, args: Args) -> Res<Value> {

@@ -224,21 +224,20 @@ impl Table {
             }
             return count;
         }
-        let squeezes = self.flags.contains(TransFlags::SQUEEZE);
-        // `previous` is the last byte that was kept, or more than any byte if no rule covered it.
-        let (mut len, mut previous) = (0, u16::MAX);
+        let (squeezes, mut len, mut previous) = (self.flags.contains(TransFlags::SQUEEZE), 0, None);
         for at in 0..bytes.len() {
             let old = usize::from(bytes[at]);
-            let (hit, new, mut step) = (self.hits[old], self.becomes[old], self.survives[old]);
-            if squeezes {
-                let kept =
-                    core::hint::select_unpredictable(step != 0, u16::from(new) | u16::from(hit ^ 1) << 8, previous);
-                step &= u8::from(kept != previous) | (hit ^ 1);
-                previous = kept;
+            let (hit, new, step) = (self.hits[old], self.becomes[old], self.survives[old]);
+            count += usize::from(hit);
+            if squeezes && step != 0 {
+                // Whether a rule covers the byte is part of what is compared, so that only a repeat takes a branch.
+                if previous.replace(u16::from_le_bytes([new, hit])) == Some(u16::from_le_bytes([new, 1])) && hit != 0 {
+                    core::hint::cold_path();
+                    continue;
+                }
             }
             bytes[len] = new;
             len += usize::from(step);
-            count += usize::from(hit);
         }
         text.truncate(len);
         count

@@ -43,9 +43,11 @@ impl Field {
 #[inline]
 fn octets(ip: &mut Interp, value: Value) -> Res<Str> {
     let mut text = into_str(ip, value)?;
-    if text.is_utf8() && !text.downgrade() {
+    // The count of characters is kept, so a long string of ASCII is not looked through each time.
+    if text.is_utf8() && text.char_len() != text.len() && !text.downgrade() {
         die!(ip, "Use of strings with code points over 0xFF as arguments to vec is forbidden");
     }
+    text.set_utf8(false);
     Ok(text)
 }
 

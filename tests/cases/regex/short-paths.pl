@@ -22,3 +22,8 @@ for my $class (qw(\w \W \s \S \d \D [^\w] [\W\d] [^\S\n] [[:word:]] [[:^space:]]
     say "$class @sums";
 }
 say join '|', map { split /,/ } "a,\x{100},,b,,", 'a field of more than sixteen bytes,x';
+say join '|', map { split /, /, $_, -1 } 'a, b,, c,', 'a, ', ',', "\x{100}, , x";
+say join '|', split /\xe9/, "\x{100}\xe9\xe8\xe9x";
+my $many = join '', map { chr 2 * $_ } 100 .. 200;
+say join ' ', map { scalar(() = join('', map { chr } 150 .. 450) =~ /$_/g) } "[$many]", "[^$many]", "(?i)[$many]", "[$many\\d]";
+say map { /^.a literal of more than sixteen bytes/ ? 1 : 0 } map {"xa literal of more than sixteen $_"} qw(bytes bytez byte);

@@ -46,3 +46,8 @@ say join ' ', map { $_, -$_ } 0.1, 0.01, 0.001, 1e-4, 0.1 + 0.2, 1 / 3, 0.099999
 say join ' ', 99999999999999.95, 9.9999999999999982, 12345678901234.25, 12345678901234.75, 1e14 + 0.5, 0.00099999999999999991;
 my $seed = 1;
 say 'floats: ', digest map { $seed = $seed * 48271 % 2147483647; '' . $seed / 7 * 10**($_ % 24 - 16) } 1 .. 3000;
+
+my $queue = "\x{416}a \xe9b" x 20;
+say 'eaten: ', join ' ', map { substr $queue, 0, $_, ''; length $queue } 0 .. 14;
+say 'vec: ', join ' ', map { vec wide($_), 20, 8 } $letters, "\xe9" x 30;
+say 'long: ', join '', map { my $text = 'a' x 40 . $_; map { 1 + ($text cmp wide 'a' x 40 . $_), 0 + ($text eq wide 'a' x 40 . $_) } @mixed } @mixed;

@@ -398,11 +398,14 @@ impl Str {
     /// Drops the first `len` bytes, without moving the rest if the string is unshared.
     pub fn cut_front(&mut self, len: usize) {
         let len = len.min(self.len());
+        let cut_chars = self.is_utf8().then(|| utf8::count(&self.bytes()[..len]));
         if let Some(buffer) = self.own_buffer()
             && let Ok(start) = u32::try_from(buffer.start as usize + len)
         {
+            let chars = cut_chars.map_or(0, |cut| buffer.chars.get().saturating_sub(cut as u32));
             (buffer.start, buffer.len) = (start, buffer.len - len);
             Self::forget_caches(buffer);
+            buffer.chars.set(chars);
         } else {
             *self = self.slice(len..self.len());
         }
@@ -535,7 +538,20 @@ impl Str {
     }
 
     #[inline(never)]
+    fn equals_mixed(&self, other: &Self) -> bool {
+        let (narrow, wide) = if self.is_utf8() { (other.len(), self.len()) } else { (self.len(), other.len()) };
+        (narrow..=2 * narrow).contains(&wide) && self.compare_mixed(other).is_eq()
+    }
+
+    #[inline(never)]
     fn compare_mixed(&self, other: &Self) -> Ordering {
+        // The first difference nearly always comes soon, and with ASCII on one side of it.
+        let (left, right) = (self.bytes(), other.bytes());
+        let same = left.iter().zip(right).take(32).take_while(|(a, b)| a == b && a.is_ascii()).count();
+        let (a, b) = (left.get(same), right.get(same));
+        if same < 32 && (a.is_none_or(u8::is_ascii) || b.is_none_or(u8::is_ascii)) {
+            return a.cmp(&b);
+        }
         let (narrow, wide) = if self.is_utf8() { (other, self) } else { (self, other) };
         // UTF-8 sorts as its characters do, and no more than this much can matter.
         let mut upgraded = if narrow.len() > wide.len() { narrow.slice(0..wide.len() + 1) } else { narrow.clone() };
@@ -555,7 +571,7 @@ impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         if self.is_utf8() != other.is_utf8() {
-            self.compare_mixed(other).is_eq()
+            self.equals_mixed(other)
         } else if self.0.is_counted() || other.0.is_counted() {
             self.bytes() == other.bytes()
         } else {

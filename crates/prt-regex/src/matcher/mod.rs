@@ -155,6 +155,9 @@ impl Matcher<'_> {
             }
             let after = match &insts[pc] {
                 Inst::Byte(byte) => (subject.get(pos) == Some(byte)).then_some(pos + 1),
+                Inst::Bytes(text) if text.len() > 16 => {
+                    subject.get(pos..pos + text.len()).filter(|found| *found == &**text).map(|_| pos + text.len())
+                }
                 Inst::Bytes(text) => match_bytes(subject, pos, text, |&byte| byte),
                 Inst::Caseless(text) => match_bytes(subject, pos, text, u8::to_ascii_lowercase),
                 Inst::Folded(folded, folding) => folding.match_at(folded, subject, pos, self.input.utf8),

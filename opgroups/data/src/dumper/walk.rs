@@ -55,13 +55,15 @@ impl Dumper {
     }
 
     fn new_line(&mut self, level: usize) {
-        const SPACES: &[u8] = &[b' '; 64];
         self.out.push_str(&self.style.line_end);
         self.out.push_str(&self.style.pad);
-        (0..self.margin)
-            .step_by(SPACES.len())
-            .for_each(|done| self.out.push_bytes(&SPACES[..SPACES.len().min(self.margin - done)]));
-        (0..level).for_each(|_| self.out.push_str(&self.style.step));
+        match self.style.step.bytes() {
+            b"  " => self.out.push_repeated(b' ', self.margin + 2 * level),
+            _ => {
+                self.out.push_repeated(b' ', self.margin);
+                (0..level).for_each(|_| self.out.push_str(&self.style.step));
+            }
+        }
     }
 
     /// Writes what a variable or element holds. `stored` is a cell if something else may refer to that variable.
