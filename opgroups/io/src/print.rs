@@ -61,7 +61,7 @@ fn print_quickly(ip: &mut Interp, args: Args, is_say: bool) -> Res<Value> {
 fn try_buffer(ip: &mut Interp, stream: &mut Stream, items: Args, is_say: bool) -> Option<()> {
     let state = State::peek(ip)?;
     let separator = if items.len() > 1 { punctuation(&state.field_separator)? } else { None };
-    let terminator = if is_say { Some(Str::new(b"\n", false)) } else { punctuation(&state.record_terminator)? };
+    let terminator = if is_say { Some(Str::NEWLINE) } else { punctuation(&state.record_terminator)? };
     let mut rest = ip.args(items);
     // Only a write finds out whether the handle is open.
     stream.takes_output_as_it_is().then_some(())?;

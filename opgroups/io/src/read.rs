@@ -63,11 +63,7 @@ pub fn buffered_line(operands: &[&Value]) -> Option<Value> {
     if !state.last_read.is(&io) {
         return None;
     }
-    let ending = if state.record_separator.holds(Str::new(b"\n", false).as_value()) {
-        None
-    } else {
-        Some(plain_ending(&state)?)
-    };
+    let ending = if state.record_separator.holds(Str::NEWLINE.as_value()) { None } else { Some(plain_ending(&state)?) };
     let mut stream = handle.stream();
     let layers = stream.layers();
     let mut line = stream.try_take(

@@ -25,7 +25,13 @@ pub(crate) use delegate_if_tied;
 /// The `Io` of a glob that is neither tied nor able to overload `*{}`: all that the fast paths deal with.
 #[inline(always)]
 pub fn ordinary_io(glob: &Glob) -> Option<Io> {
-    glob.io().filter(|io| !glob.class().is_some_and(|class| class.may_overload()) && io.tied_to().is_none())
+    let io = glob.io()?;
+    if let Some(class) = glob.class()
+        && class.may_overload()
+    {
+        return None;
+    }
+    if io.may_be_tied() { None } else { Some(io) }
 }
 
 impl Target {

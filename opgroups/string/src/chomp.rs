@@ -5,7 +5,7 @@ use libprt::{Args, Flags, Interp, Res, Scalar, Str, Value, bytecode::utf8, die};
 
 pub fn chomp(ip: &mut Interp, args: Args) -> Res<Value> {
     if args.len() == 1
-        && args.cache().get().as_glob().is_some_and(|separator| separator.holds(Str::new(b"\n", false).as_value()))
+        && args.cache().get().as_glob().is_some_and(|separator| separator.holds(Str::NEWLINE.as_value()))
         && let Some(text) = ip.arg_text_place(args, 0)
     {
         let Some(len) = text.bytes().strip_suffix(b"\n").map(<[u8]>::len) else { return Ok(0.into()) };

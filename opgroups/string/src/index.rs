@@ -60,6 +60,9 @@ const CHEAP_TRIES: usize = 4;
 
 pub fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(&first) = needle.first() else { return Some(0) };
+    if needle.len() > 1 && (7..SHORT_HAYSTACK).contains(&haystack.len().wrapping_sub(needle.len())) {
+        return find_in_short(haystack, needle);
+    }
     let mut at = 0;
     for _ in 0..CHEAP_TRIES {
         at += memchr(first, &haystack[at..])?;
@@ -69,6 +72,34 @@ pub fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
         at += 1;
     }
     Some(at + memmem::find(&haystack[at..], needle)?)
+}
+
+/// In a line of text, a search by words is done before one by vectors has begun.
+const SHORT_HAYSTACK: usize = 100;
+
+/// Tries eight places at a time, by the needle's first and last byte. There must be at least eight.
+#[inline(always)]
+fn find_in_short(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 0xFF;
+    let (first, last, ends) =
+        (ONES * u64::from(*needle.first()?), ONES * u64::from(*needle.last()?), haystack.get(needle.len() - 1..)?);
+    let (mut at, last_at) = (0, ends.len().checked_sub(8)?);
+    loop {
+        let differences = (u64::from_le_bytes(*haystack.get(at..)?.first_chunk()?) ^ first)
+            | (u64::from_le_bytes(*ends.get(at..)?.first_chunk()?) ^ last);
+        let mut candidates = differences.wrapping_sub(ONES) & !differences & ONES << 7;
+        while candidates != 0 {
+            let start = at + candidates.trailing_zeros() as usize / 8;
+            if is_prefix(&haystack[start..], needle) {
+                return Some(start);
+            }
+            candidates &= candidates - 1;
+        }
+        if at == last_at {
+            return None;
+        }
+        at = last_at.min(at + 8);
+    }
 }
 
 pub fn find_last(haystack: &[u8], needle: &[u8]) -> Option<usize> {

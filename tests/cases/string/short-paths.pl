@@ -51,3 +51,4 @@ my $queue = "\x{416}a \xe9b" x 20;
 say 'eaten: ', join ' ', map { substr $queue, 0, $_, ''; length $queue } 0 .. 14;
 say 'vec: ', join ' ', map { vec wide($_), 20, 8 } $letters, "\xe9" x 30;
 say 'long: ', join '', map { my $text = 'a' x 40 . $_; map { 1 + ($text cmp wide 'a' x 40 . $_), 0 + ($text eq wide 'a' x 40 . $_) } @mixed } @mixed;
+say 'index: ', digest map { my $text = 'ab`' x ($_ / 3) . 'a' x ($_ % 3) . 'acb'; join ",", map { index $text, $_ } qw(acb cb ac a`b acbx) } 0 .. 110;

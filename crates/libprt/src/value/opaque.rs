@@ -67,6 +67,12 @@ impl Io {
         &self.body().page
     }
 
+    /// False if [`Self::tied_to`] is sure to give `None`.
+    #[inline(always)]
+    pub fn may_be_tied(&self) -> bool {
+        self.body().tied_to.view().is_some()
+    }
+
     /// The object behind a tied handle.
     #[inline]
     pub fn tied_to(&self) -> Option<Value> {

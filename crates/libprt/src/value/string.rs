@@ -50,8 +50,8 @@ fn pack(bytes: &[u8]) -> u128 {
     } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         (u64::from(u32::from_le_bytes(*first)) | u64::from(u32::from_le_bytes(*last)) << (8 * (len - 4))).into()
     } else if len > 0 {
-        let at = |index: usize| u32::from(bytes[index]) << (8 * index);
-        (at(0) | at(len / 2) | at(len - 1)).into()
+        let (middle, last) = (len / 2, len - 1);
+        (u32::from(bytes[0]) | u32::from(bytes[middle]) << (8 * middle) | u32::from(bytes[last]) << (8 * last)).into()
     } else {
         0
     }
@@ -66,6 +66,7 @@ impl Str {
     pub const EMPTY: Self = Self(Value::immediate(tag::INLINE, 0));
     /// The longest string that an op may make from a count, as `x` does.
     pub const MAX_LEN: usize = 1 << 36;
+    pub const NEWLINE: Self = Self(Value::from_words((b'\n' as u64) << 8 | (tag::INLINE as u64 + 1), 0));
 
     #[inline]
     pub fn new(bytes: &[u8], utf8: bool) -> Self {
