@@ -18,6 +18,9 @@ impl Kind for Body {
     #[inline(always)]
     fn dispose(self, reaper: &mut Reaper) {
         exact::consume::<true, _>(self.elements.into_inner().items, |value| reaper.take(value));
+        if let Some(magic) = self.magic.into_inner() {
+            super::nested::drop_nested(magic);
+        }
     }
 }
 

@@ -352,6 +352,9 @@ impl Kind for Body {
     #[inline(always)]
     fn dispose(self, reaper: &mut Reaper) {
         exact::consume::<false, _>(self.table.into_inner().entries, |entry| reaper.take(entry.value));
+        if let Some(extra) = self.extra.into_inner() {
+            super::nested::drop_nested(extra);
+        }
     }
 }
 
