@@ -387,6 +387,8 @@ impl Str {
     /// Keeps the first `len` bytes.
     #[inline]
     pub fn truncate(&mut self, len: usize) {
+        // Keeping the cursor spares a string that is chopped from being counted again each time.
+        let cursor = (self.is_utf8() && self.cursor().1 != 0).then(|| (self.char_index(len), len.min(self.len())));
         match self.own_buffer() {
             Some(buffer) => {
                 buffer.len = buffer.len.min(len);
@@ -394,6 +396,7 @@ impl Str {
             }
             None => *self = self.slice(0..len),
         }
+        cursor.inspect(|&(index, offset)| self.set_cursor(index, offset));
     }
 
     /// Drops the first `len` bytes, without moving the rest if the string is unshared.
