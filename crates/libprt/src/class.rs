@@ -143,7 +143,7 @@ pub(crate) fn interned(ip: &Interp, key: &Key) -> Option<&'static Class> {
 #[inline(never)]
 fn intern(ip: &mut Interp, name: &Str) -> &'static Class {
     let key = name.clone().into();
-    if let Some(class) = interned(ip, &key) {
+    if let Some(&class) = ip.class_names.stored(&key).and_then(|index| ip.classes.get(index.as_int()? as usize)) {
         return class;
     }
     let text = name.to_text();
@@ -250,7 +250,8 @@ pub(crate) fn find_method(ip: &mut Interp, class: &'static Class, name: &Str) ->
 #[inline(never)]
 fn look_up_method(ip: &mut Interp, class: &'static Class, name: &Str) -> Res<Option<Code>> {
     let key = name.clone().into();
-    if let Some(known) = class.cached_method(&key) {
+    class.refresh();
+    if let Some(known) = class.methods.stored(&key) {
         return Ok(known.as_code().cloned());
     }
     let classes = ancestry(ip, class)?;
