@@ -176,7 +176,7 @@ impl Parser<'_> {
     }
 
     pub fn package_sub(&mut self, name: &str) -> Parsed<()> {
-        let leaf = prt_bytecode::name::leaf(&name);
+        let leaf = prt_bytecode::name::leaf(name);
         let phase = Phase::ALL.into_iter().find(|phase| leaf == phase.name());
         let definition = self.sub_definition(self.qualified(name), phase.is_none())?;
         let Some(phase) = phase.filter(|_| definition.has_body) else { return self.submit_sub(definition) };

@@ -153,8 +153,11 @@ fn decode_as(ip: &mut Interp, encoding: Encoding, mut raw: Str) -> Res<Str> {
 
 /// `text` with each line ending `old` made `new`. Both end in a line feed.
 pub fn replace(text: &Str, old: &[u8], new: &[u8]) -> Str {
-    let mut result = Str::with_capacity(text.len(), text.is_utf8());
-    for line in text.bytes().split_inclusive(|&byte| byte == b'\n') {
+    let mut result = Str::with_capacity(text.len() + 16, text.is_utf8());
+    let mut rest = text.bytes();
+    while let Some(line) =
+        rest.split_off(..memchr::memchr(b'\n', rest).map_or(rest.len(), |at| at + 1)).filter(|line| !line.is_empty())
+    {
         let (body, ending) = line.strip_suffix(old).map_or((line, &[][..]), |body| (body, new));
         result.push_bytes(body);
         result.push_bytes(ending);

@@ -25,8 +25,8 @@ enum Case {
 #[derive(Default)]
 pub struct Mappings([OnceCell<Box<[Cell<u16>]>>; 4]);
 
-/// In [`Mappings`]: the character has not been met, or it turns into something other than one beyond ASCII.
-const UNKNOWN: u16 = 0;
+/// In [`Mappings`]: the character has not been met, or it turns into something of another length.
+const UNKNOWN: u16 = u16::MAX - 1;
 const IRREGULAR: u16 = u16::MAX;
 
 pub fn lc(ip: &mut Interp, args: Args) -> Res<Value> {
@@ -118,7 +118,8 @@ impl Case {
 
     /// Maps the characters beyond ASCII up to the first whose length would change, and gives how many bytes are done.
     fn map_in_place(self, mappings: &Mappings, text: &mut Str) -> usize {
-        let known = mappings.0[self as usize].get_or_init(|| (0..0x800).map(|_| Cell::new(UNKNOWN)).collect());
+        let known =
+            &mappings.0[self as usize].get_or_init(|| (0..0x800).map(|_| Cell::new(UNKNOWN)).collect())[..0x800];
         let mapping = |code: u16| {
             let slot = &known[usize::from(code)];
             if slot.get() == UNKNOWN {
@@ -127,16 +128,16 @@ impl Case {
             slot.get()
         };
         let (is_utf8, bytes, mut at) = (text.is_utf8(), text.bytes_mut(), 0);
+        if !is_utf8 {
+            let is_irregular = |byte: &mut u8| u8::try_from(mapping((*byte).into())).map(|new| *byte = new).is_err();
+            return bytes.iter_mut().position(is_irregular).unwrap_or(bytes.len());
+        }
         loop {
             at += match &mut bytes[at..] {
                 rest @ [..0x80, ..] => rest.first_chunk().map_or(1, |&word| {
                     (u64::from_le_bytes(word) & 0x8080_8080_8080_8080).trailing_zeros() as usize / 8
                 }),
-                [byte, ..] if !is_utf8 => {
-                    let Ok(new) = u8::try_from(mapping((*byte).into())) else { return at };
-                    *byte = new;
-                    1
-                }
+
                 [lead @ 0xC2..0xE0, last @ 0x80..0xC0, ..] => {
                     let new @ ..0x800 = mapping(u16::from(*lead & 0x1F) << 6 | u16::from(*last & 0x3F)) else {
                         return at;
@@ -157,7 +158,7 @@ impl Case {
         if let Some(letter) = char::from_u32(code.into()).filter(|_| u64::from(code) != IOTA_SUBSCRIPT) {
             self.map(letter, &mut |new| (count, last) = (count + 1, u32::from(new)));
         }
-        if count == 1 && (0x80..0x800).contains(&last) { last as u16 } else { IRREGULAR }
+        if count == 1 && last < 0x800 && (last < 0x80) == (code < 0x80) { last as u16 } else { IRREGULAR }
     }
 
     fn map(self, letter: char, push: &mut dyn FnMut(char)) {

@@ -19,9 +19,7 @@ const QUOTED: [(u32, u32); 35] = [
 
 pub fn quotemeta(ip: &mut Interp, args: Args) -> Res<Value> {
     let mut text = take_str(ip, args, 0)?;
-    if !text.bytes().iter().any(|&byte| IS_NOT_WORD[usize::from(byte)]) {
-        return Ok(text.into());
-    }
+
     let rules = if text.bytes().is_ascii() { Rules::Ascii } else { rules_for(ip, &mut text) };
     // Any locale may make the characters up to 255 special.
     let in_locale = rules != Rules::Ascii && ip.context().pragmas.hints.bits.contains(HintBits::LOCALE);
@@ -31,7 +29,7 @@ pub fn quotemeta(ip: &mut Interp, args: Args) -> Res<Value> {
         (in_locale && code <= 0xFF) || range.is_some_and(|&(low, _)| u64::from(low) <= code)
     };
     let quoted = if rules == Rules::Ascii {
-        quote(&text, |_, byte| IS_NOT_WORD[usize::from(byte)])
+        quote_bytes(&text)
     } else {
         quote(&text, |at, byte| match byte {
             ..0x80 => IS_NOT_WORD[usize::from(byte)],
@@ -40,6 +38,16 @@ pub fn quotemeta(ip: &mut Interp, args: Args) -> Res<Value> {
         })
     };
     Ok(quoted.into())
+}
+
+/// See [`libprt::Shortcut`].
+pub fn shortcut(operands: &[&Value]) -> Option<Value> {
+    Some(quote_bytes(operands.first()?.as_str().filter(|text| text.bytes().is_ascii())?).into())
+}
+
+fn quote_bytes(text: &Str) -> Str {
+    let is_not_word = |byte: u8| IS_NOT_WORD[usize::from(byte)];
+    if text.bytes().iter().copied().any(is_not_word) { quote(text, |_, byte| is_not_word(byte)) } else { text.clone() }
 }
 
 /// `needs_quoting` is given each byte and its offset.

@@ -1,11 +1,12 @@
 //! The commonest cases of the smallest ops: outside `use bytes`, with integer positions that lie inside the string.
 
-use crate::{index, substr, vec};
+use crate::{index, quotemeta, substr, vec};
 use libprt::{Interp, Op, Str, Value, bytecode::utf8};
 
 pub fn install(ip: &mut Interp) {
     ip.add_shortcut(Op::Substr, substr::shortcut);
     ip.add_shortcut(Op::Vec, vec::shortcut);
+    ip.add_shortcut(Op::Quotemeta, quotemeta::shortcut);
     ip.add_shortcut(Op::Index, |operands| {
         let (text, wanted) = (bytes(operands.first()?)?, bytes(operands.get(1)?)?);
         let start = operands.get(2).map_or(Some(0), |start| usize::try_from(start.as_int()?).ok())?;

@@ -67,8 +67,8 @@ sub _epoch_of {
     my ($is_local, $second, $minute, $hour, $day, $month, $year) = @_;
     return 0 + POSIX::mktime($second, $minute, $hour, $day, $month, $year, 0, 0, -1) if $is_local;
     # Counted from March, a year ends with its leap day.
-    $year += 1900 + POSIX::floor(($month - 2) / 12);
-    my $leap_days = POSIX::floor($year / 4) - POSIX::floor($year / 100) + POSIX::floor($year / 400);
+    $year += 1900 + ($month - 2 - ($month - 2) % 12) / 12;
+    my $leap_days = ($year - $year % 4) / 4 - ($year - $year % 100) / 100 + ($year - $year % 400) / 400;
     my $days      = 365 * $year + $leap_days + int((($month - 2) % 12 * 153 + 2) / 5) + $day - 719_469;
     return int((($days * 24 + $hour) * 60 + $minute) * 60 + $second);
 }
