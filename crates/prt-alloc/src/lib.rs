@@ -19,9 +19,7 @@ const GRAIN: usize = 8;
 /// With `PRT_MEMCHECK` set as it is compiled, every block is the C library's, where valgrind can watch it.
 const LARGEST_SMALL: usize = if option_env!("PRT_MEMCHECK").is_some() { 0 } else { 512 };
 /// How much is taken from the C library at a time. Pages that are not yet handed out stay untouched.
-const CHUNK: usize = 2 << 20;
-/// After this many chunks each is one huge page, which costs a fraction of the faults for its small ones.
-const PLAIN_CHUNKS: u32 = 2;
+const CHUNK: usize = 1 << 20;
 /// The alignment that `malloc` gives to any block at least this large.
 const MALLOC_ALIGN: usize = 2 * size_of::<usize>();
 
@@ -32,7 +30,6 @@ pub struct Heap {
     /// The start and length of what is left of the newest chunk.
     fresh: Cell<(*mut u8, usize)>,
     last_words: Cell<Option<&'static dyn Fn()>>,
-    chunks: Cell<u32>,
 }
 
 // SAFETY: whoever calls `Heap::new` promises that only one thread uses it.
@@ -46,7 +43,6 @@ impl Heap {
             free: [const { Cell::new(ptr::null_mut()) }; _],
             fresh: Cell::new((ptr::null_mut(), 0)),
             last_words: Cell::new(None),
-            chunks: Cell::new(0),
         }
     }
 
@@ -65,9 +61,7 @@ impl Heap {
     #[inline(never)]
     fn carve(&self, size: usize) -> *mut u8 {
         let size = size.next_multiple_of(GRAIN);
-        let (start, left) = Some(self.fresh.get()).filter(|fresh| fresh.1 >= size).unwrap_or_else(|| {
-            self.new_chunk(self.chunks.replace(self.chunks.get().saturating_add(1)) >= PLAIN_CHUNKS)
-        });
+        let (start, left) = Some(self.fresh.get()).filter(|fresh| fresh.1 >= size).unwrap_or_else(|| self.new_chunk());
         self.fresh.set((start.wrapping_add(size), left - size));
         start
     }
@@ -77,7 +71,7 @@ impl Heap {
         // SAFETY: both take any size, and a layout's alignment is a power of two.
         self.or_exit(unsafe {
             if is_plain_malloc(layout) {
-                libc::malloc(layout.size())
+                libc::malloc(roomy(layout.size()))
             } else {
                 libc::memalign(layout.align(), layout.size())
             }
@@ -85,15 +79,9 @@ impl Heap {
     }
 
     #[cold]
-    fn new_chunk(&self, is_huge: bool) -> (*mut u8, usize) {
-        // SAFETY: the alignment is a power of two, and the advice changes no content.
-        unsafe {
-            let chunk = self.or_exit(libc::memalign(if is_huge { CHUNK } else { MALLOC_ALIGN }, CHUNK));
-            if is_huge {
-                libc::madvise(chunk.cast(), CHUNK, libc::MADV_HUGEPAGE);
-            }
-            (chunk, CHUNK)
-        }
+    fn new_chunk(&self) -> (*mut u8, usize) {
+        // SAFETY: `malloc` takes any size.
+        (self.or_exit(unsafe { libc::malloc(CHUNK) }), CHUNK)
     }
 
     fn or_exit(&self, block: *mut libc::c_void) -> *mut u8 {
@@ -221,4 +209,10 @@ unsafe impl GlobalAlloc for HostHeap {
 #[inline(always)]
 fn is_plain_malloc(layout: Layout) -> bool {
     layout.size() > LARGEST_SMALL && layout.align() <= MALLOC_ALIGN
+}
+
+/// The C library maps and unmaps each block that is larger than any it has freed. Rounding up, into pages that stay
+/// untouched, spares that for a string that is copied each time it grows.
+fn roomy(size: usize) -> usize {
+    if size < 128 << 10 { size } else { size.next_multiple_of(1 << (size.ilog2() - 3)) }
 }

@@ -50,8 +50,8 @@ fn pack(bytes: &[u8]) -> u128 {
     } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         (u64::from(u32::from_le_bytes(*first)) | u64::from(u32::from_le_bytes(*last)) << (8 * (len - 4))).into()
     } else if len > 0 {
-        let at = |index: usize| u32::from(bytes[index]) << (8 * index);
-        (at(0) | at(len / 2) | at(len - 1)).into()
+        let (middle, last) = (len / 2, len - 1);
+        (u32::from(bytes[0]) | u32::from(bytes[middle]) << (8 * middle) | u32::from(bytes[last]) << (8 * last)).into()
     } else {
         0
     }
@@ -66,6 +66,7 @@ impl Str {
     pub const EMPTY: Self = Self(Value::immediate(tag::INLINE, 0));
     /// The longest string that an op may make from a count, as `x` does.
     pub const MAX_LEN: usize = 1 << 36;
+    pub const NEWLINE: Self = Self(Value::from_words((b'\n' as u64) << 8 | (tag::INLINE as u64 + 1), 0));
 
     #[inline]
     pub fn new(bytes: &[u8], utf8: bool) -> Self {
@@ -386,6 +387,8 @@ impl Str {
     /// Keeps the first `len` bytes.
     #[inline]
     pub fn truncate(&mut self, len: usize) {
+        // Keeping the cursor spares a string that is chopped from being counted again each time.
+        let cursor = (self.is_utf8() && self.cursor().1 != 0).then(|| (self.char_index(len), len.min(self.len())));
         match self.own_buffer() {
             Some(buffer) => {
                 buffer.len = buffer.len.min(len);
@@ -393,16 +396,20 @@ impl Str {
             }
             None => *self = self.slice(0..len),
         }
+        cursor.inspect(|&(index, offset)| self.set_cursor(index, offset));
     }
 
     /// Drops the first `len` bytes, without moving the rest if the string is unshared.
     pub fn cut_front(&mut self, len: usize) {
         let len = len.min(self.len());
+        let cut_chars = self.is_utf8().then(|| utf8::count(&self.bytes()[..len]));
         if let Some(buffer) = self.own_buffer()
             && let Ok(start) = u32::try_from(buffer.start as usize + len)
         {
+            let chars = cut_chars.map_or(0, |cut| buffer.chars.get().saturating_sub(cut as u32));
             (buffer.start, buffer.len) = (start, buffer.len - len);
             Self::forget_caches(buffer);
+            buffer.chars.set(chars);
         } else {
             *self = self.slice(len..self.len());
         }
@@ -535,7 +542,20 @@ impl Str {
     }
 
     #[inline(never)]
+    fn equals_mixed(&self, other: &Self) -> bool {
+        let (narrow, wide) = if self.is_utf8() { (other.len(), self.len()) } else { (self.len(), other.len()) };
+        (narrow..=2 * narrow).contains(&wide) && self.compare_mixed(other).is_eq()
+    }
+
+    #[inline(never)]
     fn compare_mixed(&self, other: &Self) -> Ordering {
+        // The first difference nearly always comes soon, and with ASCII on one side of it.
+        let (left, right) = (self.bytes(), other.bytes());
+        let same = left.iter().zip(right).take(32).take_while(|(a, b)| a == b && a.is_ascii()).count();
+        let (a, b) = (left.get(same), right.get(same));
+        if same < 32 && (a.is_none_or(u8::is_ascii) || b.is_none_or(u8::is_ascii)) {
+            return a.cmp(&b);
+        }
         let (narrow, wide) = if self.is_utf8() { (other, self) } else { (self, other) };
         // UTF-8 sorts as its characters do, and no more than this much can matter.
         let mut upgraded = if narrow.len() > wide.len() { narrow.slice(0..wide.len() + 1) } else { narrow.clone() };
@@ -555,7 +575,7 @@ impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         if self.is_utf8() != other.is_utf8() {
-            self.compare_mixed(other).is_eq()
+            self.equals_mixed(other)
         } else if self.0.is_counted() || other.0.is_counted() {
             self.bytes() == other.bytes()
         } else {
