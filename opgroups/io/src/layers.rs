@@ -74,13 +74,18 @@ impl Layers {
     /// Whether each of these bytes of input is one character, and stays as it is.
     #[inline(always)]
     pub fn leaves_alone(self, bytes: &[u8]) -> bool {
-        !self.crlf && (!self.utf8 && self.encoding.is_none() || bytes.is_ascii())
+        self.is_raw() || (!self.crlf && bytes.is_ascii())
     }
 
-    /// Whether all that these bytes of input need is to be marked as UTF-8.
+    /// Whether all that these bytes of input need is the flag of UTF-8, if that.
     #[inline(never)]
-    pub fn only_marks(self, bytes: &[u8]) -> bool {
-        !self.crlf && self.is_multibyte() && str::from_utf8(bytes).is_ok()
+    pub fn needs_only_flag(self, bytes: &[u8]) -> bool {
+        self.leaves_alone(bytes) || (!self.crlf && self.is_multibyte() && str::from_utf8(bytes).is_ok())
+    }
+
+    #[inline(always)]
+    pub fn is_raw(self) -> bool {
+        !self.crlf & !self.utf8 & self.encoding.is_none()
     }
 
     /// Whether even ASCII or UTF-8 may have to change on its way out.

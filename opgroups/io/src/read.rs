@@ -63,29 +63,30 @@ pub fn buffered_line(operands: &[&Value]) -> Option<Value> {
     if !state.last_read.is(&io) {
         return None;
     }
-    let ending = if state.record_separator.holds(Str::NEWLINE.as_value()) { None } else { Some(plain_ending(&state)?) };
+    let is_line = state.record_separator.holds(Str::NEWLINE.as_value());
     let mut stream = handle.stream();
     let layers = stream.layers();
     let mut line = stream.try_take(
         #[inline(always)]
         |bytes| {
-            let len = match &ending {
-                None => memchr::memchr(b'\n', bytes)? + 1,
-                Some(ending) => record_len(bytes, ending.bytes(), 0)?,
-            };
-            (layers.leaves_alone(&bytes[..len]) || layers.only_marks(&bytes[..len])).then_some(len)
+            let len = if is_line { memchr::memchr(b'\n', bytes)? + 1 } else { len_by_separator(&state, bytes)? };
+            if layers.is_raw() || layers.needs_only_flag(bytes.get(..len)?) { Some(len) } else { None }
         },
     )?;
-    line.set_utf8(layers.utf8);
+    if layers.utf8 {
+        line.set_utf8(true);
+    }
     stream.has_given_record = true;
     handle.records.set(handle.records.get().wrapping_add(1));
     Some(line.into())
 }
 
-/// `$/`, if it is text that is the same in every encoding.
+/// The length of the first record in `bytes`, if `$/` is text that is the same in every encoding.
 #[inline(never)]
-fn plain_ending(state: &State) -> Option<Str> {
-    state.record_separator.scalar().edit_text(|text| text.clone()).filter(|text| text.bytes().is_ascii())
+fn len_by_separator(state: &State, bytes: &[u8]) -> Option<usize> {
+    let ending =
+        state.record_separator.scalar().edit_text(|text| text.clone()).filter(|text| text.bytes().is_ascii())?;
+    record_len(bytes, ending.bytes(), 0)
 }
 
 /// The next `count` characters of an ordinary handle, if they are at hand and need no translation.

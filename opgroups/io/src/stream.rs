@@ -6,6 +6,7 @@
 
 use crate::{ffi, layer_stack::PerlLayer, layers::Layers};
 use alloc::{format, rc::Rc, vec::Vec};
+use core::ptr;
 use libprt::{Scalar, Str};
 use prt_os::{Errno, Fd, Os, check};
 
@@ -197,23 +198,51 @@ impl Stream {
     /// Buffers `text` if that is all there is to do.
     #[inline(never)]
     pub fn try_write(&mut self, text: &Str) -> bool {
-        let (bytes, start) = (text.bytes(), self.output.len());
-        if text.is_utf8() != self.layers.utf8 && !bytes.is_ascii() {
-            let fits = self.layers.utf8 && start + 2 * bytes.len() < self.output_limit;
-            if fits {
-                libprt::bytecode::utf8::upgrade(bytes, &mut self.output);
-            }
-            return fits;
+        if text.is_utf8() != self.layers.utf8 {
+            return self.try_write_converted(text);
         }
-        let fits = start + bytes.len() < self.output_limit.min(self.output.capacity());
+        let Some(padded) = text.padded() else { return self.try_append(text.bytes()) };
+        let Some(end) = self.room_for(padded.len()) else { return self.try_append(text.bytes()) };
+        // SAFETY: there is room for all 16 bytes, of which the string's own become part of the output.
+        unsafe {
+            end.cast::<[u8; 16]>().write(padded);
+            self.output.set_len(self.output.len() + text.len());
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn try_write_converted(&mut self, text: &Str) -> bool {
+        if text.bytes().is_ascii() {
+            return self.try_append(text.bytes());
+        }
+        let fits = self.layers.utf8 && self.room_for(2 * text.len()).is_some();
         if fits {
-            // SAFETY: the vector has room for the bytes, which lie outside it.
-            unsafe {
-                self.output.as_mut_ptr().add(start).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
-                self.output.set_len(start + bytes.len());
-            }
+            libprt::bytecode::utf8::upgrade(text.bytes(), &mut self.output);
         }
         fits
+    }
+
+    #[inline(never)]
+    fn try_append(&mut self, bytes: &[u8]) -> bool {
+        let Some(end) = self.room_for(bytes.len()) else { return false };
+        // SAFETY: there is room for the bytes, which lie outside the vector.
+        unsafe {
+            self.output.set_len(self.output.len() + bytes.len());
+            end.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+        }
+        true
+    }
+
+    /// The end of the output, if `len` more bytes can go there without a closer look.
+    #[inline(always)]
+    fn room_for(&mut self, len: usize) -> Option<*mut u8> {
+        let (start, end) = (self.output.len(), self.output.len() + len);
+        if end < self.output_limit && end <= self.output.capacity() {
+            Some(self.output.as_mut_ptr().wrapping_add(start))
+        } else {
+            None
+        }
     }
 
     /// Forgets all but the first `len` bytes of the output.
@@ -244,15 +273,15 @@ impl Stream {
     /// Takes what `measure` chooses from the front of the input, if that is at hand. It gives `None` to take nothing.
     #[inline(always)]
     pub fn try_take(&mut self, measure: impl FnOnce(&[u8]) -> Option<usize>) -> Option<Str> {
-        let content;
-        let (source, position) = match &mut self.device {
+        let (rest, position) = match &mut self.device {
             Device::Memory { variable, position } if self.input.is_empty() && self.access.reads => {
-                content = variable.edit_text(|content| content.clone()).filter(|content| !content.is_utf8())?;
-                (content.bytes(), position)
+                let content =
+                    variable.edit_text(|content| (!content.is_utf8()).then(|| ptr::from_ref(content.bytes())))??;
+                // SAFETY: nothing can change the variable before this returns, since `measure` sees only bytes.
+                (unsafe { &*content }.get(*position..)?, position)
             }
-            _ => (&self.input[..], &mut self.consumed),
+            _ => (self.input.get(self.consumed..)?, &mut self.consumed),
         };
-        let rest = source.get(*position..)?;
         let taken = rest.get(..measure(rest)?)?;
         *position += taken.len();
         Some(Str::new(taken, false))

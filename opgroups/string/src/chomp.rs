@@ -8,8 +8,8 @@ pub fn chomp(ip: &mut Interp, args: Args) -> Res<Value> {
         && args.cache().get().as_glob().is_some_and(|separator| separator.holds(Str::NEWLINE.as_value()))
         && let Some(text) = ip.arg_text_place(args, 0)
     {
-        let Some(len) = text.bytes().strip_suffix(b"\n").map(<[u8]>::len) else { return Ok(0.into()) };
-        text.truncate(len);
+        let [kept @ .., b'\n'] = text.bytes() else { return Ok(0.into()) };
+        text.truncate(kept.len());
         return Ok(1.into());
     }
     chomp_any(ip, args)

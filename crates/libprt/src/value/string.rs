@@ -176,6 +176,12 @@ impl Str {
         unsafe { slice::from_raw_parts(start, len) }
     }
 
+    /// The bytes of a short string and then zeros, which can be copied without a call.
+    #[inline(always)]
+    pub fn padded(&self) -> Option<[u8; 16]> {
+        if self.0.is_counted() { None } else { Some((self.bits() >> 8).to_le_bytes()) }
+    }
+
     /// A string of up to 15 ASCII characters, with the case of the first `count` changed. `count` is from 1 to 15.
     #[inline(always)]
     pub fn map_short_ascii(&self, to_upper: bool, count: usize) -> Option<Self> {
@@ -525,8 +531,12 @@ impl Str {
 
     /// The characters as Rust text. One that Unicode lacks becomes U+FFFD.
     pub fn to_text(&self) -> Cow<'_, str> {
+        if self.bytes().is_ascii() {
+            // SAFETY: ASCII is UTF-8. Names are short, and checking for this is much quicker than validating them.
+            return unsafe { str::from_utf8_unchecked(self.bytes()) }.into();
+        }
         match str::from_utf8(self.bytes()) {
-            Ok(text) if self.is_utf8() || text.is_ascii() => text.into(),
+            Ok(text) if self.is_utf8() => text.into(),
             _ => self.chars().map(|code| char::from_u32(code as u32).unwrap_or('\u{FFFD}')).collect::<String>().into(),
         }
     }
