@@ -294,8 +294,10 @@ impl Interp {
 
     #[inline(always)]
     fn truncate_inline(&mut self, height: usize) {
-        while self.stack.len() > height {
-            self.stack.pop();
+        while self.stack.len() > height
+            && let Some(value) = self.stack.pop()
+        {
+            value.drop_in_line();
         }
     }
 

@@ -292,6 +292,7 @@ impl CallStack {
         let caller = mem::replace(&mut frame.next, idle.map_or(ptr::null_mut(), NonNull::as_ptr));
         self.registers = Frame::operand_at(caller, 0);
         self.depth -= 1;
+        code.into_thing().drop_in_line();
     }
 }
 

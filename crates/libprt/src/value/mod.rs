@@ -368,12 +368,7 @@ impl Value {
     /// Makes it undef.
     #[inline(always)]
     pub(crate) fn clear(&mut self) {
-        if self.is_counted() {
-            // SAFETY: the value is overwritten at once, and dropping one cannot reach the place where it lay.
-            unsafe { core::ptr::drop_in_place(self) };
-        }
-        // SAFETY: what was here has been dropped, or owns nothing.
-        unsafe { core::ptr::write(self, Self::UNDEF) };
+        self.take().drop_in_line();
     }
 
     /// Moves the value out, leaving undef.
@@ -508,6 +503,19 @@ impl Value {
         core::ptr::with_exposed_provenance_mut(self.body as usize)
     }
 
+    /// The same as `drop`, but with no call unless something is freed.
+    #[inline(always)]
+    pub(crate) fn drop_in_line(self) {
+        let this = mem::ManuallyDrop::new(self);
+        if this.is_counted() {
+            this.count().set(this.count().get().wrapping_sub(1));
+            if this.count().get() == 0 {
+                // SAFETY: this value owned the last count, and is never used again.
+                unsafe { shared::release(this.tag(), this.body) }
+            }
+        }
+    }
+
     /// Drops it, unless that would free what it points to.
     #[inline(always)]
     pub(crate) fn release_unless_last(self) -> Option<Self> {
@@ -543,13 +551,13 @@ impl Clone for Value {
 impl Drop for Value {
     #[inline(always)]
     fn drop(&mut self) {
+        /// There are over a thousand drops in a runtime, so this is most of each.
+        #[inline(never)]
+        fn give_up(counted: Value) {
+            counted.drop_in_line();
+        }
         if self.is_counted() {
-            // Counting down first takes one instruction in each of a thousand places, where comparing first takes five.
-            self.count().set(self.count().get().wrapping_sub(1));
-            if self.count().get() == 0 {
-                // SAFETY: this value owned the last count, and is never used again.
-                unsafe { shared::release(self.tag(), self.body) }
-            }
+            give_up(Self::from_words(self.head.get(), self.body));
         }
     }
 }

@@ -292,7 +292,7 @@ impl Interp {
                 place.overwrite(value);
                 return Ok(());
             }
-            Some(place) => drop(core::mem::replace(place, value)),
+            Some(place) => core::mem::replace(place, value).drop_in_line(),
             None => self.set_slow(&variable.make_cell(), value)?,
         }
         self.poll_if_needed()
