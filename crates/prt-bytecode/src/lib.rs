@@ -19,6 +19,7 @@ pub mod pmc;
 mod unit;
 pub mod utf8;
 mod verify;
+mod words;
 
 pub use binary::BinaryOp;
 pub use constant::{Constant, Phase, Sigil, Text};

@@ -3,7 +3,7 @@
 //! The parser, the compiler, the verifier, the dumps and `prt groups --list` all read this table.
 //! A new op is one row here and one handler in its group.
 
-use crate::Group;
+use crate::{Group, words::Words};
 
 /// One parameter in an op's signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,21 +92,24 @@ macro_rules! ops {
         impl Op {
             pub const ALL: &[Self] = &[$($(Self::$op,)*)*];
 
-            pub const fn name(self) -> &'static str {
-                match self { $($(Self::$op => $name,)*)* }
+            pub fn name(self) -> &'static str {
+                static ALL: Words<{ Op::ALL.len() }> = Words::new(concat!($($($name, " ",)*)*));
+                ALL.get(self as usize)
             }
 
             /// The word that calls this op in source; empty if it has syntax of its own.
-            pub const fn keyword(self) -> &'static str {
-                match self { $($(Self::$op => ops!(@keyword $name $($keyword)?),)*)* }
+            pub fn keyword(self) -> &'static str {
+                static ALL: Words<{ Op::ALL.len() }> = Words::new(concat!($($(ops!(@keyword $name $($keyword)?), " ",)*)*));
+                ALL.get(self as usize)
             }
 
             pub const fn group(self) -> Group {
                 match self { $($(Self::$op => Group::$group,)*)* }
             }
 
-            pub const fn signature(self) -> Signature {
-                Signature(match self { $($(Self::$op => $signature,)*)* })
+            pub fn signature(self) -> Signature {
+                static ALL: Words<{ Op::ALL.len() }> = Words::new(concat!($($($signature, " ",)*)*));
+                Signature(ALL.get(self as usize))
             }
 
             pub const fn yields(self) -> Yields {
@@ -114,7 +117,7 @@ macro_rules! ops {
             }
 
             pub fn from_keyword(word: &str) -> Option<Self> {
-                $($(if !Self::$op.keyword().is_empty() && word == Self::$op.keyword() {
+                $($(if !word.is_empty() && word == ops!(@keyword $name $($keyword)?) {
                     return Some(Self::$op);
                 })*)*
                 None
@@ -140,7 +143,7 @@ impl Op {
     }
 
     /// What messages call this op.
-    pub const fn description(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         match self {
             Self::Match => "pattern match (m//)",
             Self::Subst => "substitution (s///)",
