@@ -248,59 +248,6 @@ impl Interp {
         Str::view_mut(self.arg_place(args, index)?)
     }
 
-    /// Pushes one result of an op, or one argument for [`Self::call_pushed`] or [`Self::call_op`].
-    #[inline(always)]
-    pub fn push(&mut self, value: Value) {
-        self.stack.push(value);
-    }
-
-    /// Pushes `values`, and gives what the op must then return.
-    pub fn push_all(&mut self, values: impl IntoIterator<Item = Value>) -> Value {
-        self.stack.extend(values);
-        Value::PUSHED
-    }
-
-    /// How many values the list stack holds.
-    #[inline(always)]
-    pub fn height(&self) -> usize {
-        self.stack.len()
-    }
-
-    /// The values above `height`.
-    #[inline(always)]
-    pub fn pushed_since(&mut self, height: usize) -> &mut [Value] {
-        self.stack.get_mut(height..).unwrap_or_default()
-    }
-
-    /// Replaces the value at position `at`, if the stack still reaches that far.
-    #[inline]
-    pub(crate) fn replace_pushed(&mut self, at: usize, value: Value) {
-        if let Some(slot) = self.stack.get_mut(at) {
-            *slot = value;
-        }
-    }
-
-    /// Moves the values above `height` out, into a vector with no room to spare.
-    #[inline(always)]
-    pub(crate) fn take_pushed(&mut self, height: usize) -> Vec<Value> {
-        crate::value::exact::split_off(&mut self.stack, height)
-    }
-
-    /// Drops the values above `height`.
-    #[inline(never)]
-    pub fn truncate(&mut self, height: usize) {
-        self.truncate_inline(height);
-    }
-
-    #[inline(always)]
-    fn truncate_inline(&mut self, height: usize) {
-        while self.stack.len() > height
-            && let Some(value) = self.stack.pop()
-        {
-            value.drop_in_line();
-        }
-    }
-
     /// Runs `handler` on the values above `base`. In list context its results replace them, and it gives `PUSHED`.
     #[inline(always)]
     pub(crate) fn run_native(&mut self, handler: OpFn, site: &OpSite, base: usize, want: Want) -> Res<Value> {
@@ -327,20 +274,6 @@ impl Interp {
             self.push(result);
         }
         Value::PUSHED
-    }
-
-    /// Drops the values from `start` to `end`, and moves those above them down.
-    #[inline(never)]
-    pub(crate) fn drop_range(&mut self, start: usize, end: usize) {
-        let Some(values) = self.stack.get_mut(start..) else { return };
-        let (len, gap) = (values.len(), end.saturating_sub(start).min(values.len()));
-        values[..gap].iter_mut().for_each(Value::clear);
-        // SAFETY: what is overwritten owns nothing, and the length leaves out the places that were moved from.
-        unsafe {
-            let first = values.as_mut_ptr();
-            first.copy_from(first.add(gap), len - gap);
-            self.stack.set_len(start + len - gap);
-        }
     }
 }
 

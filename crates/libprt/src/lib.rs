@@ -25,6 +25,7 @@ mod hashes;
 mod interp;
 mod lifecycle;
 mod link;
+mod list_stack;
 mod load;
 mod locale;
 mod magic;
@@ -32,7 +33,6 @@ mod mailbox;
 mod methods;
 mod operators;
 mod overload;
-mod preview;
 
 mod scope;
 mod services;

@@ -7,7 +7,9 @@
 mod array;
 mod buffer;
 mod code;
+mod counting;
 pub(crate) mod exact;
+mod from;
 mod glob;
 mod hash;
 mod instance;
@@ -15,10 +17,12 @@ mod mutable;
 mod nested;
 mod number;
 mod opaque;
+mod place;
 mod scalar;
 mod scratch;
 mod shared;
 mod string;
+pub(crate) mod tag;
 
 pub use array::Array;
 pub use buffer::{Buffer, Growth};
@@ -38,42 +42,6 @@ pub use string::Str;
 
 use core::{marker::PhantomData, mem, num::NonZeroU64};
 use prt_bytecode::pmc;
-
-/// The low byte of a value's first word.
-pub(crate) mod tag {
-    /// A hole in an array, or a deleted hash entry.
-    pub const ABSENT: u8 = 1;
-    /// On the list stack only: the address of a register that is yet to be read or aliased.
-    pub const REGISTER: u8 = 2;
-    /// On the list stack only: the address of a literal, whose alias is read-only.
-    pub const LITERAL: u8 = 3;
-    pub const UNDEF: u8 = 4;
-    pub const BOOL: u8 = 5;
-    pub const INT: u8 = 6;
-    pub const UINT: u8 = 7;
-    pub const FLOAT: u8 = 8;
-    /// Plus the length, and `UTF8`. The other 15 bytes of the value are the text, padded with zeros.
-    pub const INLINE: u8 = 0x40;
-    pub const UTF8: u8 = 0x10;
-    /// This tag and all above it are counted.
-    pub const STRING: u8 = 0x80;
-    pub const DUAL: u8 = 0x81;
-    pub const NATIVE: u8 = 0x82;
-    pub const BUFFER: u8 = 0x83;
-    /// From here to `CELL`, an odd tag is the object itself and the even one below is a reference to it.
-    pub const FIRST_REFERENCE: u8 = 0xF0;
-    pub const PATTERN: u8 = 0xF1;
-    pub const IO: u8 = 0xF3;
-    pub const GLOB: u8 = 0xF5;
-    pub const CODE: u8 = 0xF7;
-    pub const HASH: u8 = 0xF9;
-    pub const ARRAY: u8 = 0xFB;
-    pub const CELL: u8 = 0xFD;
-    /// Inside a cell, or among a closure's captures.
-    pub const WEAK: u8 = 0xFE;
-    /// Inside a cell only.
-    pub const MAGIC: u8 = 0xFF;
-}
 
 /// A scalar value in two machine words.
 ///
@@ -351,148 +319,6 @@ impl Value {
         }
     }
 
-    /// Replaces a value that the caller has seen is not counted, without looking at it again.
-    #[inline(always)]
-    pub(crate) fn overwrite(&mut self, value: Self) {
-        debug_assert!(!self.is_counted());
-        mem::forget(mem::replace(self, value));
-    }
-
-    /// Changes a value that the caller has seen is a signed integer.
-    #[inline(always)]
-    pub(crate) fn set_int(&mut self, number: i64) {
-        debug_assert!(self.as_int().is_some());
-        self.body = number as u64;
-    }
-
-    /// Makes it undef.
-    #[inline(always)]
-    pub(crate) fn clear(&mut self) {
-        self.take().drop_in_line();
-    }
-
-    /// Moves the value out, leaving undef.
-    #[inline(always)]
-    pub fn take(&mut self) -> Self {
-        mem::replace(self, Self::UNDEF)
-    }
-
-    /// Looks through a cell at what it holds, which may itself not be plain.
-    ///
-    /// The result must be dropped before anything could assign to the cell.
-    #[inline(always)]
-    pub(crate) fn peek(&self) -> &Self {
-        match self.as_cell() {
-            Some(cell) => {
-                // As a branch it costs nothing once predicted, while a conditional move delays every load after it.
-                core::hint::cold_path();
-                cell.stored()
-            }
-            None => self,
-        }
-    }
-
-    /// What `view` makes of this, or of what it holds as a cell. `view` must decline a cell.
-    ///
-    /// The result must be dropped before anything could assign to the cell.
-    #[inline(always)]
-    pub(crate) fn peek_as<'a, T>(&'a self, view: impl Fn(&'a Self) -> Option<T>) -> Option<T> {
-        match view(self) {
-            Some(seen) => Some(seen),
-            None => {
-                core::hint::cold_path();
-                view(self.as_cell()?.stored())
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn as_plain(&self) -> Option<&Self> {
-        if self.is_plain() { Some(self) } else { None }
-    }
-
-    #[inline(always)]
-    pub(crate) fn as_defined(&self) -> Option<&Self> {
-        if self.is_defined_and_plain() { Some(self) } else { None }
-    }
-
-    /// The plain value that this is, or that it holds as a cell, unless reading it takes more than a copy.
-    #[inline(always)]
-    pub(crate) fn plain(&self) -> Option<&Self> {
-        self.peek_as(Self::as_plain)
-    }
-
-    /// A copy, if it is plain and not counted. As signed numbers, the tags of all other values are the lowest.
-    #[inline(always)]
-    pub(crate) fn copy_immediate(&self) -> Option<Self> {
-        if self.tag() as i8 >= tag::UNDEF as i8 { Some(Self::from_words(self.head.get(), self.body)) } else { None }
-    }
-
-    /// A copy of what [`Self::plain`] gives.
-    #[inline(always)]
-    pub(crate) fn copy(&self) -> Option<Self> {
-        match self.copy_immediate() {
-            Some(copy) => Some(copy),
-            None => Some(self.plain()?.clone()),
-        }
-    }
-
-    /// A stand-in for a register, or for a literal, that the list stack can hold without reading it yet.
-    ///
-    /// # Safety
-    /// `place` must stay valid for as long as the result or a copy of it exists.
-    #[inline(always)]
-    pub(crate) unsafe fn pointing_at(place: *mut Self, is_literal: bool) -> Self {
-        Self::immediate(tag::REGISTER + u8::from(is_literal), place.expose_provenance() as u64)
-    }
-
-    /// The place that [`Self::pointing_at`] was given.
-    #[inline(always)]
-    pub(crate) fn pointee(&self) -> Option<*mut Self> {
-        (self.tag() | 1 == tag::LITERAL).then(|| self.address())
-    }
-
-    /// Whether it stands in for a literal.
-    pub(crate) fn is_literal(&self) -> bool {
-        self.tag() == tag::LITERAL
-    }
-
-    /// The register or literal that this stands in for, or else itself.
-    #[inline(always)]
-    pub(crate) fn place(&self) -> &Self {
-        // SAFETY: `pointing_at` requires the place to outlive this value.
-        self.pointee().map_or(self, |place| unsafe { &*place })
-    }
-
-    /// Like `peek`, for a value on the list stack.
-    #[inline(always)]
-    pub(crate) fn peek_place(&self) -> &Self {
-        self.place().peek()
-    }
-
-    /// Where the variable that a value on the list stack is or stands in for keeps its value, unless it is guarded.
-    /// The borrow falls under the rule of `Mutable::view`.
-    #[inline(always)]
-    pub(crate) fn writable_place<'a>(&self) -> Option<&'a mut Self> {
-        let place = match self.place().as_cell() {
-            Some(cell) => Some(core::ptr::from_mut(cell.content().edit())).filter(|_| !cell.has(Flags::GUARDED)),
-            None => self.pointee().filter(|_| self.tag() == tag::REGISTER),
-        };
-        // SAFETY: `pointing_at` requires a register to outlive this value, and a cell is owned by it or by that register.
-        place.map(|place| unsafe { &mut *place })
-    }
-
-    /// A cell for the variable that a value on the list stack is or stands in for.
-    pub(crate) fn place_cell(&mut self) -> Scalar {
-        match self.pointee() {
-            Some(_) if self.is_literal() => Scalar::read_only(self.place().clone()),
-            // SAFETY: `pointing_at` requires the place to outlive this value, and no borrow of a register is held
-            // while the list stack is worked on.
-            Some(register) => unsafe { (*register).make_cell() },
-            None => self.make_cell(),
-        }
-    }
-
     #[inline(always)]
     fn retagged(self, tag: u8) -> Self {
         Self::immediate(tag, mem::ManuallyDrop::new(self).body)
@@ -502,145 +328,10 @@ impl Value {
     fn address<T>(&self) -> *mut T {
         core::ptr::with_exposed_provenance_mut(self.body as usize)
     }
-
-    /// The same as `drop`, but with no call unless something is freed.
-    #[inline(always)]
-    pub(crate) fn drop_in_line(self) {
-        let this = mem::ManuallyDrop::new(self);
-        if this.is_counted() {
-            this.count().set(this.count().get().wrapping_sub(1));
-            if this.count().get() == 0 {
-                // SAFETY: this value owned the last count, and is never used again.
-                unsafe { shared::release(this.tag(), this.body) }
-            }
-        }
-    }
-
-    /// Drops it, unless that would free what it points to.
-    #[inline(always)]
-    pub(crate) fn release_unless_last(self) -> Option<Self> {
-        if self.is_counted() {
-            if self.count().get() == 1 {
-                return Some(self);
-            }
-            self.count().set(self.count().get() - 1);
-        }
-        mem::forget(self);
-        None
-    }
-
-    /// The count of a value that is counted.
-    #[inline(always)]
-    fn count(&self) -> &core::cell::Cell<u32> {
-        debug_assert!(self.is_counted());
-        // SAFETY: callers have checked the tag, and every counted object starts with its count.
-        unsafe { &*self.address() }
-    }
-}
-
-impl Clone for Value {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        if self.is_counted() {
-            self.count().set(self.count().get() + 1);
-        }
-        Self::from_words(self.head.get(), self.body)
-    }
-}
-
-impl Drop for Value {
-    #[inline(always)]
-    fn drop(&mut self) {
-        /// There are over a thousand drops in a runtime, so this is most of each.
-        #[inline(never)]
-        fn give_up(counted: Value) {
-            counted.drop_in_line();
-        }
-        if self.is_counted() {
-            give_up(Self::from_words(self.head.get(), self.body));
-        }
-    }
 }
 
 impl Default for Value {
     fn default() -> Self {
         Self::UNDEF
-    }
-}
-
-impl From<bool> for Value {
-    #[inline(always)]
-    fn from(truth: bool) -> Self {
-        Self::immediate(tag::BOOL, truth.into())
-    }
-}
-
-impl From<f64> for Value {
-    #[inline(always)]
-    fn from(number: f64) -> Self {
-        Self::immediate(tag::FLOAT, number.to_bits())
-    }
-}
-
-impl From<u64> for Value {
-    #[inline(always)]
-    fn from(number: u64) -> Self {
-        Self::immediate(tag::INT + (number >> 63) as u8, number)
-    }
-}
-
-impl From<usize> for Value {
-    #[inline(always)]
-    fn from(number: usize) -> Self {
-        (number as u64).into()
-    }
-}
-
-macro_rules! from_signed {
-    ($($type:ty),*) => {$(
-        impl From<$type> for Value {
-            #[inline(always)]
-            fn from(number: $type) -> Self {
-                Self::immediate(tag::INT, i64::from(number) as u64)
-            }
-        }
-    )*};
-}
-from_signed!(i64, i32, u32);
-
-impl From<&str> for Value {
-    #[inline]
-    fn from(text: &str) -> Self {
-        Str::from(text).into()
-    }
-}
-
-impl From<&[u8]> for Value {
-    #[inline]
-    fn from(bytes: &[u8]) -> Self {
-        Str::new(bytes, false).into()
-    }
-}
-
-impl<T: Into<Self>> From<Option<T>> for Value {
-    #[inline]
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::UNDEF, Into::into)
-    }
-}
-
-impl From<&prt_bytecode::Constant> for Value {
-    fn from(constant: &prt_bytecode::Constant) -> Self {
-        use prt_bytecode::{Constant, Text};
-        let text = |text: &Text| Str::new(&text.bytes, text.utf8);
-        match constant {
-            Constant::Undef => Self::UNDEF,
-            Constant::Bool(truth) => (*truth).into(),
-            Constant::Int(number) => (*number).into(),
-            Constant::Uint(number) => (*number).into(),
-            Constant::Float(number) => (*number).into(),
-            Constant::Str(string) => text(string).into(),
-            Constant::VString { value, literal } => Dual::version_string(text(value), text(literal)),
-        }
     }
 }

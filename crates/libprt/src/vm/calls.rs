@@ -1,16 +1,12 @@
-//! Instructions that call, return, and make closures.
+//! Instructions that find a sub and call it.
 
-use super::access::{is_container, is_temporary};
+use super::returns::{Flow, deliver, deliver_now};
 use crate::{
     Array, Code, Interp, Res, Value, Want, arrays, call, die,
     frame::{self, Delivery, FrameKind, Request},
-    load, methods, unit,
+    methods,
 };
-use prt_bytecode::{Class, EvalBinding, Insn, MARKED, Opcode, Operand, flag};
-
-/// Where the dispatch loop goes on after an instruction that may have changed frames. `None` ends the loop, with its
-/// result in `Interp::returned`.
-type Flow = Option<super::Cursor>;
+use prt_bytecode::{Insn, Opcode, flag};
 
 /// By an instruction's flags. Those of a call that inherits its context have that context, and this bit.
 const INHERITED: u8 = 8;
@@ -33,40 +29,6 @@ pub(super) fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
     let flags =
         if inherits { insn.flags & !flag::WANT | INHERITED | ip.frame().request.want as u8 } else { insn.flags };
     REQUESTS[usize::from(flags & 63)]
-}
-
-/// Hands the result of the call that the cursor has just passed to its caller.
-#[inline(always)]
-fn deliver(ip: &mut Interp, request: Request, result: Value) -> Res<Flow> {
-    let is_pushed = request.delivery.contains(Delivery::PUSH);
-    ip.returned.overwrite(if is_pushed && !result.is_absent() {
-        ip.stack.push(result);
-        Value::PUSHED
-    } else {
-        result
-    });
-    if ip.mailbox.has_mail() {
-        poll_holding_result(ip)?;
-    }
-    if request.delivery.contains(Delivery::TO_RUST) {
-        return Ok(None);
-    }
-    let result = ip.returned.take();
-    if request.want != Want::Void && !result.is_absent() {
-        ip.write(ip.cursor.previous().a, result)?;
-    }
-    Ok(Some(ip.cursor))
-}
-
-#[cold]
-pub(super) fn poll_holding_result(ip: &mut Interp) -> Res<()> {
-    let result = ip.returned.take();
-    ip.poll().map(|()| ip.returned = result)
-}
-
-#[inline(never)]
-pub(super) fn deliver_now(ip: &mut Interp, request: Request, result: Value) -> Res<Flow> {
-    deliver(ip, request, result)
 }
 
 /// Runs a call whose callee is known and linked. Gives the cursor, which is the callee's unless it needs no frame.
@@ -205,34 +167,6 @@ pub(super) fn check_lvalue(ip: &mut Interp, insn: &Insn) -> Res<()> {
     Ok(())
 }
 
-#[cold]
-pub(super) fn is_assigned(ip: &mut Interp) -> bool {
-    ip.frame().request.delivery.contains(Delivery::ASSIGNED)
-}
-
-/// Dies unless what an lvalue sub returns from `results` on can be assigned to.
-#[cold]
-fn check_assignable(ip: &mut Interp, results: usize, want: Want) -> Res<()> {
-    let first = if want == Want::List { results } else { ip.height().saturating_sub(1).max(results) };
-    let unfit = |result: &Value| match result.place() {
-        container if is_container(container) => container.type_name().filter(|_| want != Want::List).map(|kind| {
-            if kind == "HASH" { "hash to lvalue scalar context" } else { "array to lvalue scalar context" }
-        }),
-        _ if result.is_undef() && result.pointee().is_none() => {
-            (want != Want::List).then_some("undef from lvalue subroutine")
-        }
-        place if result.is_literal() || place.as_cell().is_some_and(|cell| cell.has(crate::Flags::READ_ONLY)) => {
-            Some("a readonly value from lvalue subroutine")
-        }
-        _ => (result.is_plain() && result.as_glob().is_none()).then_some("a temporary from lvalue subroutine"),
-    };
-    let returned = ip.stack.get(first..).filter(|all| want == Want::List || !all.is_empty());
-    match returned.map_or(unfit(&Value::UNDEF), |all| all.iter().find_map(unfit)) {
-        Some(problem) => die!(ip, "Can't return {problem}"),
-        None => Ok(()),
-    }
-}
-
 /// `PeekCall` and `PeekMethod`.
 #[inline(never)]
 pub(super) fn peek(ip: &mut Interp, insn: &Insn) -> Res<()> {
@@ -241,120 +175,6 @@ pub(super) fn peek(ip: &mut Interp, insn: &Insn) -> Res<()> {
         _ => known_method(ip, insn, ip.open_list_start(insn.c)),
     };
     ip.write(insn.a, callee.map_or(Value::TRUE, Code::argument_needs))
-}
-
-#[inline(never)]
-pub(super) fn eval_string(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let mut source = ip.fetch(insn.b).and_then(|source| ip.string(&source))?;
-    if insn.flags & flag::BYTES != 0 && !source.downgrade() {
-        die!(ip, "Wide character in evalbytes");
-    }
-    let request = request_of(ip, insn);
-    let frame = ip.frame();
-    let names = frame.linked().chunk.eval_scopes.get(insn.c as usize).into_iter().flatten();
-    let visible = names.map(|name| match name.binding {
-        EvalBinding::Operand(operand) => (name.clone(), shared_variable(frame, operand).unwrap_or_default()),
-        EvalBinding::Our { .. } => (name.clone(), Value::UNDEF),
-    });
-    let visible = visible.map(|(name, variable)| (name, variable.upgrade().unwrap_or(variable))).collect();
-    let result = load::eval_string(ip, source, visible, request.want)?;
-    deliver_now(ip, request, result).map(drop)
-}
-
-/// The variable in `operand` as a closure holds it: a cell, an array, a hash, or a weak stand-in for one.
-#[inline]
-pub(crate) fn shared_variable(frame: &frame::Frame, operand: u32) -> Option<Value> {
-    let slot = frame.checked_slot(operand).filter(|_| Operand(operand).class() != Class::Constant)?;
-    Some(if !slot.value().is_plain() || is_container(slot.value()) {
-        slot.value().clone()
-    } else {
-        slot.edit().make_cell().into_thing()
-    })
-}
-
-#[inline(never)]
-pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let frame = &*ip.frame();
-    let variable = |operand| shared_variable(frame, operand);
-    let Some(code) = frame.parts().and_then(|(_, unit)| unit::instantiate(unit, insn.b, variable)) else {
-        die!(ip, "The compiled code is damaged: no such sub")
-    };
-
-    ip.write(insn.a, code.into_reference())
-}
-
-/// Where a result went.
-pub(super) enum Returned {
-    ToPerl,
-    ToRust,
-}
-
-/// Ends a frame that has nothing to undo, if its result is plain, and goes to Rust, nowhere, or an empty register.
-#[inline(always)]
-pub(super) fn leave_quickly(ip: &mut Interp, insn: &Insn) -> Option<Returned> {
-    if !ip.is_frame_tidy() {
-        return None;
-    }
-    let request = ip.frame().request;
-    if request.is_for_register() {
-        let call = ip.frame().caller_cursor.previous();
-        let destination = ip.callers_slot(call.a).edit();
-        if destination.is_counted() {
-            return None;
-        }
-        destination.overwrite(ip.read_quickly(insn.a)?);
-    } else if request.delivery == Delivery::TO_RUST {
-        let result = ip.read_quickly(insn.a)?;
-        ip.returned.overwrite(result);
-    } else if !request.delivery.is_empty() || ip.slot(insn.a).value().is_counted() {
-        return None;
-    }
-    let base = ip.pop_tidy_frame(insn.b);
-    ip.retire_from(base);
-    Some(if request.delivery.is_empty() { Returned::ToPerl } else { Returned::ToRust })
-}
-
-#[inline(never)]
-pub(super) fn leave(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
-    let request = ip.frame().request;
-    if insn.flags != 0 && request.want == Want::List && is_temporary(insn.a) {
-        let results = ip.frame().end_arg as usize;
-        // One result, which is usual, returns as a scalar does.
-        if ip.height() != results + 1 {
-            ip.marks.push(results);
-            return leave_with_list(ip, insn);
-        }
-        *ip.slot(insn.a).edit() = ip.stack.pop().unwrap_or_default();
-    }
-    let result = ip.read(insn.a)?;
-    if ip.is_frame_tidy() {
-        let base = ip.pop_tidy_frame(insn.b);
-        ip.retire_from(base);
-    } else {
-        frame::pop(ip, None)?;
-    }
-    deliver(ip, request, result)
-}
-
-/// With `LVALUE` the list holds variables, which stay aliases if the caller is going to change them.
-#[inline(never)]
-pub(super) fn leave_with_list(ip: &mut Interp, insn: &Insn) -> Res<Flow> {
-    let (results, request) = (ip.list_start(MARKED), ip.frame().request);
-    if insn.flags & flag::LVALUE != 0 && request.delivery.contains(Delivery::LVALUE) {
-        if request.delivery.contains(Delivery::ASSIGNED) {
-            check_assignable(ip, results, request.want)?;
-        }
-        ip.pushed_since(results)
-            .iter_mut()
-            .filter(|result| !result.is_plain())
-            .for_each(|result| *result = result.place_cell().into_thing());
-    } else if insn.flags & flag::LVALUE != 0 {
-        ip.settle(results)?;
-    }
-    let last =
-        (request.want != Want::List).then(|| ip.pushed_since(results).last_mut().map_or(Value::UNDEF, Value::take));
-    frame::pop(ip, last.is_none().then_some(results))?;
-    deliver_now(ip, request, last.unwrap_or(Value::PUSHED))
 }
 
 #[inline(never)]

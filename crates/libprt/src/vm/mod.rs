@@ -7,6 +7,7 @@ mod access;
 mod arguments;
 mod buffers;
 mod calls;
+mod closures;
 mod concat;
 mod delegation;
 mod diagnose;
@@ -14,16 +15,17 @@ mod elements;
 mod lists;
 mod loops;
 mod ops;
+mod returns;
 mod scalars;
 mod unwind;
 mod variables;
 
 pub(crate) use access::{Cursor, Run, Slot};
-pub(crate) use calls::shared_variable;
+pub(crate) use closures::shared_variable;
 pub(crate) use diagnose::{running_op, undefined_operand};
 pub(crate) use lists::fill_from;
 
-use crate::{Interp, Res, Value, Want, error::Heights, operators};
+use crate::{Interp, Res, Value, Want, error::Heights};
 
 use prt_bytecode::{BinaryOp, Opcode, flag};
 
@@ -54,19 +56,6 @@ pub(crate) fn run(ip: &mut Interp, floor: &Heights, block: Option<Cursor>) -> Re
     }
 }
 
-/// Replaces one of the two with what it holds, if either is a cell.
-#[inline(always)]
-fn look_through_cell(left: &mut &Value, right: &mut &Value) -> bool {
-    if let Some(cell) = left.as_cell() {
-        *left = cell.stored();
-    } else if let Some(cell) = right.as_cell() {
-        *right = cell.stored();
-    } else {
-        return false;
-    }
-    true
-}
-
 #[inline]
 fn dispatch(ip: &mut Interp) -> Res<Value> {
     // Each instruction waits for this, so it stays in a machine register. The interpreter's copy is for slow paths.
@@ -93,46 +82,6 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
             ($holds:expr, $distance:expr) => {
                 jump_if!(($holds) != (insn.flags & flag::UNLESS != 0), $distance)
             };
-        }
-        // Each turn of these two loops but the last looks through a cell.
-        macro_rules! arithmetic {
-            ($op:ident) => {{
-                let (mut left, mut right) = (ip.slot(insn.b).value(), ip.slot(insn.c).value());
-                let result = loop {
-                    if let Some(a) = left.as_int()
-                        && let Some(b) = right.as_int()
-                    {
-                        break operators::on_small_integers(BinaryOp::$op, a, b);
-                    } else if let Some(result) = operators::on_other_numbers(BinaryOp::$op, left, right) {
-                        break if insn.flags & flag::INTEGER == 0 { Some(result) } else { None };
-                    } else if !look_through_cell(&mut left, &mut right) {
-                        break None;
-                    }
-                };
-                match result {
-                    Some(result) => ip.write(insn.a, result)?,
-                    None => scalars::binary(ip, insn)?,
-                }
-            }};
-        }
-        macro_rules! compare {
-            ($op:ident) => {{
-                let (mut left, mut right) = (ip.slot(insn.a).value(), ip.slot(insn.b).value());
-                let holds = loop {
-                    if let Some(a) = left.as_int()
-                        && let Some(b) = right.as_int()
-                    {
-                        break operators::holds(BinaryOp::$op, Some(a.cmp(&b)));
-                    } else if let Some(order) = operators::float_order(left, right)
-                        && insn.flags & flag::INTEGER == 0
-                    {
-                        break operators::holds(BinaryOp::$op, Some(order));
-                    } else if !look_through_cell(&mut left, &mut right) {
-                        break scalars::compare(ip, insn)?;
-                    }
-                };
-                branch!(holds, insn.c)
-            }};
         }
         // For instructions that may enter or leave a frame.
         macro_rules! transfer {
@@ -168,16 +117,16 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 Opcode::Sweep => ip.poll_if_needed()?,
                 Opcode::Global => read!(variables::seen_global(ip, insn), variables::global_in_general),
 
-                Opcode::Add => arithmetic!(Add),
-                Opcode::Subtract => arithmetic!(Subtract),
-                Opcode::Multiply => arithmetic!(Multiply),
-                Opcode::Divide => arithmetic!(Divide),
-                Opcode::Modulo => arithmetic!(Modulo),
-                Opcode::BitAnd => arithmetic!(BitAnd),
-                Opcode::BitOr => arithmetic!(BitOr),
-                Opcode::BitXor => arithmetic!(BitXor),
-                Opcode::ShiftLeft => arithmetic!(ShiftLeft),
-                Opcode::ShiftRight => arithmetic!(ShiftRight),
+                Opcode::Add => scalars::arithmetic(ip, insn, BinaryOp::Add)?,
+                Opcode::Subtract => scalars::arithmetic(ip, insn, BinaryOp::Subtract)?,
+                Opcode::Multiply => scalars::arithmetic(ip, insn, BinaryOp::Multiply)?,
+                Opcode::Divide => scalars::arithmetic(ip, insn, BinaryOp::Divide)?,
+                Opcode::Modulo => scalars::arithmetic(ip, insn, BinaryOp::Modulo)?,
+                Opcode::BitAnd => scalars::arithmetic(ip, insn, BinaryOp::BitAnd)?,
+                Opcode::BitOr => scalars::arithmetic(ip, insn, BinaryOp::BitOr)?,
+                Opcode::BitXor => scalars::arithmetic(ip, insn, BinaryOp::BitXor)?,
+                Opcode::ShiftLeft => scalars::arithmetic(ip, insn, BinaryOp::ShiftLeft)?,
+                Opcode::ShiftRight => scalars::arithmetic(ip, insn, BinaryOp::ShiftRight)?,
                 Opcode::Binary => scalars::binary(ip, insn)?,
                 Opcode::Unary => scalars::unary(ip, insn)?,
                 Opcode::Function => ops::function(ip, insn)?,
@@ -196,12 +145,12 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 Opcode::JumpIf => branch!(scalars::is_true(ip, insn.a)?, insn.b),
                 Opcode::JumpDefined => branch!(scalars::is_defined(ip, insn.a)?, insn.b),
                 Opcode::JumpWantList => branch!(ip.frame().request.want == Want::List, insn.a),
-                Opcode::JumpLt => compare!(Lt),
-                Opcode::JumpGt => compare!(Gt),
-                Opcode::JumpLe => compare!(Le),
-                Opcode::JumpGe => compare!(Ge),
-                Opcode::JumpEq => compare!(Eq),
-                Opcode::JumpNe => compare!(Ne),
+                Opcode::JumpLt => branch!(scalars::compare_numbers(ip, insn, BinaryOp::Lt)?, insn.c),
+                Opcode::JumpGt => branch!(scalars::compare_numbers(ip, insn, BinaryOp::Gt)?, insn.c),
+                Opcode::JumpLe => branch!(scalars::compare_numbers(ip, insn, BinaryOp::Le)?, insn.c),
+                Opcode::JumpGe => branch!(scalars::compare_numbers(ip, insn, BinaryOp::Ge)?, insn.c),
+                Opcode::JumpEq => branch!(scalars::compare_numbers(ip, insn, BinaryOp::Eq)?, insn.c),
+                Opcode::JumpNe => branch!(scalars::compare_numbers(ip, insn, BinaryOp::Ne)?, insn.c),
                 Opcode::JumpCompare => match scalars::compare_short(ip, insn) {
                     Some(holds) => branch!(holds, insn.c),
                     None => branch!(scalars::compare(ip, insn)?, insn.c),
@@ -241,23 +190,23 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                     }
                 }
                 Opcode::CallOp => ops::call(ip, insn)?,
-                Opcode::Return => match calls::leave_quickly(ip, insn) {
+                Opcode::Return => match returns::leave_quickly(ip, insn) {
                     Some(returned) => {
                         if ip.mailbox.has_mail() {
-                            calls::poll_holding_result(ip)?;
+                            returns::poll_holding_result(ip)?;
                         }
-                        transfer!(matches!(returned, calls::Returned::ToPerl).then_some(ip.cursor))
+                        transfer!(matches!(returned, returns::Returned::ToPerl).then_some(ip.cursor))
                     }
-                    None => transfer!(calls::leave(ip, insn)?),
+                    None => transfer!(returns::leave(ip, insn)?),
                 },
-                Opcode::ReturnList => transfer!(calls::leave_with_list(ip, insn)?),
+                Opcode::ReturnList => transfer!(returns::leave_with_list(ip, insn)?),
                 Opcode::TailCall => transfer!(calls::tail_call(ip, insn)?),
                 Opcode::EndBlock => return ip.read(insn.a),
-                Opcode::Closure => calls::closure(ip, insn)?,
+                Opcode::Closure => closures::closure(ip, insn)?,
                 Opcode::PeekCall | Opcode::PeekMethod => calls::peek(ip, insn)?,
                 Opcode::CheckLvalue => calls::check_lvalue(ip, insn)?,
-                Opcode::JumpAssigned => branch!(calls::is_assigned(ip), insn.a),
-                Opcode::EvalString => calls::eval_string(ip, insn)?,
+                Opcode::JumpAssigned => branch!(returns::is_assigned(ip), insn.a),
+                Opcode::EvalString => closures::eval_string(ip, insn)?,
 
                 Opcode::ArgShift => arguments::shift(ip, insn)?,
                 Opcode::ArgGet => read!(arguments::seen(ip, insn), arguments::get_in_general),

@@ -1,6 +1,6 @@
 //! Instructions that run a named op: by its shortcut where that serves, and otherwise through its group's handler.
 
-use super::{Cursor, calls, lists};
+use super::{Cursor, calls, lists, returns};
 use crate::{Interp, Op, OpSite, Res, Str, Value, Want, builtins, die, group};
 use prt_bytecode::Insn;
 
@@ -29,7 +29,7 @@ fn call_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
     };
     let (base, request) = (ip.list_start(insn.c), calls::request_of(ip, insn));
     let result = group::call_op(ip, op, site, base, request.want)?;
-    calls::deliver_now(ip, request, result).map(drop)
+    returns::deliver_now(ip, request, result).map(drop)
 }
 
 /// `PushForOp`, and with a shortcut, the `CallOp` after it.

@@ -10,6 +10,65 @@ pub(super) fn operator(insn: &Insn) -> BinaryOp {
     BinaryOp::from_id(insn.x as u8).unwrap_or(BinaryOp::Add)
 }
 
+/// Replaces one of the two with what it holds, if either is a cell.
+#[inline(always)]
+fn look_through_cell(left: &mut &Value, right: &mut &Value) -> bool {
+    if let Some(cell) = left.as_cell() {
+        *left = cell.stored();
+    } else if let Some(cell) = right.as_cell() {
+        *right = cell.stored();
+    } else {
+        return false;
+    }
+    true
+}
+
+/// An instruction that is only ever the operator `op`.
+#[inline(always)]
+pub(super) fn arithmetic(ip: &mut Interp, insn: &Insn, op: BinaryOp) -> Res<()> {
+    let (mut left, mut right) = (ip.slot(insn.b).value(), ip.slot(insn.c).value());
+    let result = loop {
+        if let Some(a) = left.as_int()
+            && let Some(b) = right.as_int()
+        {
+            break operators::on_small_integers(op, a, b);
+        }
+        core::hint::cold_path();
+        if let Some(result) = operators::on_other_numbers(op, left, right) {
+            break if insn.flags & flag::INTEGER == 0 { Some(result) } else { None };
+        }
+        if !look_through_cell(&mut left, &mut right) {
+            break None;
+        }
+    };
+    match result {
+        Some(result) => ip.write(insn.a, result),
+        None => binary(ip, insn),
+    }
+}
+
+/// The same for the test of a jump.
+#[inline(always)]
+pub(super) fn compare_numbers(ip: &mut Interp, insn: &Insn, op: BinaryOp) -> Res<bool> {
+    let (mut left, mut right) = (ip.slot(insn.a).value(), ip.slot(insn.b).value());
+    loop {
+        if let Some(a) = left.as_int()
+            && let Some(b) = right.as_int()
+        {
+            return Ok(operators::holds(op, Some(a.cmp(&b))));
+        }
+        core::hint::cold_path();
+        if let Some(order) = operators::float_order(left, right)
+            && insn.flags & flag::INTEGER == 0
+        {
+            return Ok(operators::holds(op, Some(order)));
+        }
+        if !look_through_cell(&mut left, &mut right) {
+            return compare(ip, insn);
+        }
+    }
+}
+
 /// The order of two operands, which are used up, if the instruction compares them and that takes no conversion.
 #[inline(always)]
 fn simple_order(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Option<Ordering> {

@@ -1,101 +1,9 @@
-//! Hashes, as storage: entries in insertion order, searched linearly while few and through a seeded index when many.
+//! Entries in insertion order, searched linearly while few and through an index when many.
 
-use super::{Flags, Kind, Mutable, Shared, Str, Value, exact, shared::Reaper, tag};
-use crate::{ContainerMagic, Delegation, clib, magic::Magic};
-use alloc::{boxed::Box, rc::Rc, vec, vec::Vec};
-use core::{cell::Cell, mem, ptr};
-
-/// A string that is inline if it fits, and flagged as UTF-8 only if it is not ASCII. A key keeps the form that it was
-/// first stored in, since that decides what `uc` and `\w` make of it, so equal keys may still have two forms.
-#[derive(Clone)]
-#[repr(transparent)]
-pub struct Key(Value);
-
-impl Key {
-    /// `value` as a key, if it is already in that form.
-    #[inline(always)]
-    pub fn view(value: &Value) -> Option<&Self> {
-        let is_canonical = value.is_short_bytes()
-            || (value.tag() == tag::STRING && value.as_str().is_some_and(|text| text.len() > 15));
-        // SAFETY: `Key` is a transparent wrapper.
-        is_canonical.then(|| unsafe { &*ptr::from_ref(value).cast() })
-    }
-
-    #[inline(always)]
-    fn is_utf8(&self) -> bool {
-        self.0.tag() & tag::UTF8 != 0
-    }
-
-    /// The same characters as UTF-8 if these are Latin-1, or the other way round.
-    fn other_form(&self) -> Option<Self> {
-        let mut text = self.0.as_str().filter(|text| !text.bytes().is_ascii())?.clone();
-        match self.is_utf8() {
-            true => text.downgrade().then_some(())?,
-            false => text.upgrade(),
-        }
-        Some(text.into())
-    }
-
-    /// Which of `hints` is for this key.
-    #[inline(always)]
-    pub(crate) fn pick<'h, const N: usize>(&self, hints: &'h [Cell<u8>; N]) -> &'h Cell<u8> {
-        &hints[(self.0.head.get().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as usize % N]
-    }
-
-    /// The key that `value` stands for, if it is a number.
-    #[inline(always)]
-    pub(crate) fn of_number(value: &Value) -> Option<Self> {
-        Some(match value.as_int() {
-            Some(small @ 0..super::number::SMALL_LIMIT) => Self(Str::of_small_number(small as u32).into()),
-            _ => Str::from(value.as_number()?).into(),
-        })
-    }
-
-    #[inline(always)]
-    pub fn as_value(&self) -> &Value {
-        &self.0
-    }
-}
-
-impl From<Str> for Key {
-    fn from(mut text: Str) -> Self {
-        if Self::view(text.as_value()).is_some() {
-            return Self(text.into());
-        }
-        if text.bytes().is_ascii() {
-            text.set_utf8(false);
-        }
-        Self(if text.len() <= 15 { text.slice(0..15) } else { text }.into())
-    }
-}
-
-impl From<&str> for Key {
-    fn from(text: &str) -> Self {
-        Str::from(text).into()
-    }
-}
-
-#[inline(always)]
-fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    product as u64 ^ (product >> 64) as u64
-}
-
-#[inline(always)]
-fn hash_of(key: &Value) -> u32 {
-    let seed = clib::hash_seed();
-    let absorb = move |state: u64, low: u64, high: u64| mix(low ^ state, high ^ seed.rotate_left(29));
-    let finish = |state: u64| (state.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
-    if !key.is_counted() {
-        return finish(absorb(seed, key.head.get(), key.body));
-    }
-    let of_bytes = move |bytes: &[u8]| {
-        let blocks =
-            bytes.as_chunks::<16>().0.iter().chain(bytes.last_chunk()).map(|block| u128::from_le_bytes(*block));
-        finish(blocks.fold(seed ^ bytes.len() as u64, |state, block| absorb(state, block as u64, (block >> 64) as u64)))
-    };
-    key.as_str().and_then(|text| text.cached_hash(of_bytes)).unwrap_or(0)
-}
+use super::{Key, key::hash_of};
+use crate::{Str, Value, value::exact};
+use alloc::{boxed::Box, vec, vec::Vec};
+use core::{cell::Cell, mem};
 
 /// A deleted entry has an absent key. A value is plain or a cell.
 #[repr(C)]
@@ -122,6 +30,37 @@ impl Table {
     const MAX_UNINDEXED: usize = 8;
     /// Some key has been stored as UTF-8.
     const HAS_UTF8: u32 = 1 << 31;
+
+    /// Moves the items from `at` on into a new table, if they are a few pairs whose keys are short and all different.
+    #[inline(always)]
+    pub fn from_few_pairs(items: &mut Vec<Value>, at: usize) -> Option<Self> {
+        let (mut pairs, []) = items.get(at..)?.as_chunks::<2>() else { return None };
+        let live = pairs.len();
+        if live > Self::MAX_UNINDEXED {
+            return None;
+        }
+        while let [[key, _], later @ ..] = pairs {
+            if !key.is_short_bytes() || later.iter().any(|[other, _]| other.is_identical(key)) {
+                return None;
+            }
+            pairs = later;
+        }
+        let mut moved = mem::ManuallyDrop::new(exact::split_off(items, at));
+        // SAFETY: an entry is laid out as two values, and the vector has no room to spare.
+        let entries = unsafe { Vec::from_raw_parts(moved.as_mut_ptr().cast(), live, live) };
+        Some(Self { entries, index: Box::new([]), live: live as u32, first: 0, cursor: 0, end: 0 })
+    }
+
+    /// Gives each value to `visit`.
+    #[inline(always)]
+    pub fn consume(self, mut visit: impl FnMut(Value)) {
+        exact::consume::<false, _>(self.entries, |entry| visit(entry.value));
+    }
+
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.entries.capacity()
+    }
 
     /// Empties it, leaving room for exactly `capacity` entries.
     #[inline]
@@ -331,136 +270,5 @@ impl Table {
         let found = self.entries.iter().enumerate().take(end).skip(from).find(|(_, entry)| !entry.key.is_absent());
         self.cursor = found.map_or(0, |(at, _)| at as u32 + 1);
         found.map(|(_, entry)| entry)
-    }
-}
-
-pub type Hash = Shared<Body>;
-
-pub struct Body {
-    table: Mutable<Table>,
-    extra: Mutable<Option<Box<Extra>>>,
-}
-
-/// What few hashes need.
-#[derive(Default)]
-struct Extra {
-    magic: Option<Magic>,
-    /// The keys that were deleted while it was restricted. Some may have been stored again.
-    placeholders: Option<Hash>,
-    /// The key that `each` gave last.
-    previous_key: Option<Value>,
-}
-
-impl Kind for Body {
-    const TAG: u8 = tag::HASH;
-
-    #[inline(always)]
-    fn dispose(self, reaper: &mut Reaper) {
-        exact::consume::<false, _>(self.table.into_inner().entries, |entry| reaper.take(entry.value));
-        if let Some(extra) = self.extra.into_inner() {
-            super::nested::drop_nested(extra);
-        }
-    }
-}
-
-impl Hash {
-    #[inline]
-    pub fn new() -> Self {
-        Self::allocate(Body { table: Mutable::default(), extra: Mutable::default() })
-    }
-
-    #[inline(always)]
-    pub(crate) fn table(&self) -> &mut Table {
-        self.body().table.edit()
-    }
-
-    /// Moves the items from `at` on into a new hash, if they are a few pairs whose keys are short and all different.
-    #[inline(always)]
-    pub(crate) fn from_few_pairs(items: &mut Vec<Value>, at: usize) -> Option<Self> {
-        let (mut pairs, []) = items.get(at..)?.as_chunks::<2>() else { return None };
-        let live = pairs.len();
-        if live > Table::MAX_UNINDEXED {
-            return None;
-        }
-        while let [[key, _], later @ ..] = pairs {
-            if !key.is_short_bytes() || later.iter().any(|[other, _]| other.is_identical(key)) {
-                return None;
-            }
-            pairs = later;
-        }
-        let mut moved = mem::ManuallyDrop::new(exact::split_off(items, at));
-        // SAFETY: an entry is laid out as two values, and the vector has no room to spare.
-        let entries = unsafe { Vec::from_raw_parts(moved.as_mut_ptr().cast(), live, live) };
-        let table = Table { entries, index: Box::new([]), live: live as u32, first: 0, cursor: 0, end: 0 };
-        Some(Self::allocate(Body { table: Mutable::new(table), extra: Mutable::default() }))
-    }
-
-    /// What is stored under `key`, which may be a cell. Magic is ignored, so this is for hashes of one's own.
-    pub fn stored(&self, key: &Key) -> Option<Value> {
-        self.table().get(key).cloned()
-    }
-
-    /// Replaces what is stored under `key`. Magic is ignored, so this is for hashes of one's own.
-    #[inline(never)]
-    pub fn insert(&self, key: &Key, value: Value) {
-        *self.table().entry(key) = value;
-    }
-
-    /// Each key and what is stored under it, which may be a cell. Magic is ignored.
-    #[inline]
-    pub fn stored_entries(&self) -> Vec<(Value, Value)> {
-        let mut entries = Vec::with_capacity(self.table().len());
-        entries.extend(self.table().iter().map(|entry| (entry.key.clone(), entry.value.clone())));
-        entries
-    }
-
-    /// How many entries it has room for.
-    #[inline]
-    pub fn capacity(&self) -> usize {
-        self.table().entries.capacity()
-    }
-
-    /// A hash with the same values, and with no magic or aliases.
-    pub(crate) fn snapshot(&self) -> Self {
-        let copy = Self::new();
-        for entry in self.table().iter() {
-            copy.insert(&Key(entry.key.clone()), entry.value.peek().clone());
-        }
-        copy
-    }
-
-    #[inline]
-    pub fn magic(&self) -> Option<Rc<dyn ContainerMagic>> {
-        Some(self.body().extra.view().as_ref()?.magic.as_ref()?.vtable.clone())
-    }
-
-    /// The borrow falls under the rule of `Mutable::view`.
-    #[inline(always)]
-    pub(crate) fn delegation(&self) -> Option<&Delegation> {
-        self.body().extra.view().as_ref()?.magic.as_ref()?.delegation.as_ref()
-    }
-
-    /// Hands the hash over to `magic`, dropping its entries so that every fast path misses.
-    pub fn set_magic(&self, magic: Option<Rc<dyn ContainerMagic>>) {
-        self.set_flag(Flags::MAGIC, magic.is_some());
-        self.body().table.set(Table::default());
-        self.body().extra.set(magic.map(|vtable| Box::new(Extra { magic: Some(vtable.into()), ..Extra::default() })));
-    }
-
-    /// Has as its keys those that a restricted hash allows besides the ones that it holds.
-    #[inline(never)]
-    pub fn placeholders(&self) -> Self {
-        self.body().extra.edit().get_or_insert_default().placeholders.get_or_insert_default().clone()
-    }
-
-    /// Notes how far `each` has gone in a magical hash, and returns the last note.
-    pub(crate) fn replace_previous_key(&self, key: Option<Value>) -> Option<Value> {
-        mem::replace(&mut self.body().extra.edit().as_mut()?.previous_key, key)
-    }
-}
-
-impl Default for Hash {
-    fn default() -> Self {
-        Self::new()
     }
 }
