@@ -89,7 +89,8 @@ fn by_full_name(name: &str, is_loose: bool) -> Option<char> {
     if let Some((long, short)) = name.strip_suffix(')').and_then(|name| name.split_once(" (")) {
         return by_full_name(long, is_loose).filter(|&found| by_full_name(short, is_loose) == Some(found));
     }
-    let found = unicode_names2::character(name)?;
+    // No name starts with a hyphen, and the crate would look for the byte before it.
+    let found = Some(name).filter(|name| !name.starts_with('-')).and_then(unicode_names2::character)?;
     let squeezed = |name: &str| name.replace([' ', '-', '_'], "");
     // The look-up is loose. What is not the character's own name, however spaced, is one of its aliases.
     let is_exact = !name.contains(|c: char| c.is_ascii_lowercase() || c == '_')

@@ -21,7 +21,7 @@ print join('|', split /\b{sb}/, 'One. Two? Three'), "\n";
 print join(' ', map { /^(*sr:\w+)$/ ? 'run' : 'mixed' } 'paypal', "p\N{CYRILLIC SMALL LETTER A}ypal", '漢かな', 'a1٣'), "\n";
 
 print join('; ', map { charnames::viacode($_) } 10, 0x263A, 'U+AC00'), "\n";
-print join(' ', map { charnames::vianame($_) // 'none' } 'NBSP', 'DIGIT ONE', 'digit one', 'smile'), "\n";
+print join(' ', map { charnames::vianame($_) // 'none' } 'NBSP', 'DIGIT ONE', 'digit one', 'smile', '-A'), "\n";
 print join(' ', map { sprintf '%vX', $_ } NFD('é한'), NFC("e\x{301}"), NFKD('ﬁ²'), compose(reorder("a\x{301}\x{323}"))), "\n";
 print checkNFC('é') ? "composed\n" : "not composed\n";
 
