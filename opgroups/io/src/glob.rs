@@ -1,8 +1,8 @@
 //! `glob`: expanding braces, `~` and wildcards into file names, as csh does.
 
 use crate::{assets, directory::Directory, ffi};
-use alloc::{collections::BinaryHeap, vec, vec::Vec};
-use core::cell::RefCell;
+use alloc::{vec, vec::Vec};
+use core::{cell::RefCell, ffi::c_void};
 use libprt::{Args, Interp, Native, Op, OpSite, Res, Str, Value, Want};
 use prt_os::{CText, Compact, Constants, OsInterp, constants};
 
@@ -42,8 +42,8 @@ pub fn glob(ip: &mut Interp, args: Args) -> Res<Value> {
                 )
                 .map(|()| names);
         }
-        for word in split_words(pattern.bytes()) {
-            expand(ip, &word, CSH, &mut names)?;
+        for word in &split_words(pattern.bytes()) {
+            expand(ip, word.bytes(), CSH, &mut names)?;
         }
         Ok(names)
     })
@@ -63,21 +63,37 @@ pub fn give_names(ip: &mut Interp, args: Args, find: &dyn Fn(&mut Interp) -> Res
 }
 
 /// The patterns in `text`, which white space separates unless it is quoted.
-fn split_words(text: &[u8]) -> Vec<Vec<u8>> {
-    let (mut words, mut word, mut quote) = (Vec::new(), Vec::new(), None);
-    let mut bytes = text.iter().copied();
-    while let Some(byte) = bytes.next() {
+fn split_words(mut text: &[u8]) -> Vec<Str> {
+    let (mut words, mut word, mut quote) = (Vec::new(), Str::EMPTY, None);
+    loop {
+        let byte = text.split_off_first().copied();
         match byte {
-            b'\\' => word.extend([byte].into_iter().chain(bytes.next())),
-            _ if quote == Some(byte) => quote = None,
-            b'"' | b'\'' if quote.is_none() && bytes.clone().any(|later| later == byte) => quote = Some(byte),
-            _ if quote.is_none() && byte.is_ascii_whitespace() => words.push(core::mem::take(&mut word)),
-            _ => word.push(byte),
+            Some(b'\\') => {
+                append(&mut word, b"\\");
+                append(&mut word, text.split_off(..1).unwrap_or_default());
+            }
+            Some(_) if quote == byte => quote = None,
+            Some(mark @ (b'"' | b'\'')) if quote.is_none() && text.contains(&mark) => quote = byte,
+            Some(byte) if quote.is_some() || !byte.is_ascii_whitespace() => append(&mut word, &[byte]),
+            _ if !word.is_empty() => words.push(core::mem::take(&mut word)),
+            Some(_) => {}
+            None => return words,
         }
     }
-    words.push(word);
-    words.retain(|word| !word.is_empty());
-    words
+}
+
+#[inline(never)]
+fn append(text: &mut Str, bytes: &[u8]) {
+    text.push_chars(bytes, false);
+}
+
+#[inline(never)]
+fn joined(parts: &[&[u8]]) -> Str {
+    let mut text = Str::EMPTY;
+    for part in parts {
+        append(&mut text, part);
+    }
+    text
 }
 
 /// The bytes of a pattern that no backslash escapes, with their positions.
@@ -94,10 +110,12 @@ fn has_wildcard(pattern: &[u8]) -> bool {
     unescaped(pattern).any(|(at, byte)| matches!(byte, b'*' | b'?') || (byte == b'[' && pattern[at..].contains(&b']')))
 }
 
-fn literal(pattern: &[u8]) -> Vec<u8> {
-    let mut bytes = pattern.iter().copied();
-    core::iter::from_fn(|| bytes.next().map(|byte| if byte == b'\\' { bytes.next().unwrap_or(byte) } else { byte }))
-        .collect()
+/// Appends the pattern without its escapes.
+fn append_literal(text: &mut Str, mut pattern: &[u8]) {
+    while let [b'\\', byte, rest @ ..] | [byte, rest @ ..] = pattern {
+        append(text, &[*byte]);
+        pattern = rest;
+    }
 }
 
 /// The positions of the first opening brace, of its own commas, and of its closing brace.
@@ -122,33 +140,50 @@ pub fn expand(ip: &mut Interp, pattern: &[u8], flags: i32, names: &mut Vec<Value
     if let Some(marks) = first_alternatives(pattern).filter(|_| flags & BRACE != 0 && pattern != b"{}") {
         let (before, after) = (&pattern[..marks[0]], &pattern[marks[marks.len() - 1] + 1..]);
         for pair in marks.windows(2) {
-            expand(ip, &[before, &pattern[pair[0] + 1..pair[1]], after].concat(), flags, names)?;
+            expand(ip, joined(&[before, &pattern[pair[0] + 1..pair[1]], after]).bytes(), flags, names)?;
         }
         return Ok(());
     }
-    let pattern = if flags & TILDE != 0 { with_home(ip, pattern)? } else { pattern.to_vec() };
-    let paths = matching_paths(ip, &pattern, flags);
-    if paths.is_empty() && (flags & NO_CHECK != 0 || (flags & NO_MAGIC != 0 && !has_wildcard(&pattern))) {
-        names.push(literal(&pattern).as_slice().into());
-    }
-    let sort_key =
-        |path: &Vec<u8>| if flags & (ALPHABETIC | NO_CASE) != 0 { path.to_ascii_lowercase() } else { Vec::new() };
-    // A heap sorts in a fraction of the code that a slice does.
-    let mut sorted = BinaryHeap::new();
-    paths.into_iter().for_each(|path| sorted.push((sort_key(&path), path)));
-    for (_, mut path) in sorted.into_sorted_vec() {
-        let is_directory = |status| ffi::is_kind(&status, libc::S_IFDIR);
-        if flags & MARK != 0 && !path.ends_with(b"/") && ffi::stat(&CText::new(&path)).is_ok_and(is_directory) {
-            path.push(b'/');
+    let at_home = if flags & TILDE != 0 { with_home(ip, pattern)? } else { None };
+    let pattern = at_home.as_ref().map_or(pattern, Str::bytes);
+    let (mut paths, first) = (candidates(ip, pattern, flags), names.len());
+    sort(&mut paths, flags & (ALPHABETIC | NO_CASE) != 0);
+    for path in &mut paths {
+        let name = CText::new(path.bytes());
+        if path.bytes().contains(&0) || assets::status(ip, &name, true).is_err() {
+            continue;
         }
-        names.push(path.as_slice().into());
+        let is_directory = |status| ffi::is_kind(&status, libc::S_IFDIR);
+        if flags & MARK != 0 && !path.bytes().ends_with(b"/") && ffi::stat(&name).is_ok_and(is_directory) {
+            append(path, b"/");
+        }
+        names.push(core::mem::take(path).into());
+    }
+    if names.len() == first && (flags & NO_CHECK != 0 || (flags & NO_MAGIC != 0 && !has_wildcard(pattern))) {
+        let mut name = Str::EMPTY;
+        append_literal(&mut name, pattern);
+        names.push(name.into());
     }
     Ok(())
 }
 
+/// The C library's sort adds nothing to the size of a built program.
+fn sort(paths: &mut [Str], ignores_case: bool) {
+    unsafe extern "C" fn compare(left: *const c_void, right: *const c_void, ignores_case: *mut c_void) -> i32 {
+        // SAFETY: `qsort_r` passes two of the paths.
+        let (left, right) = unsafe { ((*left.cast::<Str>()).bytes(), (*right.cast::<Str>()).bytes()) };
+        let letters = |path| <[u8]>::iter(path).map(u8::to_ascii_lowercase);
+        let by_letter = if ignores_case.is_null() { 0 } else { letters(left).cmp(letters(right)) as i32 };
+        if by_letter == 0 { left.cmp(right) as i32 } else { by_letter }
+    }
+    let context = core::ptr::without_provenance_mut(ignores_case.into());
+    // SAFETY: the count and size are the slice's, and a Rust value may be moved as bytes.
+    unsafe { libc::qsort_r(paths.as_mut_ptr().cast(), paths.len(), size_of::<Str>(), Some(compare), context) }
+}
+
 /// The pattern with a leading `~` or `~user` replaced by that home directory.
-fn with_home(ip: &mut Interp, pattern: &[u8]) -> Res<Vec<u8>> {
-    let Some(rest) = pattern.strip_prefix(b"~") else { return Ok(pattern.to_vec()) };
+fn with_home(ip: &mut Interp, pattern: &[u8]) -> Res<Option<Str>> {
+    let Some(rest) = pattern.strip_prefix(b"~") else { return Ok(None) };
     let (user, rest) = rest.split_at(memchr::memchr(b'/', rest).unwrap_or(rest.len()));
     let home = if user.is_empty() {
         ip.environment_variable("HOME")?
@@ -161,32 +196,34 @@ fn with_home(ip: &mut Interp, pattern: &[u8]) -> Res<Vec<u8>> {
         ip.truncate(base);
         home
     };
-    let escaped = |home: Str| {
-        home.bytes().iter().flat_map(|&byte| [b'\\', byte].into_iter().skip((byte == b'/').into())).collect()
-    };
-    Ok(home.map_or_else(|| pattern.to_vec(), |home| [escaped(home), rest.to_vec()].concat()))
+    let (Some(home), mut escaped) = (home, Str::EMPTY) else { return Ok(None) };
+    for &byte in home.bytes() {
+        append(&mut escaped, &[b'\\', byte][usize::from(byte == b'/')..]);
+    }
+    append(&mut escaped, rest);
+    Ok(Some(escaped))
 }
 
-fn matching_paths(ip: &Interp, pattern: &[u8], flags: i32) -> Vec<Vec<u8>> {
+/// The paths that fit the pattern, if they exist.
+fn candidates(ip: &Interp, pattern: &[u8], flags: i32) -> Vec<Str> {
     let match_flags = libc::FNM_PERIOD | if flags & NO_CASE != 0 { libc::FNM_CASEFOLD } else { 0 };
-    let mut paths = vec![Vec::new()];
-    for (index, part) in pattern.split(|&byte| byte == b'/').enumerate() {
-        if index > 0 {
-            paths.iter_mut().for_each(|path| path.push(b'/'));
-        }
-        if !has_wildcard(part) {
-            paths.iter_mut().for_each(|path| path.extend(literal(part)));
-            continue;
-        }
-        let part = CText::new(part);
-        for parent in core::mem::take(&mut paths) {
-            for name in Directory::open(ip, &CText::joined(&[&parent, b"."])).into_iter().flatten() {
-                if ffi::fnmatch(part.pointer(), CText::new(name.bytes()).pointer(), match_flags) == 0 {
-                    paths.push([&parent, name.bytes()].concat());
+    let (mut paths, mut separator) = (vec![Str::EMPTY], &b""[..]);
+    for part in pattern.split(|&byte| byte == b'/') {
+        let (is_wild, wanted) = (has_wildcard(part), CText::new(part));
+        for parent in &mut core::mem::take(&mut paths) {
+            append(parent, separator);
+            if !is_wild {
+                append_literal(parent, part);
+                paths.push(core::mem::take(parent));
+            } else if let Ok(directory) = Directory::open(ip, &CText::joined(&[parent.bytes(), b"."])) {
+                for name in directory {
+                    if ffi::fnmatch(wanted.pointer(), CText::new(name.bytes()).pointer(), match_flags) == 0 {
+                        paths.push(joined(&[parent.bytes(), name.bytes()]));
+                    }
                 }
             }
         }
+        separator = b"/";
     }
-    paths.retain(|path| !path.contains(&0) && assets::status(ip, &CText::new(path), true).is_ok());
     paths
 }

@@ -55,9 +55,12 @@ fn quote_bytes(text: &Str) -> Str {
 fn quote(text: &Str, needs_quoting: impl Fn(usize, u8) -> bool) -> Str {
     build(2 * text.len(), text.is_utf8(), |out| {
         text.bytes().iter().enumerate().fold(0, |len, (at, &byte)| {
-            let is_quoted = needs_quoting(at, byte);
-            out[len..len + 2].copy_from_slice(&[if is_quoted { b'\\' } else { byte }, byte]);
-            len + 1 + usize::from(is_quoted)
+            if needs_quoting(at, byte) {
+                out[len..len + 2].copy_from_slice(&[b'\\', byte]);
+                return len + 2;
+            }
+            out[len] = byte;
+            len + 1
         })
     })
 }

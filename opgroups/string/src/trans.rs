@@ -224,20 +224,25 @@ impl Table {
             }
             return count;
         }
-        let (squeezes, mut len, mut previous) = (self.flags.contains(TransFlags::SQUEEZE), 0, None);
-        for at in 0..bytes.len() {
-            let old = usize::from(bytes[at]);
-            let (hit, new, step) = (self.hits[old], self.becomes[old], self.survives[old]);
-            count += usize::from(hit);
-            if squeezes && step != 0 {
-                // Whether a rule covers the byte is part of what is compared, so that only a repeat takes a branch.
-                if previous.replace(u16::from_le_bytes([new, hit])) == Some(u16::from_le_bytes([new, 1])) && hit != 0 {
-                    core::hint::cold_path();
-                    continue;
+        let mut len = 0;
+        if self.flags.contains(TransFlags::SQUEEZE) {
+            // The last byte that was kept, and 1 if a rule covered it.
+            let mut previous = (0, 0);
+            for at in 0..bytes.len() {
+                let old = usize::from(bytes[at]);
+                let next = (self.becomes[old], self.hits[old]);
+                count += usize::from(next.1);
+                if self.survives[old] != 0 && (next.0 != previous.0 || next.1 & previous.1 == 0) {
+                    (bytes[len], previous, len) = (next.0, next, len + 1);
                 }
             }
-            bytes[len] = new;
-            len += usize::from(step);
+        } else {
+            for at in 0..bytes.len() {
+                let old = usize::from(bytes[at]);
+                bytes[len] = self.becomes[old];
+                len += usize::from(self.survives[old]);
+                count += usize::from(self.hits[old]);
+            }
         }
         text.truncate(len);
         count

@@ -70,7 +70,12 @@ fn load_native_module(ip: &mut Interp, args: Args) -> Res<Value> {
     let mut modules = ip.groups.iter().flat_map(|group| group.modules);
     let Some(module) = modules.find(|module| module.name.as_bytes() == name.bytes()) else {
         // It starts as the message for a missing module does, by which programs know to fall back on pure Perl.
-        let file = name.to_text().replace("::", "/");
+        let (mut file, mut rest) = (name.slice(0..0), name.bytes());
+        while let [byte, after @ ..] = rest {
+            let beyond = rest.strip_prefix(b"::");
+            file.push_chars(&[if beyond.is_some() { b'/' } else { *byte }], name.is_utf8());
+            rest = beyond.unwrap_or(after);
+        }
         die!(ip, "Can't locate {file}.pm in @INC (Can't locate loadable object for module {name}: prt loads no XS)")
     };
     ip.define_natives(module.subs);
