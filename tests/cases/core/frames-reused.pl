@@ -45,10 +45,10 @@ say $self_ending->();
 sub cut { Noisy->new('operand') . do { return 'cut' } }
 say cut();
 my %by_object;
-sub remembered { $by_object{ $_[0] ? 'known' : Noisy->new('key')->{name} } //= 'value' }
-say remembered($_) for 0, 0, 1;
-sub stepped { $_[0]{count}++; return 'stepped' }
-say stepped({ count => Noisy->new('old value') });
+sub remembered { my $key = shift; $by_object{ $key->{self} } //= 'value' }
+for (1, 2) { { my $key = { self => $by_object{object} //= Noisy->new('key') }; say remembered($key) } }
+%by_object = ();
+say 'after the key';
 
 sub matches_first { my $text = shift; my ($pattern) = @_; $text =~ $pattern; return $1 }
 'outer' =~ /(out)/;
