@@ -251,10 +251,10 @@ impl Interp {
     /// Runs `handler` on the values above `base`. In list context its results replace them, and it gives `PUSHED`.
     #[inline(always)]
     pub(crate) fn run_native(&mut self, handler: OpFn, site: &OpSite, base: usize, want: Want) -> Res<Value> {
-        let end = self.stack.len().max(base);
-        let result = handler(self, Args { base, len: end - base, site, want })?;
+        let end = self.stack.len();
+        let result = handler(self, Args { base, len: end.saturating_sub(base), site, want })?;
         if result.is_absent() || want == Want::List {
-            return Ok(self.gather_results(result, base..end, want));
+            return Ok(self.gather_results(result, base..end.max(base), want));
         }
         self.truncate_inline(base);
         Ok(result)

@@ -50,11 +50,14 @@ impl Interp {
 
     #[inline(always)]
     pub(crate) fn truncate_inline(&mut self, height: usize) {
-        while self.stack.len() > height
-            && let Some(value) = self.stack.pop()
-        {
-            value.drop_in_line();
+        let (first, mut len) = (self.stack.as_ptr(), self.stack.len());
+        while len > height {
+            len -= 1;
+            // SAFETY: the value is read once, and the length leaves it out before anything else can look, since dropping does not.
+            unsafe { first.add(len).read() }.drop_in_line();
         }
+        // SAFETY: the same.
+        unsafe { self.stack.set_len(len) };
     }
 
     /// Drops the values from `start` to `end`, and moves those above them down.

@@ -168,7 +168,7 @@ pub(super) fn check_lvalue(ip: &mut Interp, insn: &Insn) -> Res<()> {
 }
 
 /// `PeekCall` and `PeekMethod`.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn peek(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let callee = match insn.opcode {
         Opcode::PeekCall => known_callee(ip, insn.b),

@@ -31,19 +31,26 @@ pub(super) fn wants_aliases(ip: &Interp, operand: u32) -> bool {
     ip.slot(operand).value().is_identical(&Value::TRUE)
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn push_either(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let item = match (insn.flags & flag::LVALUE != 0, wants_aliases(ip, insn.b)) {
-        (true, true) => glob_in(ip, insn.a)?.scalar().into_thing(),
-        (true, false) => glob_in(ip, insn.a).and_then(|glob| ip.get(&glob.scalar()))?,
-        (false, true) => ip.alias(insn.a),
-        (false, false) => ip.read(insn.a)?,
+    #[inline(never)]
+    fn value_or_alias(ip: &mut Interp, insn: &Insn) -> Res<Value> {
+        match (insn.flags & flag::LVALUE != 0, wants_aliases(ip, insn.b)) {
+            (true, _) => glob_in(ip, insn.a).and_then(|glob| ip.get(&glob.scalar())),
+            (false, true) => Ok(ip.alias(insn.a)),
+            (false, false) => ip.read(insn.a),
+        }
+    }
+    let item = if insn.flags & flag::LVALUE != 0 && wants_aliases(ip, insn.b) {
+        glob_in(ip, insn.a)?.scalar().into_thing()
+    } else {
+        value_or_alias(ip, insn)?
     };
     ip.push(item);
     Ok(())
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn push_element(ip: &mut Interp, insn: &Insn) -> Res<()> {
     #[inline(never)]
     fn in_general(ip: &mut Interp, insn: &Insn) -> Res<Value> {

@@ -4,7 +4,7 @@ use super::{Cursor, calls, lists, returns};
 use crate::{Interp, Op, OpSite, Res, Str, Value, Want, builtins, die, group};
 use prt_bytecode::Insn;
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn call(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (site, handler) = (ip.frame().linked().op_sites.get(insn.b as usize), ip.ops.get(usize::from(insn.x)));
     let want = match insn.flags {

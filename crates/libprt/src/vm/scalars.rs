@@ -1,7 +1,7 @@
 //! Operators and tests on scalar operands.
 
 use super::access::{is_constant, is_temporary, writable};
-use crate::{Interp, Number, Res, Value, operators, value::Dual};
+use crate::{Interp, Key, Number, Res, Value, operators, value::Dual};
 use core::cmp::Ordering;
 use prt_bytecode::{BinaryOp, Insn, Unary, flag};
 
@@ -193,12 +193,20 @@ pub(super) fn compare(ip: &mut Interp, insn: &Insn) -> Res<bool> {
     ip.is_true(&result)
 }
 
-/// The outcome of `eq` or `ne` on two strings of bytes that lie inside their values, and so need no releasing.
+/// The outcome of `eq` or `ne` on two strings of bytes, which are used up, if no bytes in a buffer need comparing.
 #[inline(always)]
-pub(super) fn compare_short(ip: &Interp, insn: &Insn) -> Option<bool> {
-    let (left, right, is_eq) = (ip.slot(insn.a).value(), ip.slot(insn.b).value(), insn.x == BinaryOp::StrEq as u16);
-    let applies = (is_eq || insn.x == BinaryOp::StrNe as u16) && left.is_short_bytes() && right.is_short_bytes();
-    if applies { Some(left.is_identical(right) == is_eq) } else { None }
+pub(super) fn compare_short(ip: &mut Interp, insn: &Insn) -> Option<bool> {
+    let (left, right, is_eq) = (ip.peek(insn.a), ip.peek(insn.b), insn.x == BinaryOp::StrEq as u16);
+    if !(is_eq || insn.x == BinaryOp::StrNe as u16) || !right.is_short_bytes() {
+        return None;
+    }
+    // In a key's form, a string of bytes that is short enough to be equal is inline too.
+    let is_same = Key::view(left)?.as_value().is_identical(right);
+    if is_temporary(insn.a | insn.b) {
+        ip.release(insn.a);
+        ip.release(insn.b);
+    }
+    Some(is_same == is_eq)
 }
 
 #[inline(always)]
@@ -215,8 +223,13 @@ pub(super) fn is_true(ip: &mut Interp, operand: u32) -> Res<bool> {
         ip.retire(value);
         truth
     }
-    match ip.slot(operand).value().as_word() {
+    let value = ip.slot(operand).value();
+    match value.as_word() {
         Some(word) => Ok(word != 0),
+        None if matches!(value.referent(), Some(header) if header.class().is_none()) => {
+            ip.release(operand);
+            Ok(true)
+        }
         None => in_general(ip, operand),
     }
 }
@@ -228,10 +241,12 @@ pub(super) fn is_defined(ip: &mut Interp, operand: u32) -> Res<bool> {
         ip.read(operand).map(|value| !value.is_undef())
     }
     let value = ip.slot(operand).value();
-    if value.is_counted() && (is_temporary(operand) || !value.is_plain()) {
-        return in_general(ip, operand);
+    let Some(value) = value.plain() else { return in_general(ip, operand) };
+    let is_defined = !value.is_undef();
+    if is_temporary(operand) {
+        ip.slot(operand).edit().clear();
     }
-    Ok(!value.is_undef())
+    Ok(is_defined)
 }
 
 #[inline(never)]
@@ -281,7 +296,7 @@ pub(super) fn old_value(old: Value, step: u16) -> Value {
     if old.is_undef() && step == 1 { 0.into() } else { old }
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn post_increment(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let old = match step_integer(ip.slot(insn.b).edit(), insn.x) {
         Some(old) => old.into(),

@@ -85,7 +85,7 @@ pub(super) fn global_in_general(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
     ip.assign(insn.a, value).map(|()| Cursor::after(insn))
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn global_store(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (value, cell) = (ip.read(insn.b)?, glob_in(ip, insn.a)?.slots().scalar.view());
     if cell.has(Flags::GUARDED) {

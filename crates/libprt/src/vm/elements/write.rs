@@ -53,7 +53,7 @@ fn append_simply(element: &mut Value, operand: &Value) -> Option<()> {
     (!core::ptr::eq(element.peek(), operand) && concat::appendable(element)?.push_simple(operand)).then_some(())
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(in crate::vm) fn modify(ip: &mut Interp, insn: &Insn) -> Res<()> {
     if let Some(element) = changeable(ip, insn, is_hash(insn), insn.a, insn.b)
         && modify_simply(element, insn, ip.peek(insn.c)).is_some()
