@@ -91,6 +91,34 @@ fn the_dialect_is_typed_and_its_memory_is_checked() {
 }
 
 #[test]
+fn accesses_and_methods_that_run_in_line_act_as_calls_do() {
+    let class = r#"
+        class Log :provides('array') {
+            has @.lines as str; has $.depth as int;
+            method note($line as str) { @.lines[+@.lines] = $line; $line = 'changed'; }
+            method nest($count as int) { if $count > 0 { $this.note('in'); $this.nest($count - 1); $.depth++; } }
+            vtable elements() as int { return +@.lines; }
+            vtable push($line as str) { $this.note($line); $this.note($line ~ '!'); }
+            vtable get_string_keyed_int($i as int) as str { return @.lines[$i]; }
+            vtable set_integer_keyed_int($i as int, $count as int) { $this.nest($count); @.lines[$i] = ~$.depth; }
+        }"#;
+    let script = r#"
+        use pmc qw(Log RingBuffer);
+        sub Noisy::DESTROY { print 'gone ' }
+        my ($log, $ring) = (Log->new, RingBuffer->new(1));
+        for (1, 2) { push @$log, 'a'; push @$log, 7; $log->[0] = 2; $log->[1] = '1.5' }
+        print "@$log\n";
+        for my $index (99, 99) { eval { my $line = $log->[$index] }; print $@ =~ s/ at .*line/:/r }
+        for (1 .. 3) { push @$ring, bless [], 'Noisy'; print 'pushed ' }
+        print ref shift @$ring, "\n";
+    "#;
+    let expected = "5 6 7 7! in in in a a! 7 7! in in in\n\
+        Index 99 is outside an array of 14 elements: 8.\nIndex 99 is outside an array of 14 elements: 8.\n\
+        pushed gone pushed gone pushed Noisy\ngone ";
+    assert_prints(&Sandbox::with(&[("Log.nqp", class), ("app.pl", script)]), expected);
+}
+
+#[test]
 fn errors_name_the_place_and_show_the_line() {
     for (member, message, column) in [
         ("method f() as int { return 'a'; }", "Type error: expected int but found str; convert it with +", 28),

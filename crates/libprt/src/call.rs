@@ -3,13 +3,13 @@
 //! Perl calling Perl only pushes a frame. Each call from Rust runs a dispatch loop of its own, so those check the depth.
 
 use crate::{
-    Code, Interp, Res, Sigil, Str, Value, Want, die,
+    Code, Interp, NativeSub, OpSite, Res, Sigil, Str, Value, Want, die,
     frame::{Delivery, FrameKind, Request},
     link, methods,
     value::Implementation,
     vm,
 };
-use alloc::vec::Vec;
+use alloc::{rc::Rc, vec::Vec};
 
 impl Interp {
     /// Calls `code` in scalar context.
@@ -35,14 +35,28 @@ impl Interp {
     /// Turns the values above `base` into plain ones.
     #[inline(never)]
     pub(crate) fn settle(&mut self, base: usize) -> Res<()> {
-        for at in base..self.stack.len() {
-            let Some(place) = self.stack.get(at).filter(|value| !value.is_plain()) else { continue };
-            let value = match place.peek_place() {
-                seen if seen.is_plain() => seen.clone(),
-                _ => self.load(place.clone().place())?,
-            };
-            self.replace_pushed(at, value);
+        self.settle_in_line(base)
+    }
+
+    #[inline(always)]
+    fn settle_in_line(&mut self, base: usize) -> Res<()> {
+        let mut at = base;
+        while let Some(item) = self.stack.get_mut(at) {
+            if !item.is_plain() {
+                match item.place().copy() {
+                    Some(value) => *item = value,
+                    None => self.settle_by_magic(at)?,
+                }
+            }
+            at += 1;
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn settle_by_magic(&mut self, at: usize) -> Res<()> {
+        let value = self.load_slow(self.stack[at].clone().place())?;
+        self.replace_pushed(at, value);
         Ok(())
     }
 }
@@ -63,15 +77,7 @@ pub(crate) fn invoke_other(ip: &mut Interp, code: Code, base: usize, request: Re
             let code = stand_in(ip, &code.name())?;
             return invoke_other(ip, code, base, request);
         }
-        Implementation::Native(sub, site) => {
-            let (sub, site) = (*sub, site.clone());
-            if sub.takes_aliases {
-                ip.pushed_since(base).iter_mut().for_each(|argument| *argument = argument.place_cell().into_thing());
-            } else {
-                ip.settle(base)?;
-            }
-            ip.run_native(sub.run, &site, base, request.want)?
-        }
+        Implementation::Native(sub, site) => run_native_sub(ip, sub, site.clone(), base, request.want)?,
         Implementation::Constant(value) => {
             ip.truncate(base);
             if request.want == Want::List { ip.push_all([value.clone()]) } else { value.clone() }
@@ -88,6 +94,22 @@ pub(crate) fn invoke_other(ip: &mut Interp, code: Code, base: usize, request: Re
     Ok(Some(result))
 }
 
+#[inline(never)]
+pub(crate) fn run_native_sub(
+    ip: &mut Interp,
+    sub: &'static NativeSub,
+    site: Rc<OpSite>,
+    base: usize,
+    want: Want,
+) -> Res<Value> {
+    if sub.takes_aliases {
+        ip.pushed_since(base).iter_mut().for_each(|argument| *argument = argument.place_cell().into_thing());
+    } else {
+        ip.settle_in_line(base)?;
+    }
+    ip.run_native(sub.run, &site, base, want)
+}
+
 #[cold]
 fn stand_in(ip: &mut Interp, name: &Str) -> Res<Code> {
     match find_stand_in(ip, name)? {
@@ -102,7 +124,9 @@ pub(crate) fn find_stand_in(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
     let defined = |ip: &mut Interp, name: &str| ip.find_glob(name)?.code().filter(Code::is_defined);
     let text = name.to_text();
     // A lexical sub has no package, and an anonymous one has no glob.
-    let Some((package, _)) = text.rsplit_once("::").filter(|&(_, own)| own != "__ANON__") else { return Ok(None) };
+    let Some((package, _)) = prt_bytecode::name::split(&text).filter(|&(_, own)| own != "__ANON__") else {
+        return Ok(None);
+    };
     if let Some(code) = defined(ip, &text) {
         return Ok(Some(code));
     }
@@ -114,7 +138,7 @@ pub(crate) fn find_stand_in(ip: &mut Interp, name: &Str) -> Res<Option<Code>> {
 /// Tells `autoload` which sub it stands in for, by the `$AUTOLOAD` of the package that defined it.
 pub(crate) fn announce_autoload(ip: &mut Interp, autoload: Code, wanted: Str) -> Res<Code> {
     let own_name = autoload.name();
-    let package = own_name.to_text().rsplit_once("::").map(|(package, _)| [package, "::AUTOLOAD"].concat());
+    let package = prt_bytecode::name::split(&own_name.to_text()).map(|(package, _)| [package, "::AUTOLOAD"].concat());
     let variable = ip.glob(package.as_deref().unwrap_or("AUTOLOAD")).scalar();
     ip.set(&variable, wanted.into())?;
     Ok(autoload)

@@ -274,12 +274,6 @@ impl CallStack {
             // SAFETY: it is one of the frame's registers, and the frame is over.
             unsafe { &mut *self.operand_at(end) }.clear();
         }
-        // SAFETY: the same.
-        #[cfg(debug_assertions)]
-        for at in count..self.newest().linked().chunk.registers {
-            let v = unsafe { &*self.operand_at(at as usize * 16) };
-            assert!(v.header().is_none(), "LEFT {:x} in {} reg {at}", v.tag(), self.newest().code().name());
-        }
     }
 
     /// Gives the newest frame back to its sub. It must exist, with its registers cleared and no `@_`.

@@ -75,20 +75,6 @@ fn on_bits(op: BinaryOp, a: u64, b: u64) -> Option<Value> {
     }))
 }
 
-/// The order of two numbers or two strings, for a comparison of that kind that needs no conversion.
-#[inline(always)]
-pub(crate) fn quick_order(op: BinaryOp, left: &Value, right: &Value) -> Option<Ordering> {
-    match op {
-        Lt | Gt | Le | Ge | Eq | Ne | Compare => match left.as_int().zip(right.as_int()) {
-            Some((a, b)) => Some(a.cmp(&b)),
-            None => float_order(left, right),
-        },
-        StrEq | StrNe => Some(if left.as_str()? == right.as_str()? { Ordering::Equal } else { Ordering::Less }),
-        StrLt | StrGt | StrLe | StrGe | StrCompare => Some(left.as_str()?.cmp(right.as_str()?)),
-        _ => None,
-    }
-}
-
 /// The order of two numbers that are not both integers.
 #[inline(always)]
 pub(crate) fn float_order(left: &Value, right: &Value) -> Option<Ordering> {
@@ -110,8 +96,9 @@ pub(crate) fn holds(op: BinaryOp, order: Option<Ordering>) -> bool {
     }
 }
 
-fn compared(op: BinaryOp, order: Option<Ordering>) -> Value {
-    if op == Compare { order.map(|order| order as i64).into() } else { holds(op, order).into() }
+#[inline(always)]
+pub(crate) fn compared(op: BinaryOp, order: Option<Ordering>) -> Value {
+    if matches!(op, Compare | StrCompare) { order.map(|order| order as i64).into() } else { holds(op, order).into() }
 }
 
 pub(super) fn negate(number: Number) -> Number {

@@ -5,7 +5,7 @@ mod increment;
 mod strings;
 
 pub(crate) use arithmetic::{
-    float_order, holds, on_other_numbers, on_small_integers, on_unsigned, quick, quick_order, wrapping,
+    compared, float_order, holds, on_other_numbers, on_small_integers, on_unsigned, quick, wrapping,
 };
 pub(crate) use increment::{magic_successor, step};
 

@@ -5,6 +5,7 @@ use crate::{
     Array, Code, Interp, Res, Value, Want, arrays, call, die,
     frame::{self, Delivery, FrameKind, Request},
     methods,
+    value::Implementation,
 };
 use prt_bytecode::{Insn, Opcode, flag};
 
@@ -33,8 +34,7 @@ pub(super) fn request_of(ip: &mut Interp, insn: &Insn) -> Request {
 
 /// Runs a call whose callee is known and linked. Gives the cursor, which is the callee's unless it needs no frame.
 #[inline(always)]
-pub(super) fn start(ip: &mut Interp, insn: &Insn, callee: Callee, base: usize) -> Res<super::Cursor> {
-    let Callee { code, ready } = callee;
+pub(super) fn start(ip: &mut Interp, insn: &Insn, code: &Code, ready: frame::Ready, base: usize) -> Res<super::Cursor> {
     if ready.entrance().has_getter
         && let Some(getter) = &ready.linked().getter
         && ip.height() == base + 1
@@ -76,46 +76,47 @@ fn known_callee<'a>(ip: &Interp, operand: u32) -> Option<&'a Code> {
     if is_plain_sub(ip, code) { Some(code) } else { None }
 }
 
-/// A sub that is ready to run. It is borrowed under the rule of `Mutable::view`.
-pub(super) struct Callee<'a> {
-    code: &'a Code,
-    ready: frame::Ready,
+/// The callee of a `Call` or a `CallMethod`, if finding it runs nothing. It is borrowed under the rule of `Mutable::view`.
+#[inline(always)]
+pub(super) fn known<'a>(ip: &mut Interp, insn: &Insn, base: usize) -> Option<&'a Code> {
+    match insn.opcode {
+        Opcode::CallMethod => known_method(ip, insn, base),
+        _ if insn.flags & flag::SHARE_ARGS == 0 => known_callee(ip, insn.b),
+        _ => None,
+    }
 }
 
-/// The callee of a `Call` or a `CallMethod`, if finding and starting it runs nothing.
-#[inline(always)]
-pub(super) fn ready_callee<'a>(ip: &mut Interp, insn: &Insn, base: usize) -> Option<Callee<'a>> {
-    let code = match insn.opcode {
-        Opcode::CallMethod => known_method(ip, insn, base)?,
-        _ if insn.flags & flag::SHARE_ARGS == 0 => known_callee(ip, insn.b)?,
-        _ => return None,
+/// Calls a known sub that has no frame ready: it is native, or its recursion has not been this deep.
+#[inline(never)]
+pub(super) fn call_unready(ip: &mut Interp, insn: &Insn, code: &Code, base: usize) -> Res<Flow> {
+    let (code, request) = (code.clone(), request_of(ip, insn));
+    ip.release(insn.b);
+    let result = match code.implementation() {
+        Implementation::Native(sub, site) => Some(call::run_native_sub(ip, sub, site.clone(), base, request.want)?),
+        _ => call::invoke_other(ip, code, base, request)?,
     };
-    Some(Callee { code, ready: code.idle_frames().first()? })
+    match result {
+        Some(result) => deliver(ip, request, result),
+        None => Ok(Some(ip.cursor)),
+    }
 }
 
 #[inline(never)]
 pub(super) fn call_in_general(ip: &mut Interp, insn: &Insn, base: usize) -> Res<Flow> {
-    let (is_method, request) = (insn.opcode == Opcode::CallMethod, request_of(ip, insn));
-    let known = if is_method { known_method(ip, insn, base) } else { known_callee(ip, insn.b) };
-    let code = match known.cloned() {
-        Some(code) => {
-            ip.release(insn.b);
-            code
+    let (callee, request) = (ip.fetch(insn.b)?, request_of(ip, insn));
+    let code = match insn.opcode {
+        Opcode::CallMethod => {
+            let cache = method_cache(ip, insn);
+            methods::resolve_at_site(ip, base, &callee, cache)?
         }
-        None if is_method => {
-            let (name, cache) = (ip.fetch(insn.b)?, method_cache(ip, insn));
-            methods::resolve_at_site(ip, base, &name, cache)?
-        }
-        None => ip.fetch(insn.b).and_then(|callee| call::resolve(ip, &callee))?,
+        _ => call::resolve(ip, &callee)?,
     };
+    drop(callee);
     if insn.flags & flag::SHARE_ARGS != 0 {
         let shared = ip.args_array();
         return start_with(ip, code, base, Request { kind: FrameKind::SubSharingArgs, ..request }, Some(shared));
     }
-    match call::invoke_other(ip, code, base, request)? {
-        Some(result) => deliver(ip, request, result),
-        None => Ok(Some(ip.cursor)),
-    }
+    start_with(ip, code, base, request, None)
 }
 
 #[inline(always)]

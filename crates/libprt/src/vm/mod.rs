@@ -127,7 +127,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 Opcode::BitXor => scalars::arithmetic(ip, insn, BinaryOp::BitXor)?,
                 Opcode::ShiftLeft => scalars::arithmetic(ip, insn, BinaryOp::ShiftLeft)?,
                 Opcode::ShiftRight => scalars::arithmetic(ip, insn, BinaryOp::ShiftRight)?,
-                Opcode::Binary => scalars::binary(ip, insn)?,
+                Opcode::Binary => scalars::any_operator(ip, insn)?,
                 Opcode::Unary => scalars::unary(ip, insn)?,
                 Opcode::Function => ops::function(ip, insn)?,
                 Opcode::Increment => {
@@ -184,8 +184,11 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                         ip.cursor = cursor;
                     }
                     let base = ip.list_start(call.c);
-                    match calls::ready_callee(ip, call, base) {
-                        Some(callee) => go_to!(calls::start(ip, call, callee, base)?),
+                    match calls::known(ip, call, base) {
+                        Some(code) if let Some(ready) = code.idle_frames().first() => {
+                            go_to!(calls::start(ip, call, code, ready, base)?)
+                        }
+                        Some(code) => transfer!(calls::call_unready(ip, call, code, base)?),
                         None => transfer!(calls::call_in_general(ip, call, base)?),
                     }
                 }

@@ -69,51 +69,6 @@ pub(super) fn compare_numbers(ip: &mut Interp, insn: &Insn, op: BinaryOp) -> Res
     }
 }
 
-/// The order of two operands, which are used up, if the instruction compares them and that takes no conversion.
-#[inline(always)]
-fn simple_order(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Option<Ordering> {
-    let order = operators::quick_order(operator(insn), ip.peek(left), ip.peek(right))
-        .filter(|_| insn.flags & flag::INTEGER == 0)?;
-    ip.release(left);
-    ip.release(right);
-    Some(order)
-}
-
-/// The operands of an arithmetic operator or a numeric comparison, if reading them as numbers has no effect.
-#[inline(always)]
-fn numbers(ip: &Interp, insn: &Insn, left: u32, right: u32) -> Option<(Number, Number)> {
-    use BinaryOp::*;
-    let number = |operand| {
-        let value = ip.peek(operand);
-        value.as_number().or_else(|| match value.as_str() {
-            Some(text) => Number::parse_plain(text.bytes()).filter(|_| insn.flags & flag::NUMIFY == 0),
-            None => value.as_bool().map(|truth| Number::Int(truth.into())),
-        })
-    };
-    let is_numeric = matches!(
-        operator(insn),
-        Add | Subtract | Multiply | Divide | Modulo | Power | Lt | Gt | Le | Ge | Eq | Ne | Compare
-    );
-    if is_numeric { Some((number(left)?, number(right)?)) } else { None }
-}
-
-#[inline(never)]
-fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
-    if let Some((a, b)) = numbers(ip, insn, left, right) {
-        ip.release(left);
-        ip.release(right);
-        let quick = match operator(insn) {
-            _ if insn.flags & flag::INTEGER != 0 => None,
-            op @ (BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply) => {
-                operators::quick(op, &a.into(), &b.into())
-            }
-            _ => None,
-        };
-        return quick.map_or_else(|| operators::on_numbers(ip, operator(insn), a, b, insn.flags), Ok);
-    }
-    apply_in_general(ip, insn, left, right)
-}
-
 #[inline(never)]
 fn apply_in_general(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
     let values = (ip.read(left)?, ip.read(right)?);
@@ -145,52 +100,112 @@ pub(super) fn quick(insn: &Insn, left: &Value, right: &Value) -> Option<Value> {
     operators::quick(operator(insn), left, right)
 }
 
-/// The result on two integers, for the simple cases that the dispatch loop leaves.
+/// The operand as a number, if reading it as one has no effect.
 #[inline(always)]
-fn on_integers(insn: &Insn, a: i64, b: i64) -> Option<Value> {
+fn number_in(value: &Value, insn: &Insn) -> Option<Number> {
+    if let Some(number) = value.as_number() {
+        return Some(number);
+    }
+    match value.as_str() {
+        Some(text) if insn.flags & flag::NUMIFY == 0 => Number::parse_plain(text.bytes()),
+        _ => Some(Number::Int(value.as_bool()?.into())),
+    }
+}
+
+/// The result of an arithmetic operator or a numeric comparison, in the cases that cannot fail.
+#[inline(always)]
+fn on_numbers(insn: &Insn, op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
     use BinaryOp::*;
-    match operator(insn) {
-        Compare => Some((a.cmp(&b) as i64).into()),
-        op @ (Lt | Gt | Le | Ge | Eq | Ne) => Some(operators::holds(op, Some(a.cmp(&b))).into()),
-        op if insn.flags & flag::INTEGER != 0 => Some(operators::wrapping(op, a, b)?.into()),
-        Modulo if b > 0 => Some(a.rem_euclid(b).into()),
-        _ => None,
+    let is_integer = insn.flags & flag::INTEGER != 0;
+    match (op, left.as_int(), right.as_int()) {
+        (Lt | Gt | Le | Ge | Eq | Ne | Compare, Some(a), Some(b)) => Some(operators::compared(op, Some(a.cmp(&b)))),
+        (_, a, b) if is_integer => Some(operators::wrapping(op, a?, b?)?.into()),
+        (Lt | Gt | Le | Ge | Eq | Ne | Compare, ..) => {
+            Some(operators::compared(op, Some(operators::float_order(left, right)?)))
+        }
+        (Modulo, Some(a), Some(b @ 1..)) => Some(a.rem_euclid(b).into()),
+        _ => operators::quick(op, left, right),
+    }
+}
+
+/// Any binary operator on two operands, which are used up.
+#[inline(never)]
+fn apply(ip: &mut Interp, insn: &Insn, left: u32, right: u32) -> Res<Value> {
+    use BinaryOp::*;
+    let (op, a, b) = (operator(insn), ip.peek(left), ip.peek(right));
+    let result = match op {
+        StrEq | StrNe | StrLt | StrGt | StrLe | StrGe | StrCompare
+            if let (Some(a), Some(b)) = (a.as_str(), b.as_str()) =>
+        {
+            let order = if matches!(op, StrEq | StrNe) {
+                if a == b { Ordering::Equal } else { Ordering::Less }
+            } else {
+                a.cmp(b)
+            };
+            operators::compared(op, Some(order))
+        }
+        BitAnd | BitOr | BitXor | NumericAnd | NumericOr | NumericXor | ShiftLeft | ShiftRight
+            if let Some(result) = on_bits(insn, op, a, b) =>
+        {
+            result
+        }
+        Add | Subtract | Multiply | Divide | Modulo | Power | Lt | Gt | Le | Ge | Eq | Ne | Compare
+            if let Some(a) = number_in(a, insn)
+                && let Some(b) = number_in(b, insn) =>
+        {
+            match on_numbers(insn, op, &a.into(), &b.into()) {
+                Some(result) => result,
+                None => operators::on_numbers(ip, op, a, b, insn.flags)?,
+            }
+        }
+        _ => return apply_in_general(ip, insn, left, right),
+    };
+    if is_temporary(left | right) {
+        ip.release(left);
+        ip.release(right);
+    }
+    Ok(result)
+}
+
+/// The dispatch loop has done these itself, unless they are under `use integer`.
+#[inline(always)]
+fn on_bits(insn: &Insn, op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
+    if insn.flags & flag::INTEGER == 0 {
+        None
+    } else {
+        Some(operators::wrapping(op, left.as_int()?, right.as_int()?)?.into())
     }
 }
 
 #[inline(never)]
 pub(super) fn binary(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let (left, right) = (ip.peek(insn.b), ip.peek(insn.c));
-    let result = match (left.as_int(), right.as_int()) {
-        (Some(a), Some(b)) if let Some(result) = on_integers(insn, a, b) => result,
-        _ if insn.flags & flag::INTEGER == 0
-            && let Some(result) = operators::on_unsigned(operator(insn), left, right) =>
-        {
-            result.into()
-        }
-        _ if left.is_reference() => apply_in_general(ip, insn, insn.b, insn.c)?,
-        _ => return binary_in_general(ip, insn),
+    let unsigned = operators::on_unsigned(operator(insn), ip.peek(insn.b), ip.peek(insn.c));
+    let result = match unsigned {
+        Some(result) if insn.flags & flag::INTEGER == 0 => result.into(),
+        _ => apply(ip, insn, insn.b, insn.c)?,
     };
     ip.write(insn.a, result)
 }
 
-#[inline(never)]
-fn binary_in_general(ip: &mut Interp, insn: &Insn) -> Res<()> {
-    let result = match (simple_order(ip, insn, insn.b, insn.c), operator(insn)) {
-        (Some(order), BinaryOp::Compare | BinaryOp::StrCompare) => (order as i64).into(),
-        (Some(order), op) => operators::holds(op, Some(order)).into(),
-        (None, _) => apply(ip, insn, insn.b, insn.c)?,
-    };
-    ip.write(insn.a, result)
+/// `Binary`, whose commonest use is to compare integers.
+#[inline(always)]
+pub(super) fn any_operator(ip: &mut Interp, insn: &Insn) -> Res<()> {
+    use BinaryOp::*;
+    match (ip.slot(insn.b).value().as_int(), ip.slot(insn.c).value().as_int()) {
+        (Some(a), Some(b)) if let op @ (Lt | Gt | Le | Ge | Eq | Ne | Compare) = operator(insn) => {
+            ip.write(insn.a, operators::compared(op, Some(a.cmp(&b))))
+        }
+        _ => binary(ip, insn),
+    }
 }
 
 #[inline(never)]
 pub(super) fn compare(ip: &mut Interp, insn: &Insn) -> Res<bool> {
-    if let Some(order) = simple_order(ip, insn, insn.a, insn.b) {
-        return Ok(operators::holds(operator(insn), Some(order)));
-    }
     let result = apply(ip, insn, insn.a, insn.b)?;
-    ip.is_true(&result)
+    match result.as_bool() {
+        Some(holds) => Ok(holds),
+        None => ip.truth_slow(&result),
+    }
 }
 
 /// The outcome of `eq` or `ne` on two strings of bytes, which are used up, if no bytes in a buffer need comparing.
