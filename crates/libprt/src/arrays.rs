@@ -171,18 +171,7 @@ pub(crate) fn push_elements(ip: &mut Interp, array: &Array, as_aliases: bool) ->
 #[inline(never)]
 pub(crate) fn push_copies(ip: &mut Interp, array: &Array) -> bool {
     let (base, elements) = (ip.height(), array.elements().as_slice());
-    if ip.stack.capacity() - base < elements.len() {
-        ip.stack.reserve(elements.len());
-    }
-    let mut copied = 0;
-    for (room, element) in ip.stack.spare_capacity_mut().iter_mut().zip(elements) {
-        let Some(value) = element.copy() else { break };
-        room.write(value);
-        copied += 1;
-    }
-    // SAFETY: that many have been written.
-    unsafe { ip.stack.set_len(base + copied) };
-    let is_whole = copied == elements.len() && !array.has(Flags::MAGIC);
+    let is_whole = ip.push_while(elements, Value::copy) == elements.len() && !array.has(Flags::MAGIC);
     if !is_whole {
         ip.truncate(base);
     }

@@ -50,14 +50,35 @@ impl Interp {
 
     #[inline(always)]
     pub(crate) fn truncate_inline(&mut self, height: usize) {
-        let (first, mut len) = (self.stack.as_ptr(), self.stack.len());
-        while len > height {
-            len -= 1;
-            // SAFETY: the value is read once, and the length leaves it out before anything else can look, since dropping does not.
-            unsafe { first.add(len).read() }.drop_in_line();
+        pop_each(&mut self.stack, height, Value::drop_in_line);
+    }
+
+    /// Pushes what `copy` makes of each of `items`, until it declines one. Gives how many that was.
+    #[inline(always)]
+    pub(crate) fn push_while(&mut self, items: &[Value], copy: impl Fn(&Value) -> Option<Value>) -> usize {
+        let (base, mut copied) = (self.height(), 0);
+        if self.stack.capacity() - base < items.len() {
+            self.stack.reserve(items.len());
         }
-        // SAFETY: the same.
-        unsafe { self.stack.set_len(len) };
+        for (room, item) in self.stack.spare_capacity_mut().iter_mut().zip(items) {
+            let Some(value) = copy(item) else { break };
+            room.write(value);
+            copied += 1;
+        }
+        // SAFETY: that many have been written.
+        unsafe { self.stack.set_len(base + copied) };
+        copied
+    }
+
+    /// Runs `call` with `value` pushed as a literal, whose alias is read-only and takes no cell unless one is asked for.
+    #[inline(always)]
+    pub(crate) fn with_literal<T>(&mut self, mut value: Value, call: impl FnOnce(&mut Self, usize) -> T) -> T {
+        let base = self.height();
+        // SAFETY: the stand-in leaves the stack before `value` goes.
+        self.push(unsafe { Value::pointing_at(&raw mut value, true) });
+        let outcome = call(self, base);
+        self.truncate_inline(base);
+        outcome
     }
 
     /// Drops the values from `start` to `end`, and moves those above them down.
@@ -73,4 +94,17 @@ impl Interp {
             self.stack.set_len(start + len - gap);
         }
     }
+}
+
+/// Takes the values above `height` off `stack`, newest first, and gives each to `visit`.
+#[inline(always)]
+pub(crate) fn pop_each(stack: &mut Vec<Value>, height: usize, mut visit: impl FnMut(Value)) {
+    let (first, mut len) = (stack.as_ptr(), stack.len());
+    while len > height {
+        len -= 1;
+        // SAFETY: each value is read once, and `visit` cannot reach the vector before its length leaves them out.
+        visit(unsafe { first.add(len).read() });
+    }
+    // SAFETY: the same.
+    unsafe { stack.set_len(len) };
 }

@@ -109,15 +109,13 @@ pub(crate) fn destroy(ip: &mut Interp, object: Value) -> Res<()> {
     let Some(header) = object.header() else { return Ok(()) };
     let (Some(class), owners) = (header.class(), header.count()) else { return Ok(()) };
     header.set_flag(Flags::DESTROYED, true);
-    let mut argument = object.clone().into_reference();
+
     let error = crate::error::catching(ip, |ip| {
         let Some(destructor) = class::destructor(ip, class)? else { return Ok(()) };
-        let base = ip.height();
-        // SAFETY: the call drops its arguments, however it ends, before `argument` goes.
-        ip.push(unsafe { Value::pointing_at(&raw mut argument, true) });
-        call::call_pushed(ip, &destructor, base, Want::Void).map(drop)
+        let argument = object.clone().into_reference();
+        ip.with_literal(argument, |ip, base| call::call_pushed(ip, &destructor, base, Want::Void).map(drop))
     })?;
-    drop(argument);
+
     if header.count() > owners {
         // `DESTROY` stored a reference, so the object lives on and will die again.
         header.set_flag(Flags::DESTROYED, false);

@@ -92,7 +92,16 @@ impl Unit {
         }
     }
 
-    /// The compile-time variable with this id, made if this is its first use.
+    /// Lets go of the variables that the unit's own code, the sub at `main`, has captured or has no use for. A lexical
+/// sub among them would otherwise keep the unit alive.
+fn release_statics(&self, main: u32) {
+ let statics = self.statics.edit();
+ statics.iter_mut().take(self.outer_count).for_each(Value::clear);
+ for capture in self.subs.view().get(main as usize).into_iter().flat_map(|main| &main.captures) {
+   if let CaptureSource::Static(id) = capture.source && let Some(variable) = statics.get_mut(id as usize) { variable.clear(); }
+ } }
+
+/// The compile-time variable with this id, made if this is its first use.
     pub(crate) fn static_variable(&self, id: u32, capture: &Capture) -> Value {
         let statics = self.statics.edit();
         let id = id.min(prt_bytecode::Operand::LIMIT) as usize;
@@ -246,7 +255,7 @@ pub(crate) fn run_step(ip: &mut Interp, unit: &Rc<Unit>, step: Step) -> Res<Opti
         }
         Step::Main { sub } => {
             let code = code_at(ip, sub)?;
-            unit.statics.edit().iter_mut().take(unit.outer_count).for_each(|outer| *outer = Value::UNDEF);
+            unit.release_statics(sub);
             while let Some(check) = unit.unit_checks.edit().pop() {
                 ip.call_pushed(&check, ip.height(), Want::Void)?;
             }

@@ -1,7 +1,8 @@
 //! Starting and ending frames, and letting go of what their calls left on the list stack.
 
 use super::{Call, Frame, Ready, Request};
-use crate::{Array, Code, Interp, Res, Value, vm::Cursor};
+use crate::{Array, Code, Interp, Res, Value, list_stack::pop_each, vm::Cursor};
+use alloc::vec::Vec;
 
 impl Interp {
     /// Starts running `code` in its `ready` frame, on the arguments above `base`, which the list stack must reach. Runs
@@ -74,15 +75,7 @@ impl Interp {
     /// Retires the values above `base`.
     #[inline(always)]
     pub(crate) fn retire_from(&mut self, base: usize) {
-        let mut len = self.stack.len();
-        while len > base {
-            len -= 1;
-            // SAFETY: the value is read once, and the length leaves it out before anything else can look, since retiring does not.
-            let value = unsafe { self.stack.as_ptr().add(len).read() };
-            self.retire(value);
-        }
-        // SAFETY: the same.
-        unsafe { self.stack.set_len(len) };
+        pop_each(&mut self.stack, base, |value| retire(&mut self.temporaries, value));
     }
 
     fn retire_range(&mut self, start: usize, end: usize) {
@@ -96,22 +89,26 @@ impl Interp {
     /// Lets go of a temporary value. An object that would die with it lasts to the end of the statement.
     #[inline(always)]
     pub(crate) fn retire(&mut self, value: Value) {
-        if let Some(last) = value.release_unless_last() {
-            self.retire_last(last)
-        }
-    }
-
-    #[inline(never)]
-    fn retire_last(&mut self, value: Value) {
-        if value.peek().referent().and_then(|header| header.class()).is_some_and(crate::Class::may_destroy) {
-            self.temporaries.push(value);
-        }
+        retire(&mut self.temporaries, value);
     }
 
     /// The newest frame. Only for code that the dispatch loop runs, since there is none outside it.
     #[inline(always)]
     pub(crate) fn frame(&mut self) -> &mut Frame {
         self.frames.newest()
+    }
+}
+
+#[inline(always)]
+fn retire(temporaries: &mut Vec<Value>, value: Value) {
+    #[inline(never)]
+    fn keep_if_object(temporaries: &mut Vec<Value>, value: Value) {
+        if value.peek().referent().and_then(|header| header.class()).is_some_and(crate::Class::may_destroy) {
+            temporaries.push(value);
+        }
+    }
+    if let Some(last) = value.release_unless_last() {
+        keep_if_object(temporaries, last);
     }
 }
 
