@@ -44,6 +44,11 @@ fn leave_placeholder(ip: &mut Interp, hash: &Hash, key: &Key) -> Res<()> {
 }
 
 pub(crate) fn get(ip: &mut Interp, hash: &Hash, key: &Value) -> Res<Value> {
+    if !hash.has(Flags::GUARDED)
+        && let Some(key) = Key::view(key)
+    {
+        return hash.table().get(key).map_or(Ok(Value::UNDEF), |stored| ip.load(&stored.clone()));
+    }
     if let Some(magic) = hash.magic() {
         return magic.fetch(ip, key);
     }

@@ -93,15 +93,20 @@ impl Unit {
     }
 
     /// Lets go of the variables that the unit's own code, the sub at `main`, has captured or has no use for. A lexical
-/// sub among them would otherwise keep the unit alive.
-fn release_statics(&self, main: u32) {
- let statics = self.statics.edit();
- statics.iter_mut().take(self.outer_count).for_each(Value::clear);
- for capture in self.subs.view().get(main as usize).into_iter().flat_map(|main| &main.captures) {
-   if let CaptureSource::Static(id) = capture.source && let Some(variable) = statics.get_mut(id as usize) { variable.clear(); }
- } }
+    /// sub among them would otherwise keep the unit alive.
+    fn release_statics(&self, main: u32) {
+        let statics = self.statics.edit();
+        statics.iter_mut().take(self.outer_count).for_each(Value::clear);
+        for capture in self.subs.view().get(main as usize).into_iter().flat_map(|main| &main.captures) {
+            if let CaptureSource::Static(id) = capture.source
+                && let Some(variable) = statics.get_mut(id as usize)
+            {
+                variable.clear();
+            }
+        }
+    }
 
-/// The compile-time variable with this id, made if this is its first use.
+    /// The compile-time variable with this id, made if this is its first use.
     pub(crate) fn static_variable(&self, id: u32, capture: &Capture) -> Value {
         let statics = self.statics.edit();
         let id = id.min(prt_bytecode::Operand::LIMIT) as usize;

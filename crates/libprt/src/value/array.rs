@@ -17,7 +17,11 @@ impl Kind for Body {
 
     #[inline(always)]
     fn dispose(self, reaper: &mut Reaper) {
-        exact::consume::<true, _>(self.elements.into_inner().items, |value| reaper.take(value));
+        exact::consume::<true, _>(
+            self.elements.into_inner().items,
+            #[inline(always)]
+            |value| reaper.take(value),
+        );
         if let Some(magic) = self.magic.into_inner() {
             super::nested::drop_nested(magic);
         }

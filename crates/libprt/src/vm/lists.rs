@@ -92,7 +92,7 @@ fn fetch_or_alias(ip: &mut Interp, container: &Value, key: &Value, as_alias: boo
     scope::alias_element(ip, container, key, missing)
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn push_container(ip: &mut Interp, insn: &Insn) -> Res<()> {
     if insn.opcode == Opcode::PushArray
         && !wants_aliases(ip, insn.b)
@@ -102,6 +102,11 @@ pub(super) fn push_container(ip: &mut Interp, insn: &Insn) -> Res<()> {
         ip.release(insn.a);
         return Ok(());
     }
+    push_any_container(ip, insn)
+}
+
+#[inline(never)]
+fn push_any_container(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let (as_aliases, container) = (wants_aliases(ip, insn.b), container(ip, insn, insn.a)?);
     match (container.as_array(), container.as_hash()) {
         (Some(array), _) => arrays::push_elements(ip, array, as_aliases),
@@ -338,14 +343,14 @@ pub(super) fn assign(ip: &mut Interp, insn: &Insn) -> Res<()> {
     ip.poll_if_needed()
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn anonymous_array(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let start = ip.list_start(insn.b);
     let items = ip.take_pushed(start);
     ip.write(insn.a, Array::from(items).into_reference())
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn anonymous_hash(ip: &mut Interp, insn: &Insn) -> Res<()> {
     #[inline(never)]
     fn in_general(ip: &mut Interp, start: usize) -> Res<Hash> {

@@ -62,7 +62,7 @@ pub(super) fn push_operands(ip: &mut Interp, push: &Insn) -> Res<Cursor> {
 }
 
 /// An op of one value.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn function(ip: &mut Interp, insn: &Insn) -> Res<()> {
     #[inline(never)]
     fn in_general(ip: &mut Interp, insn: &Insn, op: Op) -> Res<()> {

@@ -79,7 +79,7 @@ pub(super) enum Returned {
     ToRust,
 }
 
-/// Ends a frame that has nothing to undo, if its result is plain, and goes to Rust, nowhere, or an empty register.
+/// Ends a frame that has nothing to undo, if its result is plain, and replaces nothing that is counted.
 #[inline(always)]
 pub(super) fn leave_quickly(ip: &mut Interp, insn: &Insn) -> Option<Returned> {
     if !ip.is_frame_tidy() {
@@ -96,6 +96,12 @@ pub(super) fn leave_quickly(ip: &mut Interp, insn: &Insn) -> Option<Returned> {
     } else if request.delivery == Delivery::TO_RUST {
         let result = ip.read_quickly(insn.a)?;
         ip.returned.overwrite(result);
+    } else if request.delivery - Delivery::LVALUE == Delivery::PUSH && (insn.flags == 0 || request.want != Want::List) {
+        let result = ip.read_quickly(insn.a)?;
+        let base = ip.pop_tidy_frame(insn.b);
+        ip.retire_from(base);
+        ip.push(result);
+        return Some(Returned::ToPerl);
     } else if !request.delivery.is_empty() || ip.slot(insn.a).value().is_counted() {
         return None;
     }

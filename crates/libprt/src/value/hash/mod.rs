@@ -32,7 +32,10 @@ impl Kind for Body {
 
     #[inline(always)]
     fn dispose(self, reaper: &mut Reaper) {
-        self.table.into_inner().consume(|value| reaper.take(value));
+        self.table.into_inner().consume(
+            #[inline(always)]
+            |value| reaper.take(value),
+        );
         if let Some(extra) = self.extra.into_inner() {
             super::nested::drop_nested(extra);
         }

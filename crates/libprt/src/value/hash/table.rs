@@ -54,7 +54,11 @@ impl Table {
     /// Gives each value to `visit`.
     #[inline(always)]
     pub fn consume(self, mut visit: impl FnMut(Value)) {
-        exact::consume::<false, _>(self.entries, |entry| visit(entry.value));
+        exact::consume::<false, _>(
+            self.entries,
+            #[inline(always)]
+            |entry| visit(entry.value),
+        );
     }
 
     #[inline]
