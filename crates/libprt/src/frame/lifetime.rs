@@ -9,7 +9,7 @@ impl Interp {
     /// its prologue if nothing there is unusual, and gives where it goes on.
     #[inline(always)]
     pub(crate) fn enter(&mut self, code: Code, ready: Ready, base: usize, request: Request) -> Cursor {
-        let (entrance, end) = (ready.entrance(), self.stack.len());
+        let (entrance, end, resume) = (ready.entrance(), self.stack.len(), code.idle_frames().after_prologue());
         self.push_frame(code, ready, base, request);
         let prologue = &entrance.prologue;
         if ((end - base) as u32).wrapping_sub(prologue.fewest) > prologue.optional {
@@ -17,8 +17,7 @@ impl Interp {
         }
         let (arguments, registers) = (self.stack.as_ptr().wrapping_add(base), self.frames.operand_at(0));
         let mut offset = 0;
-        let (copied, shifted, resume) =
-            (prologue.copied as usize * size_of::<Value>(), prologue.shifted, entrance.after_prologue);
+        let (copied, shifted) = (prologue.copied as usize * size_of::<Value>(), prologue.shifted);
         while offset != copied {
             // SAFETY: there are at least `fewest` arguments.
             let argument = unsafe { &*arguments.byte_add(offset) };
@@ -34,8 +33,9 @@ impl Interp {
     /// The same for a frame whose parameters are filled in.
     #[inline(always)]
     pub(crate) fn enter_without_arguments(&mut self, code: Code, ready: Ready, request: Request) -> Cursor {
+        let resume = code.idle_frames().after_prologue();
         self.push_frame(code, ready, self.stack.len(), request);
-        ready.entrance().after_prologue
+        resume
     }
 
     #[inline(always)]

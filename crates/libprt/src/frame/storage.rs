@@ -90,7 +90,11 @@ impl Frame {
 
 /// The frames of one sub that no call is using.
 #[derive(Default)]
-pub(crate) struct IdleFrames(Cell<Option<NonNull<Frame>>>);
+pub(crate) struct IdleFrames {
+    first: Cell<Option<NonNull<Frame>>>,
+    /// Every instruction of a call waits for this, and here it is one load nearer than in a frame.
+    after_prologue: Cell<Cursor>,
+}
 
 /// A sub's first idle frame. It is good until that sub is called, changed or dropped.
 #[derive(Clone, Copy)]
@@ -130,7 +134,13 @@ impl Ready {
 impl IdleFrames {
     #[inline(always)]
     pub fn first(&self) -> Option<Ready> {
-        self.0.get().map(Ready)
+        self.first.get().map(Ready)
+    }
+
+    /// Where the sub goes on after its prologue. It must have had a frame.
+    #[inline(always)]
+    pub fn after_prologue(&self) -> Cursor {
+        self.after_prologue.get()
     }
 
     /// Makes another frame for `code`, which owns this list, `linked` and `captures`.
@@ -149,7 +159,7 @@ impl IdleFrames {
                 call: Call::idle(),
                 code: ManuallyDrop::new(ptr::read(code)),
                 linked: linked.into(),
-                next: self.0.get().map_or(ptr::null_mut(), NonNull::as_ptr),
+                next: self.first.get().map_or(ptr::null_mut(), NonNull::as_ptr),
                 ends,
                 entrance: linked.entrance,
             });
@@ -161,17 +171,18 @@ impl IdleFrames {
             frame
         };
         frame.expose_provenance();
-        self.0.set(Some(frame));
+        self.after_prologue.set(linked.after_prologue);
+        self.first.set(Some(frame));
         Ready(frame)
     }
 
     #[inline]
     pub fn clear(&self) {
-        while let Some(frame) = self.0.get() {
+        while let Some(frame) = self.first.get() {
             // SAFETY: a frame owns its registers and captures, and is freed once, when it leaves the list.
             unsafe {
                 let (next, [constants, captures, end]) = (frame.as_ref().next, frame.as_ref().ends);
-                self.0.set(NonNull::new(next));
+                self.first.set(NonNull::new(next));
                 for [start, end] in [[0, constants], [captures, end]] {
                     let len = (end - start) as usize / size_of::<Value>();
                     ptr::slice_from_raw_parts_mut(Frame::operand_at(frame.as_ptr(), start as usize), len)
@@ -261,7 +272,7 @@ impl CallStack {
         self.registers = Frame::operand_at(ready.0.as_ptr(), 0);
         self.depth += 1;
         let frame = self.newest();
-        ManuallyDrop::new(code).idle_frames().0.set(NonNull::new(mem::replace(&mut frame.next, caller)));
+        ManuallyDrop::new(code).idle_frames().first.set(NonNull::new(mem::replace(&mut frame.next, caller)));
         frame
     }
 
@@ -282,7 +293,7 @@ impl CallStack {
         let (whole, frame) = (self.record(), self.newest());
         // SAFETY: this takes back the count that `push` was given.
         let code = unsafe { ptr::read(&*frame.code) };
-        let idle = code.idle_frames().0.replace(NonNull::new(whole));
+        let idle = code.idle_frames().first.replace(NonNull::new(whole));
         let caller = mem::replace(&mut frame.next, idle.map_or(ptr::null_mut(), NonNull::as_ptr));
         self.registers = Frame::operand_at(caller, 0);
         self.depth -= 1;

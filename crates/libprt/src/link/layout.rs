@@ -1,4 +1,4 @@
-//! Turns operands into distances from the start of a frame.
+//! Turns operands into distances from the start of a frame, and jumps into distances in bytes.
 
 use prt_bytecode::{Chunk, Class, Field, Insn, Operand};
 
@@ -8,7 +8,7 @@ pub(crate) struct Layout([(u32, u32); 4]);
 impl Layout {
     pub(super) fn of(chunk: &Chunk, captures: usize) -> Option<Self> {
         let (registers, constants) = (chunk.registers, chunk.constants.len());
-        (registers as usize + constants + captures < Operand::LIMIT as usize).then(|| {
+        ((registers as usize + constants + captures).max(chunk.insns.len()) < Operand::LIMIT as usize).then(|| {
             let (constants, captures) = (constants as u32, captures as u32);
             Self([(0, registers), (0, registers), (registers, constants), (registers + constants, captures)])
         })
@@ -29,6 +29,7 @@ impl Layout {
             for (field, operand) in insn.opcode.fields().into_iter().zip([&mut insn.a, &mut insn.b, &mut insn.c]) {
                 match field {
                     Field::In | Field::Out => *operand = self.relocate(*operand).unwrap_or(0),
+                    Field::Jump => *operand = operand.wrapping_mul(size_of::<Insn>() as u32),
                     // As the first register, it is harmless to code that instructions share.
                     Field::Unused => *operand = 0,
                     _ => {}

@@ -27,6 +27,7 @@ pub(crate) struct Linked {
     pub only_context: Option<Rc<Context>>,
     pub layout: Layout,
     pub entrance: Entrance,
+    pub after_prologue: Cursor,
     pub getter: Option<Getter>,
 }
 
@@ -34,7 +35,6 @@ pub(crate) struct Linked {
 #[derive(Clone, Copy)]
 pub(crate) struct Entrance {
     pub prologue: Prologue,
-    pub after_prologue: Cursor,
     pub has_getter: bool,
 }
 
@@ -62,13 +62,14 @@ fn link<'a>(ip: &mut Interp, sub: &'a Sub, unit: &Unit) -> Res<&'a Linked> {
     if !sub.constant_subs.is_empty() {
         specialize::fold_constant_subs(&mut chunk, &mut constants);
     }
-    let Some(layout) = Layout::of(&chunk, sub.captures.len()) else { return damaged(ip, unit, "too many operands") };
+    let Some(layout) = Layout::of(&chunk, sub.captures.len()) else { return damaged(ip, unit, "a sub is too large") };
     let ((prologue, skipped), getter) = (Prologue::of(&chunk.insns), Getter::of(&chunk.insns, &constants));
     layout.relocate_all(&mut chunk.insns);
     specialize::relocated(&mut chunk, &constants);
     let Some(after_prologue) = Cursor::at(&chunk, skipped) else { return damaged(ip, unit, "code runs off its end") };
     Ok(sub.linked.get_or_init(|| Linked {
-        entrance: Entrance { prologue, after_prologue, has_getter: getter.is_some() },
+        entrance: Entrance { prologue, has_getter: getter.is_some() },
+        after_prologue,
         layout,
         getter,
         constants,

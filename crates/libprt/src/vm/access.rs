@@ -12,6 +12,12 @@ use prt_bytecode::{Chunk, Class, Insn, Opcode, Operand, flag};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Cursor(*const Insn);
 
+impl Default for Cursor {
+    fn default() -> Self {
+        Self::NOWHERE
+    }
+}
+
 impl Cursor {
     pub const NOWHERE: Self = Self(ptr::null());
 
@@ -42,13 +48,13 @@ impl Cursor {
     /// The instruction after `insn`, which the verifier has seen is there.
     #[inline(always)]
     pub(super) fn following<'a>(insn: &Insn) -> &'a Insn {
-        Self::after(insn).jumped(1).previous()
+        Self::after(insn).skipping(1).previous()
     }
 
     /// Takes the next instruction.
     #[inline(always)]
     pub(super) fn fetch<'a>(&mut self) -> &'a Insn {
-        *self = self.jumped(1).opaque();
+        *self = self.skipping(1).opaque();
         self.previous()
     }
 
@@ -85,10 +91,15 @@ impl Cursor {
         unsafe { core::slice::from_raw_parts(self.0.wrapping_add(1), count.div_ceil(3) as usize) }
     }
 
-    /// Where the jump field `distance` of the instruction just fetched leads.
+    /// Where the relocated jump field `distance` of the instruction just fetched leads.
     #[inline(always)]
     pub fn jumped(self, distance: u32) -> Self {
-        Self(self.0.wrapping_offset(distance as i32 as isize))
+        Self(self.0.wrapping_byte_offset(distance as i32 as isize))
+    }
+
+    #[inline(always)]
+    pub(super) fn skipping(self, count: u32) -> Self {
+        Self(self.0.wrapping_add(count as usize))
     }
 
     /// Whether this is where a `Try` was entered for an `eval` block.

@@ -138,7 +138,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                 Opcode::PostIncrement => scalars::post_increment(ip, insn)?,
                 Opcode::Concat => {
                     concat::concat(ip, insn, cursor.carriers(insn.b))?;
-                    go_to!(cursor.jumped(insn.b.div_ceil(3)));
+                    go_to!(cursor.skipping(insn.b.div_ceil(3)));
                 }
 
                 Opcode::Jump => jump_if!(true, insn.a),
@@ -198,7 +198,10 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                         if ip.mailbox.has_mail() {
                             returns::poll_holding_result(ip)?;
                         }
-                        transfer!(matches!(returned, returns::Returned::ToPerl).then_some(ip.cursor))
+                        match returned {
+                            returns::Returned::ToPerl => go_to!(ip.cursor),
+                            returns::Returned::ToRust => return Ok(ip.returned.take()),
+                        }
                     }
                     None => transfer!(returns::leave(ip, insn)?),
                 },

@@ -68,10 +68,21 @@ pub(in crate::vm) fn last_index(ip: &mut Interp, insn: &Insn) -> Res<()> {
     ip.write(insn.a, result)
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(in crate::vm) fn append(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
+    let value = ip.read(insn.b)?;
+    let Some(array) = plain_array(ip, ip.slot(insn.a).value()).filter(|array| !array.has(Flags::GUARDED)) else {
+        return append_in_general(ip, insn, value);
+    };
+    array.elements().push(value);
+    ip.release(insn.a);
+    Ok(Cursor::after(insn))
+}
+
+#[inline(never)]
+fn append_in_general(ip: &mut Interp, insn: &Insn, value: Value) -> Res<Cursor> {
     #[inline(never)]
-    fn in_general(ip: &mut Interp, insn: &Insn, value: Value) -> Res<()> {
+    fn by_array(ip: &mut Interp, insn: &Insn, value: Value) -> Res<()> {
         let (array, base) = (array_in(ip, insn.a)?, ip.height());
         if let Some(magic) = arrays::for_change(ip, &array)? {
             return magic.append(ip, value);
@@ -81,20 +92,12 @@ pub(in crate::vm) fn append(ip: &mut Interp, insn: &Insn) -> Res<Cursor> {
         ip.truncate(base);
         Ok(())
     }
-    let value = ip.read(insn.b)?;
-    if let Some(array) = plain_array(ip, ip.slot(insn.a).value())
-        && !array.has(Flags::GUARDED)
-    {
-        array.elements().push(value);
-        ip.release(insn.a);
-    } else if let Some(subs) = array_delegation(ip, insn.a)
+    if let Some(subs) = array_delegation(ip, insn.a)
         && let Some(start) = delegation::start(ip, subs, Access::Append, [&value], [insn.a; 2])
     {
         return Ok(start);
-    } else {
-        in_general(ip, insn, value)?;
     }
-    Ok(Cursor::after(insn))
+    by_array(ip, insn, value).map(|()| Cursor::after(insn))
 }
 
 /// `shift` and `pop`. With `LVALUE`, an element that is an alias stays one.
