@@ -1,6 +1,6 @@
 //! What Perl does to an array, magic and negative indices included.
 
-use crate::{Array, ContainerMagic, Flags, Interp, Op, Res, Scalar, Value, Want, die, magic::read_only, tie};
+use crate::{Array, ContainerMagic, Flags, Interp, Op, Res, Scalar, Value, Want, die, magic::read_only};
 use alloc::{rc::Rc, vec::Vec};
 use prt_bytecode::Missing;
 
@@ -102,7 +102,7 @@ pub(crate) fn alias(ip: &mut Interp, array: &Array, key: &Value, missing: Missin
     if array.has(Flags::MAGIC) || (is_missing && missing == Missing::Defer) {
         let at = if negative_handler(ip, array, index).is_some() { None } else { position(ip, array, index)? };
         let key = at.map_or(index.into(), Value::from);
-        return Ok(Scalar::magical(tie::Element::new(&array.clone().into_thing(), &key)).into_thing());
+        return Ok(Scalar::for_element(&array.clone().into_thing(), &key).into_thing());
     }
     let cell = grown_to(array, position_for_store(ip, array, index)?).make_cell();
     cell.set_flag(Flags::WATCHED, array.has(Flags::WATCHED));

@@ -1,6 +1,6 @@
 //! Reading and writing variables, and seeing a value as a string, a number or a truth.
 
-use crate::{Flags, Interp, Number, Res, Scalar, Str, Value, Warning, magic::read_only, overload, vm};
+use crate::{Flags, Interp, Number, Res, Scalar, ScalarMagic, Str, Value, Warning, magic::read_only, overload, vm};
 use core::fmt::Write;
 
 impl Interp {
@@ -72,9 +72,11 @@ pub(crate) fn load(ip: &mut Interp, value: &Value) -> Res<Value> {
     if let Some(strong) = seen.upgrade() {
         return Ok(strong);
     }
-    match value.place().as_cell().and_then(Scalar::magic) {
-        Some(magic) => magic.get(ip),
-        None => Ok(Value::UNDEF),
+    let Some(cell) = value.place().as_cell() else { return Ok(Value::UNDEF) };
+    match cell.element() {
+        Some(element) if element.is_missing() => Ok(Value::UNDEF),
+        Some(element) => element.clone().get(ip),
+        None => cell.magic().map_or(Ok(Value::UNDEF), |magic| magic.get(ip)),
     }
 }
 

@@ -1,6 +1,6 @@
 //! What Perl does to a hash, magic and stashes included.
 
-use crate::{ContainerMagic, Flags, Hash, Interp, Key, Res, Scalar, Value, Warning, die, tie};
+use crate::{ContainerMagic, Flags, Hash, Interp, Key, Res, Scalar, Value, Warning, die};
 use alloc::{rc::Rc, vec::Vec};
 use prt_bytecode::{HashPart, Missing};
 
@@ -44,11 +44,6 @@ fn leave_placeholder(ip: &mut Interp, hash: &Hash, key: &Key) -> Res<()> {
 }
 
 pub(crate) fn get(ip: &mut Interp, hash: &Hash, key: &Value) -> Res<Value> {
-    if !hash.has(Flags::GUARDED)
-        && let Some(key) = Key::view(key)
-    {
-        return hash.table().get(key).map_or(Ok(Value::UNDEF), |stored| ip.load(&stored.clone()));
-    }
     if let Some(magic) = hash.magic() {
         return magic.fetch(ip, key);
     }
@@ -86,7 +81,7 @@ pub(crate) fn alias(ip: &mut Interp, hash: &Hash, key: &Value, missing: Missing)
     if is_missing && missing == Missing::Ignore {
         get(ip, hash, &key)
     } else if hash.has(Flags::MAGIC) || (is_missing && missing == Missing::Defer) {
-        Ok(Scalar::magical(tie::Element::new(&hash.clone().into_thing(), &key)).into_thing())
+        Ok(Scalar::for_element(&hash.clone().into_thing(), &key).into_thing())
     } else {
         for_change(ip, hash);
         Ok(entry(ip, hash, &key)?.make_cell().into_thing())

@@ -148,7 +148,7 @@ pub(crate) fn localize_element(ip: &mut Interp, container: &Value, key: &Value, 
     let is_stash = container.as_hash().is_some_and(|hash| hash.has(Flags::WATCHED));
     if is_stash && let Some(glob) = tie::Element::new(container, key).get(ip)?.as_thing() {
         localize(ip, glob, Sigil::Glob)?;
-        return Ok(Scalar::magical(tie::Element::new(container, key)));
+        return Ok(Scalar::for_element(container, key));
     }
     let key = key.clone();
     let is_magical = container.header().is_some_and(|header| header.has(Flags::MAGIC));
@@ -157,7 +157,7 @@ pub(crate) fn localize_element(ip: &mut Interp, container: &Value, key: &Value, 
         element if is_magical => element.get(ip)?,
         _ => Value::UNDEF,
     };
-    let cell = if is_magical { Scalar::magical(tie::Element::new(container, &key)) } else { Scalar::new(Value::UNDEF) };
+    let cell = if is_magical { Scalar::for_element(container, &key) } else { Scalar::new(Value::UNDEF) };
     let old = match is_magical {
         true => old,
         false => {

@@ -9,9 +9,10 @@ use core::{cell::Cell, mem};
 use prt_bytecode::Missing;
 
 /// One element of an array or a hash, named by its key.
-pub(crate) struct Element {
-    container: Value,
-    key: Value,
+#[derive(Clone)]
+pub struct Element {
+    pub container: Value,
+    pub key: Value,
 }
 
 impl Element {
@@ -30,6 +31,12 @@ impl Element {
             (_, Some(hash)) => of_hash(ip, hash, &self.key),
             _ => Ok(T::default()),
         }
+    }
+
+    /// Whether it is plainly not there, so that reading it gives undef.
+    #[inline(always)]
+    pub fn is_missing(&self) -> bool {
+        matches!(crate::vm::look_up(&self.container, &self.key), Some(None))
     }
 
     pub fn exists(&self, ip: &mut Interp) -> Res<bool> {

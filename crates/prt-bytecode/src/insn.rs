@@ -125,7 +125,7 @@ opcodes! { // Images store an opcode's position here: once a format is released,
     Move(Out, In);
     /// Makes `a` another name for `b`.
     Alias(Out, In);
-    /// Ends the lives of `b` registers.
+    /// Ends the lives of `b` registers. With `SWEEP`, it first does what `Sweep` does.
     Clear(Run, Number);
     /// Ends a statement: frees its temporary objects.
     Sweep();
@@ -377,6 +377,8 @@ pub mod flag {
     pub const DIRECT: u8 = 64;
     /// `ElementIncrement`: nothing reads the result.
     pub const UNUSED: u8 = 64;
+    /// `Clear`: a statement ends first.
+    pub const SWEEP: u8 = 1;
     /// Operators: under `use integer`.
     pub const INTEGER: u8 = 8;
     /// Numeric operators: a variable that holds a string is to remember that it was used as a number.

@@ -182,7 +182,12 @@ pub fn resolve(
             Draft::Enter(scope) => insns.extend(on_heights(Opcode::EnterScope, &scopes[scope])),
             Draft::Exit(scope) => {
                 insns.extend(on_heights(Opcode::LeaveScope, &scopes[scope]));
-                insns.extend(run(Opcode::Clear, scopes[scope].variables.start, &scopes[scope]));
+                if let Some(clear) = run(Opcode::Clear, scopes[scope].variables.start, &scopes[scope]) {
+                    let follows_sweep = insns.len() as u32 > last_label
+                        && chunk.sites.last().is_none_or(|site| (site.0 as usize) < insns.len());
+                    let sweep = insns.pop_if(|last| follows_sweep && last.opcode == Opcode::Sweep);
+                    insns.push(DraftInsn { flags: sweep.map_or(0, |_| flag::SWEEP), ..clear });
+                }
             }
             Draft::Saved { scope, next_variable } => {
                 insns.extend(run(Opcode::SaveRegisters, next_variable, &scopes[scope]))

@@ -1,7 +1,7 @@
 //! Cells: scalar variables that have an identity, because something aliases them.
 
 use super::{Flags, Kind, Mutable, Shared, Str, Value, nested::drop_nested, shared::Reaper, tag};
-use crate::ScalarMagic;
+use crate::{ScalarMagic, tie::Element};
 use alloc::rc::Rc;
 use core::cell::Cell;
 
@@ -22,13 +22,23 @@ impl Kind for Body {
     }
 }
 
-pub struct MagicBody(Rc<dyn ScalarMagic>);
+pub enum MagicBody {
+    Other(Rc<dyn ScalarMagic>),
+    /// The commonest, since a call makes one for each argument that is a missing element.
+    Element(Element),
+}
 
 impl Kind for MagicBody {
     const TAG: u8 = tag::MAGIC;
 
-    fn dispose(self, _: &mut Reaper) {
-        drop_nested(self.0);
+    fn dispose(self, reaper: &mut Reaper) {
+        match self {
+            Self::Other(magic) => drop_nested(magic),
+            Self::Element(Element { container, key }) => {
+                reaper.take(container);
+                reaper.take(key);
+            }
+        }
     }
 }
 
@@ -63,11 +73,30 @@ impl Scalar {
     /// Replaces the value with magic, or the magic with undef.
     pub fn set_magic(&self, magic: Option<Rc<dyn ScalarMagic>>) {
         self.set_flag(Flags::MAGIC, magic.is_some());
-        self.content().set(magic.map_or(Value::UNDEF, |magic| Shared::allocate(MagicBody(magic)).into_thing()));
+        self.content().set(magic.map_or(Value::UNDEF, |magic| Shared::allocate(MagicBody::Other(magic)).into_thing()));
     }
 
     pub fn magic(&self) -> Option<Rc<dyn ScalarMagic>> {
-        Some(self.stored().as_thing::<MagicBody>()?.body().0.clone())
+        Some(match self.stored().as_thing::<MagicBody>()?.body() {
+            MagicBody::Other(magic) => magic.clone(),
+            MagicBody::Element(element) => Rc::new(element.clone()),
+        })
+    }
+
+    /// A variable that stands in for the element of `container` under `key`, which is tied or does not exist yet.
+    pub(crate) fn for_element(container: &Value, key: &Value) -> Self {
+        let cell = Self::new(Shared::allocate(MagicBody::Element(Element::new(container, key))).into_thing());
+        cell.set_flag(Flags::MAGIC, true);
+        cell
+    }
+
+    /// The element that it stands in for, under the rule of `Mutable::view`.
+    #[inline(always)]
+    pub(crate) fn element(&self) -> Option<&Element> {
+        match self.stored().as_thing::<MagicBody>()?.body() {
+            MagicBody::Element(element) => Some(element),
+            MagicBody::Other(_) => None,
+        }
     }
 
     #[inline(always)]

@@ -56,6 +56,17 @@ pub(super) fn push_element(ip: &mut Interp, insn: &Insn) -> Res<()> {
     fn in_general(ip: &mut Interp, insn: &Insn) -> Res<Value> {
         let only_copies = ip.slot(insn.c).value().is_identical(&Value::FALSE);
         let missing = if only_copies { Missing::Ignore } else { Missing::from_id(insn.x) };
+        if missing == Missing::Defer
+            && !ip.overloads_deref
+            && let (container, key) = (ip.peek(insn.a), ip.peek(insn.b))
+            && container.as_hash().is_some() == (insn.flags & flag::HASH != 0)
+            && let Some(None) = elements::look_up(container, key)
+        {
+            let stand_in = Scalar::for_element(&container.clone().into_thing(), key);
+            ip.release(insn.a);
+            ip.release(insn.b);
+            return Ok(stand_in.into_thing());
+        }
         let (container, key) = locate(ip, insn, insn.a, insn.b)?;
         fetch_or_alias(ip, &container, &key, wants_aliases(ip, insn.c), missing)
     }
@@ -78,7 +89,7 @@ fn fetch_or_alias(ip: &mut Interp, container: &Value, key: &Value, as_alias: boo
     match elements::look_up(container, key) {
         Some(None) if missing == Missing::Ignore => return Ok(Value::UNDEF),
         Some(None) if missing == Missing::Defer => {
-            return Ok(Scalar::magical(Element::new(container, key)).into_thing());
+            return Ok(Scalar::for_element(container, key).into_thing());
         }
         _ => {}
     }

@@ -23,6 +23,7 @@ mod variables;
 pub(crate) use access::{Cursor, Run, Slot};
 pub(crate) use closures::shared_variable;
 pub(crate) use diagnose::{running_op, undefined_operand};
+pub(crate) use elements::look_up;
 pub(crate) use lists::fill_from;
 
 use crate::{Interp, Res, Value, Want, error::Heights};
@@ -110,6 +111,9 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                     ip.write(insn.a, value)?;
                 }
                 Opcode::Clear => {
+                    if ip.temporaries.len() > ip.temporaries_floor && insn.flags & flag::SWEEP != 0 {
+                        ip.sweep()?;
+                    }
                     Run(ip.slot(insn.a), insn.b).clear();
                     ip.poll_if_needed()?;
                 }

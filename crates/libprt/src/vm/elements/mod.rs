@@ -111,7 +111,7 @@ pub(super) fn existing<'a>(
 
 /// The element under a plain key or that there is none, if the container is an ordinary one and the key needs no work.
 #[inline(always)]
-pub(super) fn look_up<'a>(container: &'a Value, key: &Value) -> Option<Option<&'a Value>> {
+pub(crate) fn look_up<'a>(container: &'a Value, key: &Value) -> Option<Option<&'a Value>> {
     if container.header()?.has(Flags::GUARDED) {
         return None;
     }

@@ -117,7 +117,7 @@ fn is_guarded(ip: &Interp, container: u32) -> bool {
 #[inline(never)]
 pub(in crate::vm) fn alias(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let alias = match existing(ip, insn, is_hash(insn), ip.slot(insn.b).value(), insn.c) {
-        Some(element) if element.is_defined_and_plain() && !is_guarded(ip, insn.b) => {
+        Some(element) if element.peek().is_defined_and_plain() && !is_guarded(ip, insn.b) => {
             let alias = element.make_cell().into_thing();
             ip.release(insn.b);
             ip.release(insn.c);
