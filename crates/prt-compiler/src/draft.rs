@@ -194,6 +194,7 @@ pub fn resolve(
             }
         }
     }
+    return_instead_of_jumping(&mut insns, &positions);
     let encode = |(at, insn): (usize, &DraftInsn)| {
         let field = |arg| match arg {
             Arg::Loc(loc) => loc.encode(layout.variables),
@@ -205,6 +206,18 @@ pub fn resolve(
     };
     chunk.insns = insns.iter().enumerate().map(encode).collect();
     positions
+}
+
+/// Replaces each jump to a `Return` with a copy of that.
+fn return_instead_of_jumping(insns: &mut [DraftInsn], positions: &[u32]) {
+    for at in 0..insns.len() {
+        if let DraftInsn { opcode: Opcode::Jump, args: [Arg::Label(label), ..], .. } = insns[at]
+            && let Some(&target @ DraftInsn { opcode: Opcode::Return, .. }) =
+                insns.get(positions[label.0 as usize] as usize)
+        {
+            insns[at] = target;
+        }
+    }
 }
 
 /// Whether `next` reads the arguments, as all of `insns` do but for a last one that enters a scope.

@@ -26,7 +26,7 @@ pub(super) fn start<const N: usize>(
     Some(enter(ip, code.clone(), ready, want, operands[0], operands[1]))
 }
 
-#[inline(never)]
+#[inline]
 fn enter(ip: &mut Interp, code: Code, ready: Ready, want: Want, container: u32, key: u32) -> Cursor {
     ip.release(container);
     ip.release(key);

@@ -31,7 +31,10 @@ pub(super) fn arithmetic(ip: &mut Interp, insn: &Insn, op: BinaryOp) -> Res<()> 
         if let Some(a) = left.as_int()
             && let Some(b) = right.as_int()
         {
-            break operators::on_small_integers(op, a, b);
+            return match operators::on_small_integers(op, a, b) {
+                Some(result) => ip.write(insn.a, result),
+                None => binary(ip, insn),
+            };
         }
         core::hint::cold_path();
         if let Some(result) = operators::on_other_numbers(op, left, right) {

@@ -25,6 +25,7 @@ pub(in crate::vm) fn seen<'a, const HASH: bool>(ip: &Interp, insn: &Insn) -> Opt
     };
     match element {
         Some(element) if element.is_defined_and_plain() => Some(element),
+        None if header.has(Flags::MAGIC) => None,
         element => seen_otherwise(ip, insn, header, element.map(|element| &*element)),
     }
 }
@@ -46,7 +47,7 @@ pub(in crate::vm) fn copy_at(ip: &mut Interp, insn: &Insn) -> Option<()> {
 fn seen_otherwise<'a>(ip: &Interp, insn: &Insn, container: &Header, element: Option<&'a Value>) -> Option<&'a Value> {
     let value = match element {
         Some(element) if !element.is_absent() => element.plain()?,
-        _ if container.has(Flags::MAGIC | Flags::READ_ONLY) => return None,
+        _ if container.has(Flags::READ_ONLY) => return None,
         // Only such a key has been searched for.
         _ if is_hash(insn)
             && Key::view(ip.peek(insn.c)).is_none()
