@@ -29,6 +29,14 @@ fn write_errors_reach_the_program_and_the_exit_status() {
 }
 
 #[test]
+fn output_to_a_closed_standard_output_is_reported_and_reaches_no_file() {
+    let sandbox = Sandbox::with(&[("app.pl", "open F, '>', 'log' or die; print 'lost'; print F fileno F")]);
+    let outcome = Outcome::of(sandbox.command("sh").args(["-c", r#""$0" app.pl >&-"#]).arg(prt()), "");
+    assert_eq!((outcome.status.code(), &*outcome.stderr), (Some(1), "Unable to flush stdout: Bad file descriptor\n"));
+    assert_eq!(sandbox.read("log"), b"3");
+}
+
+#[test]
 fn buffers_are_flushed_once() {
     let layer = "package PerlIO::via::Late { sub PUSHED { bless [] } sub WRITE { $_[0][0] .= $_[1]; length $_[1] }
         sub FLUSH { print { $_[1] } delete $_[0][0]; $_[1]->flush; 0 } }";

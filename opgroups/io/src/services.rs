@@ -29,8 +29,10 @@ pub fn install(ip: &mut Interp) -> Res<()> {
     prt_os::bundled::locate_program(ip);
     let state = State::of(ip);
     for (number, handle) in (0..).zip(state.standard) {
-        // One that the program was started without must not be confused with the first file that it opens.
-        let Ok(fd) = ffi::control(number, Control::GetFlags, 0).and_then(|_| Fd::adopt(number)) else { continue };
+        // One that the program was started without gets a stand-in that refuses writes, so that lost output is reported
+        // and the first file that the program opens does not take its number.
+        let given = ffi::control(number, Control::GetFlags, 0).and_then(|_| Fd::adopt(number));
+        let Ok(fd) = given.or_else(|_| ffi::open(&CText::new(b"/dev/null"), libc::O_RDONLY, 0)) else { continue };
         let access = if number == libc::STDIN_FILENO { Access::READ } else { Access::WRITE };
         let mut stream = Stream::new(Device::Descriptor(Rc::new(fd)), access);
         if number == libc::STDERR_FILENO {
