@@ -30,6 +30,8 @@ pub struct Class {
     pub(crate) fallback: Cell<Option<Fallback>>,
     /// The handlers of the binary operators and then of their assignment forms: a sub, undef, or absent if not yet known.
     pub(crate) operators: Mutable<Vec<Value>>,
+    /// Its own or inherited `DESTROY`, once that has been found.
+    destructor: Mutable<Option<Code>>,
     pub(crate) uses_c3: Cell<bool>,
     /// `class` declared it, so only its constructor makes its objects.
     pub(crate) refuses_blessing: Cell<bool>,
@@ -55,6 +57,7 @@ impl Class {
             is_no_handle_at,
             fallback,
             uses_c3,
+            destructor: Mutable::default(),
             refuses_blessing: Cell::new(false),
         }))
     }
@@ -116,6 +119,7 @@ impl Class {
         }
         self.ancestry.set(None);
         self.fallback.set(None);
+        self.destructor.set(None);
         self.operators.set(Vec::new());
         *self.methods.table() = Default::default();
     }
@@ -279,8 +283,18 @@ fn shares_stash(ip: &mut Interp, classes: &[&'static Class], name: &Str) -> bool
 }
 
 /// The sub to call when an object of `class` dies.
+#[inline(always)]
 pub(crate) fn destructor(ip: &mut Interp, class: &'static Class) -> Res<Option<Code>> {
-    if let Some(code) = find_method(ip, class, &const { Str::short(b"DESTROY") })? {
+    match class.destructor.view() {
+        Some(code) if class.is_fresh() && code.is_defined() => Ok(Some(code.clone())),
+        _ => find_destructor(ip, class),
+    }
+}
+
+#[inline(never)]
+fn find_destructor(ip: &mut Interp, class: &'static Class) -> Res<Option<Code>> {
+    if let Some(code) = find_method(ip, class, &"DESTROY".into())? {
+        class.destructor.set(Some(code.clone()));
         return Ok(Some(code).filter(Code::is_defined));
     }
     // Were an `AUTOLOAD` asked to destroy patterns, one that makes a pattern would never end.

@@ -66,6 +66,7 @@ impl Interp {
         Heights { frames: self.frames.len(), stack, marks, saves, tries: self.tries.len() }
     }
 
+    #[inline(always)]
     pub(crate) fn enter_try(&mut self, entered_at: Cursor) {
         let temporaries_floor = mem::replace(&mut self.temporaries_floor, self.temporaries.len());
         self.tries.push(Try { heights: self.heights(), temporaries_floor, entered_at });

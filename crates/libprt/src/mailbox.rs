@@ -93,6 +93,12 @@ fn destroy_all(ip: &mut Interp) -> Res<()> {
     if dying.view().is_empty() {
         return Ok(());
     }
+    destroy_in_turn(ip)
+}
+
+#[inline(never)]
+fn destroy_in_turn(ip: &mut Interp) -> Res<()> {
+    let dying = &ip.mailbox.dying;
     // A stack, so that what an object owns dies before the object's next sibling does.
     let mut doomed = dying.replace(Vec::new());
     doomed.reverse();

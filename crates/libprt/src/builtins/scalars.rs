@@ -65,7 +65,7 @@ pub(crate) fn reference_type(value: &Value) -> Value {
 }
 
 /// `bless` of an array or a hash into a class that is in use. Either operand may be a cell.
-#[inline(never)]
+#[inline]
 pub(crate) fn bless_simply(ip: &Interp, reference: &Value, name: &Value) -> Option<Value> {
     let (reference, name) = (reference.peek(), name.peek());
     let class = crate::class::interned(ip, crate::Key::view(name)?)?;

@@ -86,7 +86,24 @@ pub(super) fn known<'a>(ip: &mut Interp, insn: &Insn, base: usize) -> Option<&'a
     }
 }
 
-/// Calls a known sub that has no frame ready: it is native, or its recursion has not been this deep.
+/// A frame for `code`, if it is written in Perl and has been linked.
+#[inline(always)]
+pub(super) fn frame_for(code: &Code) -> Option<frame::Ready> {
+    #[inline]
+    fn another(code: &Code) -> Option<frame::Ready> {
+        let Implementation::Perl { sub, captures, .. } = code.implementation() else { return None };
+        Some(code.idle_frames().add(code, sub.linked.get()?, captures))
+    }
+    match code.idle_frames().first() {
+        Some(ready) => Some(ready),
+        None => {
+            core::hint::cold_path();
+            another(code)
+        }
+    }
+}
+
+/// Calls a known sub that can have no frame as it is: it is native, or is yet to be linked.
 #[inline(never)]
 pub(super) fn call_unready(ip: &mut Interp, insn: &Insn, code: &Code, base: usize) -> Res<Flow> {
     let (code, request) = (code.clone(), request_of(ip, insn));

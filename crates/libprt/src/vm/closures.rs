@@ -38,7 +38,7 @@ pub(crate) fn shared_variable(frame: &frame::Frame, operand: u32) -> Option<Valu
     })
 }
 
-#[inline(never)]
+#[inline]
 pub(super) fn closure(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let frame = &*ip.frame();
     let variable = |operand| shared_variable(frame, operand);

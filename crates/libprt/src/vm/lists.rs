@@ -268,7 +268,7 @@ fn finish(ip: &mut Interp, insn: &Insn) -> Res<()> {
     ip.poll_if_needed()
 }
 
-#[inline(never)]
+#[inline]
 pub(super) fn unpack(ip: &mut Interp, insn: &Insn) -> Res<()> {
     let first = ip.open_list_start(MARKED) + usize::from(insn.x);
     let (mut target, mut next) = (insn.a, insn.b);

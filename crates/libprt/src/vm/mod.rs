@@ -189,7 +189,7 @@ fn dispatch(ip: &mut Interp) -> Res<Value> {
                     }
                     let base = ip.list_start(call.c);
                     match calls::known(ip, call, base) {
-                        Some(code) if let Some(ready) = code.idle_frames().first() => {
+                        Some(code) if let Some(ready) = calls::frame_for(code) => {
                             go_to!(calls::start(ip, call, code, ready, base)?)
                         }
                         Some(code) => transfer!(calls::call_unready(ip, call, code, base)?),

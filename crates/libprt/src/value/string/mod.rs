@@ -80,15 +80,6 @@ impl Str {
         }
     }
 
-    /// A string of at most 15 bytes, for a constant.
-    pub(crate) const fn short(bytes: &[u8]) -> Self {
-        let mut whole = [0; 16];
-        whole[0] = tag::INLINE + bytes.len() as u8;
-        whole.split_at_mut(1).1.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
-        let bits = u128::from_le_bytes(whole);
-        Self(Value::from_words(bits as u64, (bits >> 64) as u64))
-    }
-
     /// The digits of a number that has at most eight, worked out side by side in one word and never stored singly.
     #[inline(always)]
     pub(super) fn of_small_number(number: u32) -> Self {

@@ -80,17 +80,15 @@ fn entry_of<'a>(ip: &Interp, insn: &Insn, hash: &'a Hash, key: u32) -> Option<&'
 
 #[inline(never)]
 fn entry_by_value<'a>(hash: &'a Hash, key: &Value) -> Option<&'a mut Value> {
-    #[inline(never)]
-    fn by_other<'a>(hash: &'a Hash, key: &Value) -> Option<&'a mut Value> {
-        match Key::view(key) {
-            Some(key) => hash.table().get(key),
-            None => hash.table().get_inline(&Key::of_number(key)?),
+    let digits;
+    let key = match Key::view(key) {
+        Some(key) => key,
+        None => {
+            digits = Key::of_number(key)?;
+            &digits
         }
-    }
-    match Key::view(key) {
-        Some(short) if key.is_short_bytes() => hash.table().get_inline(short),
-        _ => by_other(hash, key),
-    }
+    };
+    hash.table().get_inline(key)
 }
 
 /// The element, if it exists and finding it runs nothing. A container with magic has none.
