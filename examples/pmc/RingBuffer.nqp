@@ -31,11 +31,14 @@ class RingBuffer :provides('array') {
     }
 
     vtable push($value as pmc) {
-        @.slots[($.head + $.count) % $.capacity] = $value;
-        if $.count < $.capacity
-            $.count++;
+        my $head = $.head;
+        my $count = $.count;
+        my $capacity = $.capacity;
+        @.slots[($head + $count) % $capacity] = $value;
+        if $count < $capacity
+            $.count = $count + 1;
         else
-            $.head = ($.head + 1) % $.capacity;
+            $.head = ($head + 1) % $capacity;
     }
 
     vtable shift() as pmc {

@@ -165,7 +165,17 @@ impl Function<'_> {
             Expr::Assign { target, value } if is_register(target) => {
                 let (variable, done) = (self.lvalue(target, Missing::Create), self.label());
                 self.skip_if_initialized(target, done);
-                self.scalar_into(value, variable);
+                match (&**target, bare(value)) {
+                    // Nothing can see a new variable yet, so it may hold the left side while that is tested.
+                    (Expr::Declare(new), Expr::Logical(op @ (LogicalOp::Or | LogicalOp::DefinedOr), left, right))
+                        if !new.is_static.get() && !new.is_state =>
+                    {
+                        self.scalar_into(left, variable);
+                        self.branch_on_left(*op, variable, true, done);
+                        self.scalar_into(right, variable);
+                    }
+                    _ => self.scalar_into(value, variable),
+                }
                 self.place_label(done);
                 variable
             }

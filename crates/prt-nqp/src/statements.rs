@@ -100,9 +100,18 @@ impl<'a> Lowering<'a> {
         let statements =
             if let Kind::Block(statements) = &body.kind { &statements[..] } else { core::slice::from_ref(body) };
         let in_sight = self.variables.len();
-        let statements = statements.iter().map(|statement| self.statement(statement)).collect::<Checked<Vec<_>>>()?;
+        let mut lowered = Vec::new();
+        for statement in statements {
+            match (self.statement(statement)?, &statement.kind) {
+                // An inlined method needs no scope of its own, which would take an instruction to end.
+                (Statement { kind: StatementKind::Expr(Expr::Do(inlined)), .. }, Kind::Expr(_)) => {
+                    lowered.extend(inlined.statements)
+                }
+                (other, _) => lowered.push(other),
+            }
+        }
         self.variables.truncate(in_sight);
-        Ok(Block::from(statements))
+        Ok(Block::from(lowered))
     }
 
     fn statement(&mut self, statement: &'a ast::Statement) -> Checked<Statement> {

@@ -28,9 +28,12 @@ package RingBuffer::Tie {
 
     sub PUSH {
         my ($self, $value) = @_;
-        $self->{slots}[ ($self->{head} + $self->{count}) % $self->{capacity} ] = $value;
-        if   ($self->{count} < $self->{capacity}) { $self->{count}++ }
-        else                                      { $self->{head} = ($self->{head} + 1) % $self->{capacity} }
+        my $head     = $self->{head};
+        my $count    = $self->{count};
+        my $capacity = $self->{capacity};
+        $self->{slots}[ ($head + $count) % $capacity ] = $value;
+        if   ($count < $capacity) { $self->{count} = $count + 1 }
+        else                      { $self->{head}  = ($head + 1) % $capacity }
     }
 
     sub SHIFT {

@@ -55,3 +55,11 @@ for (1, 2) {
 overload::OVERLOAD('Ordered', '+=' => sub { print '+=; '; $_[0] }, '=' => sub { $_[0] }, '<' => sub { 'direct' });
 $two += 1;
 show($one < $two);
+
+my $outer = 0;
+for my $given (undef, 0, 'set') {
+    my $defined = $given // 'default';
+    my $true    = $given || $outer || 'default';
+    my $outer   = $given || "hid $outer";
+    show($defined, $true, $outer);
+}
